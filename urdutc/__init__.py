@@ -1,0 +1,68 @@
+"""Urdu text classification. The names in `__all__` are the public interface; each loads on first use."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from urdutc.errors import InputError, MissingExtraError, ModelFileError, SettingError, UrdutcError
+from urdutc.version import __version__
+
+if TYPE_CHECKING:
+    from urdutc.classifiers.c45 import C45Classifier
+    from urdutc.corpus.document import Document
+    from urdutc.corpus.reading import read_corpus
+    from urdutc.features.estimators import TermSelector, UrduVectorizer
+    from urdutc.model.explanation import Explanation
+    from urdutc.model.model import Model, classify, load
+    from urdutc.model.prediction import Prediction
+    from urdutc.text.preprocessor import Preprocessor
+    from urdutc.training.recipe import Recipe
+    from urdutc.training.trainer import train
+
+_HOMES = {
+    "C45Classifier": "classifiers.c45",
+    "Document": "corpus.document",
+    "Explanation": "model.explanation",
+    "Model": "model.model",
+    "Prediction": "model.prediction",
+    "Preprocessor": "text.preprocessor",
+    "Recipe": "training.recipe",
+    "TermSelector": "features.estimators",
+    "UrduVectorizer": "features.estimators",
+    "classify": "model.model",
+    "load": "model.model",
+    "read_corpus": "corpus.reading",
+    "train": "training.trainer",
+}
+
+__all__ = [
+    "C45Classifier",
+    "Document",
+    "Explanation",
+    "InputError",
+    "MissingExtraError",
+    "Model",
+    "ModelFileError",
+    "Prediction",
+    "Preprocessor",
+    "Recipe",
+    "SettingError",
+    "TermSelector",
+    "UrduVectorizer",
+    "UrdutcError",
+    "__version__",
+    "classify",
+    "load",
+    "read_corpus",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'urdutc' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(f"urdutc.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,37 @@
+"""Word frequencies, for the choices that no blanket rule gets right."""
+
+import math
+from functools import cached_property
+
+from urdutc.text.normalize import strip_diacritics
+
+_UNKNOWN_WORD = math.log(1e-2)
+_UNKNOWN_LETTER = math.log(1 / 25)
+
+
+class Lexicon:
+    """Read from lines of `count word word ...`, on first use: most short texts never need it."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        for line in self._lines:
+            count, *words = line.split()
+            counts.update(dict.fromkeys(words, int(count)))
+        return counts
+
+    @cached_property
+    def _total(self) -> int:
+        return sum(self._counts.values())
+
+    def count(self, word: str) -> int:
+        return self._counts.get(word) or self._counts.get(strip_diacritics(word), 0)
+
+    def log_probability(self, word: str) -> float:
+        """A unigram estimate. An unknown word is rarer than any known one, and rarer the longer it is."""
+        if count := self.count(word):
+            return math.log(count / self._total)
+        return _UNKNOWN_WORD + _UNKNOWN_LETTER * max(len(word), 4)

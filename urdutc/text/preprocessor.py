@@ -1,0 +1,143 @@
+"""The steps of the text layer, composed."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import cached_property
+from itertools import chain
+from typing import Any, Self
+
+from urdutc.errors import SettingError, check_choice
+from urdutc.text import backends
+from urdutc.text.lexicon import Lexicon
+from urdutc.text.normalize import normalize, settle_heh, strip_diacritics
+from urdutc.text.spelling import Speller
+from urdutc.text.stem import Stemmer
+from urdutc.text.tables import bundled_table, stop_list
+from urdutc.text.tokenize import PLAIN_LETTERS, tokenize, tokenize_english
+
+LANGUAGES = ("ur", "en")
+NORMALIZERS: dict[str, Callable[[], Callable[[str], str]]] = {
+    "default": lambda: normalize,
+    "urduhack": backends.urduhack_normalizer,
+    "none": lambda: str,
+}
+TOKENIZERS: dict[str, Callable[[], Callable[[str], list[str]]]] = {
+    "default": lambda: tokenize,
+    "spacy": backends.spacy_tokenizer,
+}
+
+LONGEST_CACHED_CHUNK = 40
+_CACHED_CHUNKS = 100_000
+# Four chunks in five are a word of ordinary letters, which every character-level step leaves as it is.
+_PLAIN_WORD = re.compile(f"[(‘’\"']*([{PLAIN_LETTERS}]+)[۔،؟:؛!)‘’\"']*")
+
+
+class Preprocessor:
+    """Turns a text into tokens: normalize, strip diacritics, tokenize, respell, drop stopwords, stem.
+
+    `stopwords` is default, none, urduhack, spacy or the path of a file. `normalizer` is default, urduhack
+    or none, and `tokenizer` default or spacy. With `language="en"`, tokens are runs of two or more ASCII
+    letters in lower case, and the default stop list is scikit-learn's.
+    """
+
+    def __init__(
+        self,
+        *,
+        stem: bool = False,
+        stopwords: str | os.PathLike[str] = "default",
+        normalizer: str = "default",
+        tokenizer: str = "default",
+        keep_diacritics: bool = False,
+        language: str = "ur",
+    ) -> None:
+        check_choice("normalizer", normalizer, NORMALIZERS)
+        check_choice("tokenizer", tokenizer, TOKENIZERS)
+        check_choice("language", language, LANGUAGES)
+        if language == "en" and (stem or normalizer == "urduhack" or tokenizer == "spacy"):
+            raise SettingError("Stemming and the urduhack and spaCy back ends are for Urdu only.")
+        settings = {
+            "normalizer": normalizer,
+            "tokenizer": tokenizer,
+            "keep_diacritics": keep_diacritics,
+            "stem": stem,
+            "language": language,
+        }
+        names = ["lexicon", "variants", "stemmer"] if language == "ur" else []
+        tables = {name: bundled_table(name) for name in names}
+        self.__setstate__({"settings": settings, "tables": {**tables, "stopwords": []}})
+        entries = " ".join(stop_list(os.fspath(stopwords), language)).split()
+        self._stopwords = frozenset(strip_diacritics(word) for entry in entries for word in self._words(entry))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """All that the tokens depend on, as plain data. Model files hold this."""
+        return {"settings": self._settings, "tables": {**self._tables, "stopwords": sorted(self._stopwords)}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        settings = self._settings = state["settings"]
+        tables = self._tables = state["tables"]
+        urdu = settings["language"] == "ur"
+        self._normalize = NORMALIZERS[settings["normalizer"] if urdu else "none"]()
+        self._tokenize = TOKENIZERS[settings["tokenizer"]]() if urdu else tokenize_english
+        self._keep_diacritics = bool(settings["keep_diacritics"])
+        self._stem = bool(settings["stem"])
+        self._lexicon = Lexicon(tables.get("lexicon", []))
+        own_normalizer = urdu and settings["normalizer"] == "default"
+        self._speller = Speller(self._lexicon, tables["variants"]) if own_normalizer else None
+        self._skip_plain = own_normalizer and settings["tokenizer"] == "default"
+        self._stopwords = frozenset(tables["stopwords"])
+        self._cache = _ChunkCache(self._analyze)
+
+    @classmethod
+    def _restore(cls, state: dict[str, Any]) -> Self:
+        preprocessor = cls.__new__(cls)
+        preprocessor.__setstate__(state)
+        return preprocessor
+
+    def __call__(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self._cache.__getitem__, self._chunks(text))))
+
+    def stem_word(self, word: str) -> str:
+        """The stem of one word, normalized first. Works whether or not `stem` is on."""
+        if self._settings["language"] != "ur":
+            return word
+        return " ".join(map(self._stemmer, self._words(word))) or word
+
+    @cached_property
+    def _stemmer(self) -> Stemmer:
+        return Stemmer(self._tables["stemmer"], self._lexicon)
+
+    # A chunk is a run of characters between spaces. Its tokens depend on nothing outside it, so that
+    # callers can analyze each distinct chunk once.
+
+    def _chunks(self, text: str) -> list[str]:
+        return (settle_heh(text) if self._speller else text).split()
+
+    def _analyze(self, chunk: str) -> list[str]:
+        stopwords = self._stopwords
+        if self._keep_diacritics:
+            words = [word for word in self._words(chunk) if strip_diacritics(word) not in stopwords]
+        else:
+            words = [word for word in self._words(chunk) if word not in stopwords]
+        return list(map(self._stemmer, words)) if self._stem else words
+
+    def _words(self, chunk: str) -> list[str]:
+        speller = self._speller
+        if speller and self._skip_plain and (plain := _PLAIN_WORD.fullmatch(chunk)):
+            return speller(plain[1])
+        chunk = self._normalize(chunk)
+        tokens = self._tokenize(chunk if self._keep_diacritics else strip_diacritics(chunk))
+        return [word for token in tokens for word in speller(token)] if speller else tokens
+
+
+class _ChunkCache(dict[str, list[str]]):
+    def __init__(self, analyze: Callable[[str], list[str]]) -> None:
+        self._analyze = analyze
+
+    def __missing__(self, chunk: str) -> list[str]:
+        tokens = self._analyze(chunk)
+        if len(chunk) <= LONGEST_CACHED_CHUNK:
+            if len(self) >= _CACHED_CHUNKS:
+                self.clear()
+            self[chunk] = tokens
+        return tokens

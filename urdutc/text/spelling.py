@@ -1,0 +1,82 @@
+"""Word-level normalization: the two hehs, letters that can only end a word, and spelling variants."""
+
+import itertools
+import re
+
+from urdutc.text.lexicon import Lexicon
+from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, MARKS, YEH
+
+_STOPS = "بپتٹجچدڈڑکگ"  # often aspirated
+_SONORANTS = "رلمن"  # seldom aspirated, and writers disagree on when
+_INNER_FORM = {"ے": YEH, "ں": "ن"}
+_MOST_CHOICES = 4
+_MOST_PIECES = 4
+
+_DOUBTFUL = re.compile(f"{ARABIC_HEH}|(?<![{_STOPS}]){ASPIRATE}|[ےں].|ء[{YEH}ے]|ئ$")
+_PIECE = re.compile(f"[^ےں]*[ےں][{MARKS}]*|[^ےں]+")
+_HEH_AFTER = re.compile(f"(?:([{_STOPS}{_SONORANTS}])[{MARKS}]{{0,4}})?([{ARABIC_HEH}{ASPIRATE}])")
+
+
+class Speller:
+    """Gives each token its usual spelling, as one word or, where a space was missing, several."""
+
+    def __init__(self, lexicon: Lexicon, variants: list[str]) -> None:
+        self._lexicon = lexicon
+        self._variants = {other: usual for usual, *others in map(str.split, variants) for other in others}
+
+    def __call__(self, token: str) -> list[str]:
+        words = self._split(token) if _DOUBTFUL.search(token) else [token]
+        return [self._variants.get(word, word) for word in words]
+
+    def _split(self, token: str) -> list[str]:
+        """Bari ye or nun ghunna inside a token marks a missing space, or stands for its inner form.
+
+        Takes the likeliest reading, by dynamic programming over the pieces that these letters end.
+        """
+        pieces = _PIECE.findall(token)
+        best: list[tuple[float, int, str]] = [(0.0, 0, "")]
+        for end in range(1, len(pieces) + 1):
+            readings = []
+            word = pieces[end - 1]
+            for start in range(end - 1, max(end - 1 - _MOST_PIECES, -1), -1):
+                if start < end - 1:
+                    word = pieces[start].replace("ے", _INNER_FORM["ے"]).replace("ں", _INNER_FORM["ں"]) + word
+                spelled = self._respell(word)
+                readings.append((best[start][0] + self._lexicon.log_probability(spelled), start, spelled))
+            best.append(max(readings))
+        words, end = [], len(pieces)
+        while end:
+            _, end, word = best[end]
+            words.append(word)
+        return words[::-1]
+
+    def _respell(self, word: str) -> str:
+        if ARABIC_HEH in word or ASPIRATE in word:
+            word = self._choose_hehs(word)
+        if word.endswith("ئ"):  # a dropped yeh, or the izafat on a word that ends in one
+            return max([word + YEH, word[:-1] + YEH], key=self._lexicon.count)
+        if "ء" in word:
+            return max([word, re.sub(f"ء(?=[{YEH}ے])", "ئ", word)], key=self._lexicon.count)
+        return word
+
+    def _choose_hehs(self, word: str) -> str:
+        """The commonest spelling; for an unknown word, the first choice at each place."""
+        letters = list(word)
+        choices: dict[int, str] = {}
+        for match in _HEH_AFTER.finditer(word):
+            before, heh = match.groups()
+            place = match.end() - 1
+            if before is None:
+                letters[place] = HEH
+            elif heh == ARABIC_HEH or before in _SONORANTS:
+                aspirated = heh == ASPIRATE or (before in _STOPS and place < len(word) - 1)
+                order = ASPIRATE + HEH if aspirated else HEH + ASPIRATE
+                letters[place] = order[0]
+                if len(choices) < _MOST_CHOICES:
+                    choices[place] = order
+        spellings = []
+        for chosen in itertools.product(*choices.values()):
+            for place, letter in zip(choices, chosen, strict=True):
+                letters[place] = letter
+            spellings.append("".join(letters))
+        return max(spellings, key=self._lexicon.count)

@@ -1,0 +1,47 @@
+"""A light, inflectional stemmer. Its rules are data: see `resources/stemmer.txt`."""
+
+from urdutc.text.lexicon import Lexicon
+
+_VOWELS = "اآو"
+_SHORTEST_BASE = 2
+
+
+class Stemmer:
+    def __init__(self, rules: list[str], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        lines: dict[str, list[list[str]]] = {}
+        for kind, *fields in map(str.split, rules):
+            lines.setdefault(kind, []).append(fields)
+
+        def words(kind: str) -> list[str]:
+            return [word for fields in lines[kind] for word in fields]
+
+        self._stems: dict[str, str] = {}
+        # Longer roots come last and win: a causative is a verb of its own, not the past of its base.
+        for root in sorted(words("verb"), key=len):
+            endings = words("after-vowel" if root[-1] in _VOWELS else "after-consonant")
+            self._stems.update(dict.fromkeys([root + ending for ending in endings], root))
+        self._stems.update((root, root) for root in words("verb") if not root.endswith("ا"))
+        for adjective in words("adjective"):
+            self._stems.update((adjective[:-1] + ending, adjective) for ending in "ایے")
+        for stem, *forms in lines["irregular"]:
+            self._stems.update(dict.fromkeys([stem, *forms], stem))
+        self._stems.update((word, word) for word in words("keep"))
+        self._suffixes = [
+            (suffix, float(share), [ending.strip("-") for ending in endings])
+            for suffix, share, *endings in lines["suffix"]
+        ]
+
+    def __call__(self, word: str) -> str:
+        if word in self._stems:
+            return self._stems[word]
+        count = self._lexicon.count
+        for suffix, share, endings in self._suffixes:
+            base = word.removesuffix(suffix)
+            if base == word or len(base) < _SHORTEST_BASE:
+                continue
+            stem = max((base + ending for ending in endings), key=count)
+            # Asking for an attested stem is what keeps the rules off names and loan words.
+            if count(stem) >= share * max(count(word), 1):
+                return stem
+        return word

@@ -1,0 +1,34 @@
+"""The word lists that preprocessing depends on, as lists of lines that a model file can carry."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from urdutc.bundled import bundled
+from urdutc.errors import SettingError
+from urdutc.text import backends
+from urdutc.text.encoding import decode
+
+STOP_LISTS = {"none": list, "urduhack": backends.urduhack_stopwords, "spacy": backends.spacy_stopwords}
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+
+
+@cache
+def bundled_table(name: str) -> list[str]:
+    return _lines(bundled("resources", f"{name}.txt").read_text(encoding="utf-8"))
+
+
+def stop_list(source: str, language: str) -> list[str]:
+    """The entries of a named list or of a file, not yet normalized."""
+    if source == "default":
+        return bundled_table("stopwords") if language == "ur" else backends.english_stopwords()
+    if source in STOP_LISTS:
+        return STOP_LISTS[source]()
+    if not os.path.isfile(source):
+        raise SettingError(
+            f"{source}: no such stop list. Give default, {', '.join(STOP_LISTS)} or a file with one word a line."
+        )
+    return _lines(decode(Path(source).read_bytes()))

@@ -1,0 +1,26 @@
+"""Tokenizers. Punctuation is dropped, and a change of script or a digit ends a word."""
+
+import re
+
+from urdutc.text.normalize import MARKS
+
+# The letters of the Arabic script, presentation forms included, as the inside of a regex class.
+ARABIC_LETTERS = (
+    r"\u0620-\u064a\u066e\u066f\u0671-\u06d3\u06d5\u06ee\u06ef\u06fa-\u06ff\u0750-\u077f"
+    r"\ufb50-\ufbb1\ufbd3-\ufd3d\ufd50-\ufdfb\ufe70-\ufefc"
+)
+# The letters that character normalization and the removal of diacritics leave as they are.
+PLAIN_LETTERS = "ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے"
+
+_TOKEN = re.compile(
+    rf"[{ARABIC_LETTERS}][{ARABIC_LETTERS}{MARKS}]*|\d+(?:[.,]\d+)*|[^\W\d_\u0600-\u077f\ufb50-\ufefc]+"
+)
+_ENGLISH_TOKEN = re.compile("[a-z]{2,}")
+
+
+def tokenize(text: str) -> list[str]:
+    return _TOKEN.findall(text.lower())
+
+
+def tokenize_english(text: str) -> list[str]:
+    return _ENGLISH_TOKEN.findall(text.lower())
