@@ -1,0 +1,160 @@
+"""Which column is the text, the title, the label and the id: by option, by name, or by content."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from urdutc.corpus.document import Document, Item, Unreadable, clean_label
+from urdutc.corpus.source import Source
+from urdutc.text.encoding import damage
+from urdutc.text.normalize import ARABIC_HEH, HEH, normalize, strip_diacritics
+
+SAMPLE_ROWS = 200
+
+# For each role, groups of names from the likeliest down. Two columns of one group are a tie.
+_NAMES = {
+    "text": [
+        "text body content articletext newstext fulltext bodytext articlebody newscontent urdutext متن",
+        "article story news document sentence paragraph detail خبر خبریں مضمون مواد تحریر عبارت تفصیل خبرکامتن",
+        "summary summery description abstract خلاصہ",
+    ],
+    "title": ["title headline heading newstitle newsheadline articletitle عنوان سرخی شہسرخی"],
+    "label": [
+        "label goldlabel classlabel لیبل",
+        "category categorie class newscategory زمرہ کیٹیگری قسم صنف",
+        "topic section domain genre target موضوع شعبہ",
+    ],
+    "id": ["id شناخت", "articleid docid documentid newsid indexid uid", "index no srno sno serial نمبر شمار نمبرشمار"],
+    "outlet": ["outlet newspaper publisher اخبار"],
+    "url": ["url link لنک ربط"],
+    "date": ["date newsdate published pubdate تاریخ"],
+}
+_RANKS = {
+    name: (role, rank) for role, groups in _NAMES.items() for rank, group in enumerate(groups) for name in group.split()
+}
+_FLAGS = {"text": "--text-column", "title": "--title-column", "label": "--label-column", "id": "--id-column"}
+_NOT_WORDS = re.compile(r"\s*(https?://|\[|\{|[\d\s:./+TZ-]*(GMT)?$)")
+
+
+def name_key(name: str) -> str:
+    return re.sub(r"[\W_]", "", strip_diacritics(normalize(name)).replace(ARABIC_HEH, HEH).casefold())
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> tuple[str, int] | None:
+    key = name_key(name.rpartition(".")[2]) or name_key(name)
+    key = key if key in _RANKS or key[:-1] in _RANKS else name_key(name)
+    return _RANKS.get(key) or _RANKS.get(key.removesuffix("s"))
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "\n".join(map(cell_text, value))
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    return "" if value is None else str(value)
+
+
+def is_prose(values: Iterable[Any]) -> bool:
+    texts = [text for text in map(cell_text, values) if text.strip()]
+    words = sum(len(text[:500].split()) for text in texts if not _NOT_WORDS.match(text))
+    return bool(texts) and words >= 3 * len(texts)
+
+
+def _is_label_like(values: list[Any], named: bool) -> bool:
+    if any(isinstance(value, list) and len(value) > 1 for value in values):
+        return False
+    texts = [text for text in map(cell_text, values) if text.strip()]
+    if named:
+        return not any(text.startswith("[") for text in texts)
+    short = all(len(text) <= 40 and not _NOT_WORDS.match(text) for text in texts)
+    return bool(texts) and short and len(set(texts)) <= max(len(texts) / 2, 2)
+
+
+@dataclass
+class Columns:
+    """The column of each role that was found, and the names that the rest take in `meta`."""
+
+    source: Source
+    roles: dict[str, str]
+    others: dict[str, str]
+
+    def describe(self) -> str:
+        return ", ".join(f"{role} = {self.roles[role]!r}" for role in _FLAGS if role in self.roles)
+
+    def item(self, record: dict[str, Any], number: int, unit: str) -> Item:
+        roles, source = self.roles, self.source
+        identifier = record.get(roles["id"]) if "id" in roles else None
+        if type(identifier) is not int:
+            identifier = cell_text(identifier).strip() or f"{source.name}:{number}"
+        text = cell_text(record.get(roles["text"])).strip()
+        title = cell_text(record.get(roles["title"])).strip() if "title" in roles else ""
+        if source.options.keep_columns:
+            meta = record
+        else:
+            meta = {name: record[column] for column, name in self.others.items() if column in record}
+        if problem := damage(text) or damage(title):
+            return Unreadable(identifier, f"{source.name}, {unit} {number}: {problem}.", meta)
+        label = clean_label(cell_text(record.get(roles["label"]))) if "label" in roles else None
+        return Document(identifier, text, title, label, meta)
+
+
+def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[str, Any]]) -> Columns:
+    options = source.options
+    asked = {
+        "text": options.text_column,
+        "title": options.title_column,
+        "label": options.label_column,
+        "id": options.id_column,
+    }
+    roles = {role: _asked_for(source, names, role, wish) for role, wish in asked.items() if wish}
+
+    def values(name: str) -> list[Any]:
+        return [record.get(name) for record in sample]
+
+    def free() -> list[str]:
+        return [name for name in names if name not in roles.values()]
+
+    def settle(role: str, candidates: list[str]) -> None:
+        if len(candidates) == 1:
+            roles[role] = candidates[0]
+        elif candidates and (role == "text" or (role == "label" and options.labelled)):
+            listed = " or ".join(map(repr, candidates))
+            raise source.error(f"the {role} could be in column {listed}. Choose one with {_FLAGS[role]}")
+
+    for role in _NAMES:
+        ranked = {name: found[1] for name in free() if (found := role_of(name)) and found[0] == role}
+        if role == "label":
+            ranked = {name: rank for name, rank in ranked.items() if _is_label_like(values(name), named=True)}
+        if role == "text" and len(ranked) > 1:
+            ranked = {name: rank for name, rank in ranked.items() if any(values(name))} or ranked
+        if role not in roles:
+            settle(role, [name for name, rank in ranked.items() if rank == min(ranked.values())])
+    if "text" not in roles:
+        settle("text", [name for name in free() if is_prose(values(name))])
+    if "text" not in roles and "title" in roles:
+        roles["text"] = roles.pop("title")
+    if "text" not in roles and len(free()) == 1 and not role_of(free()[0]):
+        roles["text"] = free()[0]
+    if "text" not in roles:
+        raise source.error(f"no text column among {', '.join(map(repr, names))}. Name it with --text-column")
+    if "label" not in roles and options.labelled:
+        settle("label", [name for name in free() if _is_label_like(values(name), named=False)])
+    renamed = {column: role for role, column in roles.items()}
+    others = {name: renamed.get(name, name) for name in names if renamed.get(name) not in _FLAGS}
+    return Columns(source, roles, others)
+
+
+def _asked_for(source: Source, names: Sequence[str], role: str, wish: str) -> str:
+    if wish in names:
+        return wish
+    matches = [name for name in names if name_key(name) == name_key(wish)]
+    if len(matches) == 1:
+        return matches[0]
+    if wish.isdecimal() and 1 <= int(wish) <= len(names):
+        return names[int(wish) - 1]
+    raise source.error(f"no column {wish!r} for {_FLAGS[role]}. It has {', '.join(map(repr, names))}")

@@ -1,0 +1,45 @@
+"""Excel and OpenDocument workbooks: every visible sheet is a table."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from urdutc.corpus.archives import open_zip
+from urdutc.corpus.columns import role_of
+from urdutc.corpus.document import Item
+from urdutc.corpus.formats.table import read_rows
+from urdutc.corpus.source import Source
+
+_HEADER_ROWS = 30
+
+
+def read(source: Source) -> Iterator[Item]:
+    data = source.read_whole()
+    if data.startswith(b"PK"):
+        open_zip(source, io.BytesIO(data))
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {
+            sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            for sheet in workbook.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        }
+    except CalamineError as error:
+        raise source.error(f"the workbook can't be read ({error}). Save it again as .xlsx or CSV") from error
+    # Beside sheets with a text column, a sheet without one is a cover or notes.
+    tables = [name for name, rows in sheets.items() if _names_a_text(source, rows[:_HEADER_ROWS])] or list(sheets)
+    for name in (sheet.name for sheet in workbook.sheets_metadata):
+        if name not in tables:
+            source.options.note(f"{source.name}: passed over the sheet {name!r}: hidden, or no text column.")
+            continue
+        sheet_source = replace(source, name=f"{source.name}[{name}]") if len(tables) > 1 else source
+        rows = ([int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in sheets[name])
+        yield from read_rows(sheet_source, enumerate(rows, 1), "row")
+
+
+def _names_a_text(source: Source, rows: list[list]) -> bool:
+    cells = {cell for row in rows for cell in row if isinstance(cell, str) and len(cell) < 60}
+    roles = {found[0] for cell in cells if (found := role_of(cell))}
+    return bool(roles & {"text", "title"}) or source.options.text_column in cells

@@ -1,0 +1,83 @@
+"""Rows of cells to documents: finds the header, passes over blank rows, and names the columns."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from urdutc.corpus.columns import SAMPLE_ROWS, cell_text, choose_columns, is_prose, name_key, role_of
+from urdutc.corpus.document import Item, Unreadable
+from urdutc.corpus.source import Source
+
+Row = tuple[int, list[Any]]
+_MOST_TITLE_ROWS = 30
+
+
+def _filled(cells: list[Any]) -> int:
+    return sum(1 for cell in cells if cell_text(cell).strip())
+
+
+def _is_blank(cells: list[Any]) -> bool:
+    return not any(cell.strip() if isinstance(cell, str) else cell is not None for cell in cells)
+
+
+def _find_header(source: Source, rows: list[Row]) -> tuple[int, bool]:
+    """Where the table starts, and whether it starts with a header."""
+    widths = [_filled(cells) for _, cells in rows]
+    usual = sorted(widths)[len(widths) // 2]
+    wanted = name_key(source.options.text_column or "")
+
+    def known(cells: list[Any]) -> int:
+        names = [text for text in map(cell_text, cells) if 0 < len(text) < 60]
+        return sum(1 for name in names if role_of(name) or (wanted and name_key(name) == wanted))
+
+    for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if known(cells) >= 2:
+            return place, True
+        if widths[place] >= usual and any(is_prose([cell]) and not cell_text(cell).isascii() for cell in cells):
+            if widths[place] > 1:
+                break  # a row of data, so no header is to come
+        elif known(cells) and widths[place] >= usual - 1 and (widths[place] > 1 or usual == 1):
+            return place, True
+    start = next(place for place, width in enumerate(widths) if width >= min(usual, 2))
+    first = [cell_text(cell) for cell in rows[start][1]]
+    # Unknown names: a header has no digits, and is short where the rows below it have prose.
+    prose = [i for i in range(len(first)) if is_prose(c[i] for _, c in rows[start + 1 :] if i < len(c))]
+    short = all(len(name.split()) <= 2 and not name.strip().isdigit() for name in first)
+    one_column_of_urdu = usual == 1 and not "".join(first).isascii()
+    return start, bool(prose) and short and not one_column_of_urdu
+
+
+def _names(header: list[Any]) -> list[str]:
+    names: list[str] = []
+    for position, cell in enumerate(header, 1):
+        name = re.sub(r"\s+", " ", cell_text(cell)).strip() or f"column {position}"
+        names.append(f"{name} {position}" if name in names else name)
+    return names
+
+
+def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None = None) -> Iterator[Item]:
+    """`ragged` is the remedy for a row with more cells than the header, where that is a fault."""
+    filled = (row for row in rows if not _is_blank(row[1]))
+    first = list(islice(filled, SAMPLE_ROWS))
+    if not first:
+        source.options.note(f"{source.name}: the table is empty.")
+        return
+    start, has_header = _find_header(source, first)
+    if start:
+        source.options.note(f"{source.name}: passed over {start} title row(s) above {unit} {first[start][0]}.")
+    header = first[start][1]
+    body = first[start + has_header :]
+    names = _names(header if has_header else [""] * len(header))
+    columns = choose_columns(source, names, [dict(zip(names, cells, strict=False)) for _, cells in body])
+    source.options.note(f"{source.name}: {'' if has_header else 'no header; '}{columns.describe()}")
+    width, text_place = len(names), names.index(columns.roles["text"])
+    for number, cells in chain(body, filled):
+        if has_header and cells == header:
+            source.options.note(f"{source.name}, {unit} {number}: passed over a repeated header.")
+            continue
+        item = columns.item(dict(zip(names, cells, strict=False)), number, unit)
+        if ragged and (len(cells) <= text_place or (len(cells) > width and _filled(cells[width:]))):
+            message = f"{source.name}, {unit} {number}: {len(cells)} cells where the table has {width}. {ragged}."
+            item = Unreadable(item.id, message, item.meta)
+        yield item
