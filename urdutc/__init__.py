@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from urdutc.model.model import Model, classify, load
     from urdutc.model.prediction import Prediction
     from urdutc.text.preprocessor import Preprocessor
-    from urdutc.training.recipe import Recipe
     from urdutc.training.trainer import train
 
 _HOMES = {
@@ -25,7 +24,6 @@ _HOMES = {
     "Model": "model.model",
     "Prediction": "model.prediction",
     "Preprocessor": "text.preprocessor",
-    "Recipe": "training.recipe",
     "TermSelector": "features.estimators",
     "UrduVectorizer": "features.estimators",
     "classify": "model.model",
@@ -44,7 +42,6 @@ __all__ = [
     "ModelFileError",
     "Prediction",
     "Preprocessor",
-    "Recipe",
     "SettingError",
     "TermSelector",
     "UrduVectorizer",

@@ -1,11 +1,10 @@
-"""Is this Urdu? Each chunk gives evidence, and the evidence of a text is the sum over its chunks."""
+"""Is this Urdu? Decided by function words, and by the letters that only some of its neighbours have."""
 
 import re
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import lru_cache
 
 from urdutc.text.normalize import normalize, strip_diacritics
+from urdutc.text.preprocessor import LONGEST_CACHED_CHUNK
 from urdutc.text.tokenize import ARABIC_LETTERS, PLAIN_LETTERS
 
 _ARABIC_SCRIPT = re.compile(f"[{ARABIC_LETTERS}]+")
@@ -15,8 +14,8 @@ _ANY_LETTER = re.compile(r"[^\W\d_]")
 _LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borrows English freely
 _LEAST_POINTS = -5  # leaves a few words with no evidence either way, such as a name, on the Urdu side
 
-# Columns of the evidence.
-POINTS, ARABIC_SCRIPT_WORDS, OTHER_WORDS = range(3)
+_MARKER_POINTS = 10
+PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look
 
 
 class LanguageCheck:
@@ -33,8 +32,21 @@ class LanguageCheck:
                 template = {"letters": "[{}]", "starts": "^(?:{})..", "ends": "..(?:{})$"}[kind]
                 joined = ("" if kind == "letters" else "|").join(map(re.escape, entries))
                 self._patterns.append((re.compile(template.format(joined)), int(points)))
+        self.markers = frozenset(word for word, points in self._words.items() if points >= _MARKER_POINTS)
+        self._remembered = lru_cache(maxsize=10_000)(self._evidence)
 
-    def evidence(self, chunk: str) -> tuple[int, int, int]:
+    def is_foreign(self, text: str) -> bool:
+        """A text without letters is not foreign."""
+        points = arabic_script = other = 0
+        for chunk in text.split():
+            evidence = self._remembered(chunk) if len(chunk) <= LONGEST_CACHED_CHUNK else self._evidence(chunk)
+            points += evidence[0]
+            arabic_script += evidence[1]
+            other += evidence[2]
+        return arabic_script < _LEAST_SHARE * (arabic_script + other) or points < _LEAST_POINTS
+
+    def _evidence(self, chunk: str) -> tuple[int, int, int]:
+        """The chunk's points, its words in the Arabic script, and its other words."""
         words = [chunk] if _is_plain(chunk) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))
         if not words:
             return 0, 0, int(_ANY_LETTER.search(chunk) is not None)
@@ -47,9 +59,3 @@ class LanguageCheck:
             if pattern.search(word):
                 return points
         return -1
-
-
-def is_foreign(evidence: NDArray[np.number]) -> NDArray[np.bool_]:
-    """From summed evidence, shape (texts, 3). A text without letters is not foreign."""
-    points, arabic_script, other = evidence.T
-    return (arabic_script < _LEAST_SHARE * (arabic_script + other)) | (points < _LEAST_POINTS)

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import chain
+from numbers import Real
 from typing import Any, Self
 
 from urdutc.errors import SettingError, check_choice
@@ -128,6 +129,21 @@ class Preprocessor:
         chunk = self._normalize(chunk)
         tokens = self._tokenize(chunk if self._keep_diacritics else strip_diacritics(chunk))
         return [word for token in tokens for word in speller(token)] if speller else tokens
+
+
+def as_texts(values: Iterable[Any]) -> list[str]:
+    """A missing value (None, NaN or pandas' NA) is an empty text, and a number is its digits."""
+    if isinstance(values, str | bytes) or hasattr(values, "columns"):
+        raise SettingError("Give a list of texts, or one column of a table, not a single string or a whole table.")
+    return [value if type(value) is str else _as_text(value) for value in values]
+
+
+def _as_text(value: Any) -> str:
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, str | Real):
+        return str(value) if value == value else ""
+    raise SettingError(f"A text should be a str, not {type(value).__name__}. For a Document, give its full_text.")
 
 
 class _ChunkCache(dict[str, list[str]]):

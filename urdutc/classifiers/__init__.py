@@ -1,0 +1,1 @@
+"""The classifiers of both papers. `catalog` has them by name."""

@@ -1,0 +1,1 @@
+"""From tokens to vectors: terms, their counts by class, scorers, selection and weighting."""

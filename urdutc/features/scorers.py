@@ -1,0 +1,127 @@
+"""The scorers by name, and the ranking of terms by their scores."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.errors import SettingError, check_choice
+from urdutc.features import formulas
+from urdutc.features.cfs import search_subset
+from urdutc.features.table import CountTable, Floats, divide
+
+PRIORS = ("documents", "mass")
+AGGREGATIONS = ("max", "avg", "sum")
+CFS_CANDIDATES = 1000
+
+
+@dataclass(frozen=True)
+class ScorerOptions:
+    """`prior` and `aggregation` override those of a scorer that has them."""
+
+    prior: str | None = None
+    aggregation: str | None = None
+    cfs_candidates: int = CFS_CANDIDATES
+
+
+Scorer = Callable[[CountTable, ScorerOptions], Floats]
+
+
+@dataclass(frozen=True)
+class _Whole:
+    formula: Callable[[CountTable], Floats]
+
+    def __call__(self, table: CountTable, options: ScorerOptions) -> Floats:
+        return self.formula(table)
+
+
+@dataclass(frozen=True)
+class _Local:
+    formula: Callable[[CountTable], Floats]
+    aggregation: str = "max"
+    imbalance_aware: bool = False  # Yang's X form: the local score over the class's prior
+
+    def __call__(self, table: CountTable, options: ScorerOptions) -> Floats:
+        prior = table.prior(options.prior or ("mass" if self.imbalance_aware else "documents"))
+        local = divide(self.formula(table), prior) if self.imbalance_aware else self.formula(table)
+        aggregation = options.aggregation or self.aggregation
+        if aggregation == "max":
+            return local.max(axis=0)
+        return (local * prior if aggregation == "avg" else local).sum(axis=0)
+
+
+def _cross_entropy(table: CountTable, options: ScorerOptions) -> Floats:
+    return formulas.expected_cross_entropy(table, table.prior(options.prior or "documents"))
+
+
+def _subset(table: CountTable, options: ScorerOptions) -> Floats:
+    """Members score n, n - 1, ..., 1 in the order in which the search added them. Other terms score 0."""
+    members, _ = search_subset(table, options.cfs_candidates)
+    scores = np.zeros(table.present.shape[1])
+    scores[members] = np.arange(len(members), 0, -1)
+    return scores
+
+
+YANG = {
+    "ig-ovr": _Local(formulas.local_information_gain),
+    "chi-ovr": _Local(formulas.local_chi_square),
+    "mi": _Local(formulas.mutual_information),
+    "df": _Local(formulas.document_frequency),
+    "gini": _Local(formulas.gini_index, "sum"),
+    "dia": _Local(formulas.dia_association),
+    "cmfs": _Local(formulas.comprehensive_measurement),
+    "ocfs": _Local(formulas.orthogonal_centroid, "sum"),
+    "dfpfs": _Local(formulas.poisson_deviation),
+}
+X_FORMS = {name: name.removesuffix("-ovr") + "x" for name in YANG}
+
+SCORERS: dict[str, Scorer] = {
+    "ig": _Whole(formulas.information_gain),
+    "chi": _Whole(formulas.chi_square),
+    "gr": _Whole(formulas.gain_ratio),
+    "su": _Whole(formulas.symmetrical_uncertainty),
+    "oner": _Whole(formulas.one_rule),
+    "fa": _Whole(formulas.information_gain),  # Weka's filtered evaluator: IG behind a filter that drops nothing
+    "cfs": _subset,
+    "chi-avg": _Whole(lambda table: _Local(formulas.local_chi_square, "avg")(table, ScorerOptions())),
+    "chi-max": _Whole(lambda table: _Local(formulas.local_chi_square, "max")(table, ScorerOptions())),
+    **YANG,
+    "ece": _cross_entropy,
+    **{X_FORMS[name]: replace(scorer, imbalance_aware=True) for name, scorer in YANG.items()},
+    "bns": _Local(formulas.binormal_separation),
+    "dfs": _Local(formulas.distinguishing_feature, "sum"),
+    "ndm": _Local(formulas.normalized_difference),
+}
+
+
+def check_scorer(name: str, options: ScorerOptions) -> None:
+    check_choice("scorer", name, SCORERS)
+    check_choice("prior", options.prior or PRIORS[0], PRIORS)
+    check_choice("aggregation", options.aggregation or AGGREGATIONS[0], AGGREGATIONS)
+    if (name, options.aggregation) in (("diax", "avg"), ("dia", "sum")):
+        raise SettingError(f"{name} with aggregation {options.aggregation} gives every term 1. Use max.")
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`order` lists the terms that can be selected, best first; of equals, the earlier column first."""
+
+    scores: Floats
+    order: NDArray[np.intp]
+
+    def top(self, count: int | str) -> NDArray[np.intp]:
+        """The best `count` terms, or "all", in column order."""
+        return np.sort(self.order if isinstance(count, str) else self.order[:count])
+
+
+def score_terms(table: CountTable, name: str, options: ScorerOptions) -> Floats:
+    """Shape (V,). A term that is in no document scores 0."""
+    check_scorer(name, options)
+    return np.where(table.document_frequency > 0, SCORERS[name](table, options), 0)
+
+
+def rank_terms(table: CountTable, name: str, options: ScorerOptions) -> Ranking:
+    scores = score_terms(table, name, options)
+    eligible = np.flatnonzero(scores if name == "cfs" else table.document_frequency)
+    return Ranking(scores, eligible[np.argsort(-scores[eligible], kind="stable")])

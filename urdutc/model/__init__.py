@@ -1,0 +1,1 @@
+"""The trained model: predict, explain, its file and its card. Needs numpy only."""

@@ -1,0 +1,32 @@
+"""A model's card as Markdown, which also reads well in a terminal."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [[str(cell).replace("|", "\\|").replace("<", "&lt;") for cell in row] for row in [header, *rows]]
+    widths = [min(max(len(row[place]) for row in cells), 40) for place in range(len(header))]
+    cells.insert(1, ["-" * max(width, 3) for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+
+
+def render_card(card: dict[str, Any]) -> str:
+    """`sections` maps further headings to Markdown, for what only the model's maker knows."""
+    data, meanings = card["data"], card.get("meanings", {})
+    labels = [[label, f"{count:,}", meanings.get(label, "")][: 2 + bool(meanings)] for label, count in data["labels"].items()]
+    settings = ", ".join(f"{name}={value}" for name, value in card["recipe"].items() if value not in (None, {}))
+    trained = f"Trained by urdutc {card['version']} on {data['documents']:,} documents (SHA-256 {data['sha256'][:16]})."
+    parts = [
+        f"# {card.get('name', 'urdutc model')}",
+        card["summary"],
+        trained,
+        "## Labels",
+        markdown_table(["Label", "Documents", "Meaning"][: 2 + bool(meanings)], labels),
+    ]
+    for heading, text in card.get("sections", {}).items():
+        parts += [f"## {heading}", text]
+    parts += ["## Calibration", card["calibration"]]
+    if scores := card["scores"]:
+        parts[-1] += f" On those documents, macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}."
+    return "\n\n".join([*parts, "## Recipe", settings]) + "\n"

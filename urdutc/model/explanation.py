@@ -1,0 +1,65 @@
+"""Why a text got its label."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.features.terms import Terms
+from urdutc.model.matching import Matches
+from urdutc.model.prediction import Prediction
+
+_PUNCTUATION = "۔،؛؟٪.,;:!?()[]{}<>\"'‘’“”«»-–—…"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`margin` is the label's lead over the runner-up, `rival`. It equals `bias` plus all contributions.
+
+    `spans` has (start, end, contribution) for each place in `text` that counted. A positive contribution
+    spoke for the label and a negative one for the rival. A declined text has none.
+    """
+
+    text: str
+    prediction: Prediction
+    rival: str | None = None
+    margin: float = 0.0
+    bias: float = 0.0
+    spans: list[tuple[int, int, float]] = field(default_factory=list)
+
+    @property
+    def words(self) -> list[tuple[str, float]]:
+        """Each word as it was spelled, with its contributions summed, from most for to most against."""
+        totals: dict[str, float] = {}
+        for start, end, contribution in self.spans:
+            totals[self.text[start:end]] = totals.get(self.text[start:end], 0.0) + contribution
+        return sorted(totals.items(), key=lambda item: -item[1])
+
+
+def pieces(explanation: Explanation) -> Iterator[tuple[str, float]]:
+    """The whole text in order, cut at the spans, each piece with its contribution."""
+    position = 0
+    for start, end, contribution in explanation.spans:
+        yield explanation.text[position:start], 0.0
+        yield explanation.text[start:end], contribution
+        position = end
+    yield explanation.text[position:], 0.0
+
+
+def locate(text: str, matches: Matches, terms: Terms, by_term: NDArray[np.float64]) -> list[tuple[int, int, float]]:
+    """Shares each term's contribution equally among its occurrences, and a pair's between its two words."""
+    _, term, occurrences = np.unique(matches.column, return_inverse=True, return_counts=True)
+    share = (by_term / occurrences)[term]
+    is_pair = (matches.column >= len(terms.singles)) & (matches.column < len(terms.singles) + len(terms.pairs))
+    sizes = matches.encoded.tokens_per_chunk
+    chunk = np.repeat(np.arange(len(sizes)), sizes)
+    halves = np.concatenate([chunk[matches.token], chunk[matches.token + is_pair]])
+    by_chunk = np.bincount(halves, np.tile(share / 2, 2), len(sizes))
+    spans = []
+    for found, contribution in zip(re.finditer(r"\S+", text), by_chunk.tolist(), strict=True):
+        if contribution:
+            start = found.end() - len(found[0].lstrip(_PUNCTUATION))
+            spans.append((start, start + len(found[0].strip(_PUNCTUATION)), contribution))
+    return spans

@@ -1,0 +1,121 @@
+"""The model file: a zip of JSON and plain arrays. docs/model-file.md describes it."""
+
+import io
+import json
+import os
+import zipfile
+import zlib
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.atomic import replacing
+from urdutc.errors import ModelFileError
+from urdutc.features.terms import Terms
+from urdutc.features.weighting import WEIGHTINGS
+from urdutc.model.parameters import Calibration, Parameters
+from urdutc.text.preprocessor import Preprocessor
+
+FORMAT = 1
+_MANIFEST = "urdutc.json"
+_LARGEST_CONTENT = 2 << 30
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_NONSENSE = (ValueError, LookupError, TypeError, AttributeError)
+
+
+def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
+    """The same model gives the same bytes. Arrays are stored as they are, which loads faster."""
+    terms = parameters.terms
+    manifest = {
+        "format": FORMAT,
+        "labels": parameters.labels,
+        "weighting": parameters.weighting,
+        "calibration": asdict(parameters.calibration),
+    }
+    documents = {
+        _MANIFEST: manifest,
+        "card.json": card,
+        "preprocessing.json": parameters.preprocessor.__getstate__(),
+        "language.json": parameters.language_rules,
+        "words.json": terms.words,
+    }
+    arrays = {name: getattr(terms, name).astype("<i8") for name in ("singles", "pairs", "subwords")}
+    arrays |= {name: getattr(parameters, name).astype("<f4") for name in ("scale", "weights", "bias")}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, document in documents.items():
+            data = json.dumps(document, ensure_ascii=False).encode(errors="replace")
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+        for name, array in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
+                np.save(member, np.ascontiguousarray(array), allow_pickle=False)
+    return buffer.getvalue()
+
+
+def write_model(parameters: Parameters, card: dict[str, Any], path: str | os.PathLike[str]) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(to_bytes(parameters, card))
+
+
+def read_model(path: str | os.PathLike[str]) -> tuple[Parameters, dict[str, Any]]:
+    try:
+        with open(path, "rb") as file:
+            head = file.read(4)
+            data = head + file.read() if head.startswith(b"PK") else head
+    except OSError as error:
+        raise ModelFileError(f"{path}: can't open the model ({error.strerror}). Check the path.") from error
+    return from_bytes(data, os.fspath(path))
+
+
+def from_bytes(data: bytes, name: str) -> tuple[Parameters, dict[str, Any]]:
+    foreign = ModelFileError(f"{name}: not a urdutc model. Give a file that `urdutc train` wrote.")
+    if not (data.startswith(b"PK") or b"PK".startswith(data)):
+        raise foreign
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if _MANIFEST not in archive.namelist():
+            raise foreign
+        if sum(member.file_size for member in archive.infolist()) > _LARGEST_CONTENT:
+            raise ValueError("it unpacks to over 2 GB")
+        manifest = json.loads(archive.read(_MANIFEST))
+        if manifest["format"] > FORMAT:
+            raise ModelFileError(
+                f"{name}: the model is too new: it has format {manifest['format']}, and this urdutc reads "
+                f"formats up to {FORMAT}. Upgrade urdutc."
+            )
+        return _parameters(archive, manifest), dict(json.loads(archive.read("card.json")))
+    except ModelFileError:
+        raise
+    except _DAMAGE as error:
+        raise ModelFileError(f"{name}: the model file is truncated or damaged. Copy it again, or retrain.") from error
+    except _NONSENSE as error:
+        raise ModelFileError(f"{name}: the model's contents are not valid ({error}). Retrain it.") from error
+
+
+def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameters:
+    def document(name: str) -> Any:
+        return json.loads(archive.read(f"{name}.json"))
+
+    def array(name: str, dtype: type, *shape: int) -> NDArray[Any]:
+        values = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+        if values.shape != (shape or (values.size,)) or not np.isfinite(values).all():
+            raise ValueError(f"{name}.npy has the wrong shape or values")
+        return values.astype(dtype, casting="same_kind", copy=False)
+
+    terms = Terms(document("words"), *(array(name, np.int64) for name in ("singles", "pairs", "subwords")))
+    labels = list(map(str, manifest["labels"]))
+    if manifest["weighting"] not in WEIGHTINGS or len(labels) < 2 or terms.singles.max(initial=-1) >= len(terms.words):
+        raise ValueError("its labels, terms and weighting don't agree")
+    return Parameters(
+        labels,
+        Preprocessor._restore(document("preprocessing")),
+        document("language"),
+        terms,
+        manifest["weighting"],
+        array("scale", np.float32, len(terms)),
+        array("weights", np.float32, len(labels), len(terms)),
+        array("bias", np.float32, len(labels)),
+        Calibration(**{key: float(value) for key, value in manifest["calibration"].items()}),
+    )

@@ -1,0 +1,53 @@
+"""Splitting documents into training and test parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from urdutc.corpus.document import Document
+from urdutc.corpus.passages import GROUP
+from urdutc.errors import SettingError
+from urdutc.features.encoder import Integers
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    train: Integers
+    test: Integers
+
+
+def groups_of(documents: Sequence[Document]) -> Integers:
+    """A number for each document, the same for those that must stay in one fold."""
+    numbers: dict[object, int] = {}
+    keys = (place if d.meta.get(GROUP) in (None, "") else str(d.meta[GROUP]) for place, d in enumerate(documents))
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def stratified_splits(classes: Integers, groups: Integers, folds: int, seed: int) -> list[Split]:
+    """Deals groups, largest first, to the fold that has least of their class.
+
+    scikit-learn's splitters refuse a corpus whose classes are all thinner than the number of folds.
+    """
+    tally = np.zeros((groups.max() + 1, classes.max() + 1), int)
+    np.add.at(tally, (groups, classes), 1)
+    if not 2 <= folds <= len(tally):
+        raise SettingError(f"Can't make {folds} folds of {len(tally)} documents or groups. Give --folds from 2 to that.")
+    sizes = tally.sum(axis=1)
+    order = np.random.RandomState(seed).permutation(len(tally))  # the generator whose stream numpy keeps fixed
+    filled = np.zeros((folds, tally.shape[1]), int)
+    fold_of = np.empty(len(tally), int)
+    for group in order[np.argsort(-sizes[order], kind="stable")]:
+        fold_of[group] = np.lexsort((filled.sum(axis=1), filled[:, tally[group].argmax()]))[0]
+        filled[fold_of[group]] += tally[group]
+    return [_split(str(fold + 1), fold_of[groups] == fold) for fold in range(folds)]
+
+
+def group_splits(values: Sequence[str]) -> list[Split]:
+    """Leaves each value out in turn."""
+    return [_split(value, np.array(values) == value) for value in sorted(set(values))]
+
+
+def _split(name: str, is_test: np.ndarray) -> Split:
+    return Split(name, np.flatnonzero(~is_test), np.flatnonzero(is_test))
