@@ -1,6 +1,6 @@
 """One training set and one test set as vectors, with the products that several classifiers share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -38,6 +38,10 @@ class Problem:
     settings: Settings
     test: Any = None
     shared: dict[str, Floats] = field(default_factory=dict)
+
+    def under(self, settings: Settings) -> "Problem":
+        """The same vectors and shared products, for another classifier."""
+        return replace(self, settings=settings)
 
     def products(self, name: str) -> Floats:
         """The dot products of the "train" or "test" rows with the training rows, computed once."""

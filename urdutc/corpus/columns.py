@@ -93,14 +93,11 @@ class Columns:
             identifier = cell_text(identifier).strip() or f"{source.name}:{number}"
         text = cell_text(record.get(roles["text"])).strip()
         title = cell_text(record.get(roles["title"])).strip() if "title" in roles else ""
-        if source.options.keep_columns:
-            meta = record
-        else:
-            meta = {name: record[column] for column, name in self.others.items() if column in record}
         if problem := damage(text) or damage(title):
-            return Unreadable(identifier, f"{source.name}, {unit} {number}: {problem}.", meta)
+            return Unreadable(identifier, f"{source.name}, {unit} {number}: {problem}.", record)
         label = clean_label(cell_text(record.get(roles["label"]))) if "label" in roles else None
-        return Document(identifier, text, title, label, meta)
+        meta = {name: record[column] for column, name in self.others.items() if column in record}
+        return Document(identifier, text, title, label, meta, record)
 
 
 def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[str, Any]]) -> Columns:

@@ -17,6 +17,7 @@ class Document:
     title: str = ""
     label: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    _row: dict[str, Any] | None = field(default=None, repr=False, compare=False)  # of a table, as it was
 
     @property
     def full_text(self) -> str:
@@ -34,7 +35,7 @@ class Unreadable:
 
     id: str | int
     message: str
-    meta: dict[str, Any] = field(default_factory=dict)
+    _row: dict[str, Any] | None = None
 
 
 Item = Document | Unreadable

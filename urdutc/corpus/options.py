@@ -33,8 +33,6 @@ class ReadOptions:
     label_column: str | None = None
     # Labels are wanted: look for a label column by content too, and stop if the choice is unclear.
     labelled: bool = False
-    # `meta` holds the whole row as it was, not only the columns that have no other use.
-    keep_columns: bool = False
     categories: tuple[str, ...] | None = None
     note: Callable[[str], None] = ignore
 

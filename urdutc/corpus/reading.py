@@ -122,6 +122,6 @@ def _read_members(name: str, members: list[Member], options: ReadOptions, depth:
         for item in read_stream(f"{name}/{member.path}", member.open, options, depth):
             if isinstance(item, Document) and item.label is None:
                 item.label = label
-                if outlet and not options.keep_columns:
+                if outlet:
                     item.meta.setdefault("outlet", outlet)
             yield item

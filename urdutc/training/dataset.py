@@ -19,7 +19,7 @@ _LEAD_WORDS = 20
 _LEAST_DOCUMENTS = 4
 
 
-def usable(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
+def usable(documents: Sequence[Document], note: Callable[[str], None], for_training: bool = True) -> list[Document]:
     """Those with a label and a text. Says how many lack one, and stops if too little is left to learn from."""
     labelled = [document for document in documents if document.label]
     if not labelled:
@@ -34,9 +34,9 @@ def usable(documents: Sequence[Document], note: Callable[[str], None]) -> list[D
         if left:
             note(f"Left out {len(left):,} document(s) with no {lack}, such as {left[0].id}.")
     labels = Counter(document.label for document in kept)
-    if len(labels) == 1:
+    if for_training and len(labels) == 1:
         raise InputError(f"There is a single class, {kept[0].label!r}. Add documents of at least one more class.")
-    if len(kept) < _LEAST_DOCUMENTS:
+    if len(kept) < (_LEAST_DOCUMENTS if for_training else 1):
         raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per class.")
     return kept
 

@@ -79,5 +79,5 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
         item = columns.item(dict(zip(names, cells, strict=False)), number, unit)
         if ragged and (len(cells) <= text_place or (len(cells) > width and _filled(cells[width:]))):
             message = f"{source.name}, {unit} {number}: {len(cells)} cells where the table has {width}. {ragged}."
-            item = Unreadable(item.id, message, item.meta)
+            item = Unreadable(item.id, message, item._row)
         yield item

@@ -1,0 +1,3 @@
+from urdutc.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The command line: one module per command, each imported only when it is run."""
+
+import io
+import os
+import sys
+
+import click
+
+from urdutc.cli.lazy import LazyGroup
+from urdutc.errors import InputError, UrdutcError
+from urdutc.version import __version__
+
+COMMANDS = ("classify", "explain", "preprocess", "train", "evaluate", "info", "features", "benchmark", "ablate", "corpus", "serve")
+
+
+@click.group(
+    cls=LazyGroup,
+    modules={name: f"urdutc.cli.{name}" for name in COMMANDS},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, prog_name="urdutc", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Sort Urdu text by topic, train your own models, and compare methods.
+
+    \b
+    Example:
+      urdutc classify articles/
+
+    \b
+    Shell completion (also zsh_source and fish_source):
+      eval "$(_URDUTC_COMPLETE=bash_source urdutc)"
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        try:
+            cli(prog_name="urdutc")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except UrdutcError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(1 if isinstance(error, InputError) else 2)
+    except OSError as error:
+        click.echo(f"Error: {error}. Check the path, its permissions and the free space.", err=True)
+        sys.exit(1)

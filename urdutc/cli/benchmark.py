@@ -1,0 +1,46 @@
+"""urdutc benchmark"""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from urdutc.cli import experiment, options
+from urdutc.cli.inputs import Inputs, corpus_inputs
+from urdutc.cli.options import Listed
+
+_GRID = ("scorers", "classifiers", "features")
+_SWEEPS = ("neighbours", "degree", "gamma")
+
+
+@click.command("benchmark")
+@corpus_inputs
+@experiment.output
+@click.option("--preset", type=click.Choice(["zia", "yang"]), help="A paper's grid. Other options override it.")
+@click.option("--scorers", type=Listed(), help="Default: ig,chi. docs/methods.md lists them all.")
+@click.option("--classifiers", type=Listed(), help="Of svm, svm-poly, svm-rbf, nb, nb-bernoulli, knn, c45. Default: svm,nb.")
+@click.option("--features", type=Listed(options.feature_count), help="Counts, or all. Default: 100,500,2000,5000.")
+@click.option("--neighbours", type=Listed(int), help="Values of k for knn. Default: 13.")
+@click.option("--distance-weighted", is_flag=True, help="knn's votes count by 1 / distance.")
+@click.option("--degree", type=Listed(int), help="Degrees for svm-poly. Default: 1.")
+@click.option("--gamma", type=Listed(float), help="Values for svm-poly and svm-rbf. Default: 0, which is 1 / features.")
+@click.option("--test", type=click.Path(exists=True), metavar="CORPUS", help="Instead of folds, test on this corpus.")
+@experiment.shared_options
+def command(inputs: Inputs, preset: str | None, test: str | None, **given: Any) -> None:
+    """Compare scorers, classifiers and feature counts on the same folds.
+
+    \b
+    Examples:
+      urdutc benchmark news4.jsonl --out runs/zia --preset zia
+      urdutc benchmark news4.jsonl --out runs/k --classifiers knn --neighbours 1,5,13,25
+    """
+    from urdutc.experiments.presets import PRESETS, Grid
+    from urdutc.experiments.report import write_benchmark
+    from urdutc.experiments.runner import Setting
+
+    chosen, sweeps = ({name: values for name in names if (values := given.pop(name))} for names in (_GRID, _SWEEPS))
+    grid = replace(PRESETS[preset] if preset else Grid(), **chosen, sweeps=sweeps)
+    run, base = experiment.Experiment.split_off(given)
+    settings = [Setting(recipe) for recipe in grid.recipes(base)]
+    results, record = run.run(run.protocol(inputs, base.seed, test), settings, base)
+    run.show(write_benchmark(run.out, results, record, base, grid.metric))

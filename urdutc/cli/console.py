@@ -1,0 +1,90 @@
+"""Messages, progress and tables. Results go to standard output, and all else to standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+_MOST_NOTES = 25
+_QUIET_SECONDS = 0.5
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class Messages:
+    """Notes and failures from reading. Any failure makes the exit code 1."""
+
+    def __init__(self) -> None:
+        self._notes = 0
+        self._failures = 0
+
+    def note(self, message: str) -> None:
+        self._notes += 1
+        if self._notes <= _MOST_NOTES:
+            say(message)
+
+    def fail(self, message: str) -> None:
+        self._failures += 1
+        say(f"Error: {message}")
+
+    def finish(self) -> None:
+        if self._notes > _MOST_NOTES:
+            say(f"... and {self._notes - _MOST_NOTES:,} more notes.")
+        if self._failures:
+            say(f"{self._failures:,} input(s) failed; the rest was done.")
+            click.get_current_context().exit(1)
+
+
+@contextmanager
+def progress(description: str, results_on_screen: bool = False) -> Iterator[Callable[..., None]]:
+    """Yields `update(done, total=None)`. A bar appears once the work proves long, on a terminal only."""
+    visible = sys.stderr.isatty() and not (results_on_screen and sys.stdout.isatty())
+    started = time.monotonic()
+    shown: list[Any] = []
+    with ExitStack() as stack:
+
+        def update(done: int, total: int | None = None) -> None:
+            if visible and not shown and (total or time.monotonic() - started > _QUIET_SECONDS):
+                from rich.console import Console
+                from rich.progress import MofNCompleteColumn, Progress
+
+                columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+                bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+                shown.extend([stack.enter_context(bar), bar.add_task(description, total=total, completed=done)])
+            if shown:
+                shown[0].update(shown[1], completed=done, total=total)
+
+        yield update
+
+
+@contextmanager
+def working(description: str) -> Iterator[None]:
+    """A spinner for long work that can't count its steps, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(description):
+        yield
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Numbers are set to the right. No cell is cut or wrapped, however narrow the terminal."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for place, name in enumerate(header):
+        numeric = all(str(row[place])[:1] in "+-0123456789" for row in rows)
+        table.add_column(Text(name), justify="right" if numeric else "left")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    Console(width=100_000).print(table)

@@ -1,0 +1,36 @@
+"""urdutc features"""
+
+import json
+from typing import Any
+
+import click
+
+from urdutc.cli import options
+from urdutc.cli.console import print_table, say
+from urdutc.cli.inputs import Inputs, corpus_inputs
+
+
+@click.command("features")
+@corpus_inputs
+@options.scorer
+@click.option("--top", type=click.IntRange(1), default=25, show_default=True, metavar="N", help="How many terms to list.")
+@options.report_format
+@options.terms
+def command(inputs: Inputs, top: int, style: str, **settings: Any) -> None:
+    """List the top terms, with their scores and the class that each points to.
+
+    \b
+    Example:
+      urdutc features news4.jsonl --scorer chi --top 50
+    """
+    from urdutc.experiments.tables import terms_table, top_terms
+    from urdutc.training.dataset import Dataset, usable
+    from urdutc.training.recipe import Recipe
+
+    recipe = Recipe(**options.recipe_settings(settings))
+    terms = top_terms(Dataset.build(usable(inputs.documents(), say), recipe), recipe, top)
+    if style == "json":
+        print(json.dumps(terms, ensure_ascii=False, indent=2))
+    else:
+        table = terms_table(recipe.scorer, terms)
+        print_table(table.header, table.rows)

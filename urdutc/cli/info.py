@@ -1,0 +1,24 @@
+"""urdutc info"""
+
+import json
+
+import click
+
+from urdutc.cli import options
+
+
+@click.command("info")
+@options.model
+@options.report_format
+def command(model: str | None, style: str) -> None:
+    """Print a model's card: its data, recipe, scores and limits.
+
+    \b
+    Example:
+      urdutc info --model mine.urdutc
+    """
+    from urdutc.model.card import render_card
+    from urdutc.model.model import load
+
+    card = load(model).card
+    print(json.dumps(card, ensure_ascii=False, indent=2) if style == "json" else render_card(card).rstrip())

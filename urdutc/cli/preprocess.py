@@ -1,0 +1,25 @@
+"""urdutc preprocess"""
+
+from typing import Any
+
+import click
+
+from urdutc.cli import options
+from urdutc.cli.inputs import Inputs, text_inputs
+from urdutc.corpus.document import Document
+from urdutc.text.preprocessor import Preprocessor
+
+
+@click.command("preprocess")
+@text_inputs
+@options.preprocessing
+def command(inputs: Inputs, **steps: Any) -> None:
+    """Print each document's tokens on one line.
+
+    \b
+    Example:
+      urdutc preprocess article.txt --stem --stopwords none
+    """
+    preprocessor = Preprocessor(**steps)
+    for item in inputs.items():
+        print(" ".join(preprocessor(item.full_text)) if isinstance(item, Document) else "")

@@ -1,0 +1,43 @@
+"""urdutc train"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from urdutc.cli import options
+from urdutc.cli.console import say, working
+from urdutc.cli.inputs import Inputs, corpus_inputs
+
+
+@click.command("train")
+@corpus_inputs
+@click.option("-o", "--output", type=options.FILE, required=True, help="The model file to write.")
+@options.one_model
+@options.fitting
+def command(inputs: Inputs, output: Path, source_field: str | None, **settings: Any) -> None:
+    """Train a model on labelled documents.
+
+    With no options it follows Zia et al. 2015: naive Bayes on 500 terms for under 1,000 documents, else a
+    linear SVM on 5,000, selected by information gain.
+
+    \b
+    Examples:
+      urdutc train labelled.csv -o mine.urdutc
+      urdutc train archive/ -o mine.urdutc --classifier svm --pairs --title-rows
+    """
+    from urdutc.training.dataset import field_values, usable
+    from urdutc.training.recipe import Recipe
+    from urdutc.training.trainer import train_documents
+
+    recipe = Recipe(**options.recipe_settings(settings))
+    inputs.protect(output)
+    with working("Training"):
+        documents = usable(inputs.documents(), say)
+        model = train_documents(documents, recipe, field_values(documents, source_field) if source_field else None, say)
+    model.save(output)
+    card = model.card
+    say(f"{len(documents):,} documents: " + ", ".join(f"{label} {n:,}" for label, n in card["data"]["labels"].items()))
+    say(card["summary"])
+    say(card["calibration"] + (f" Macro-F1 on them: {card['scores']['macro_f1']:.1%}." if card["scores"] else ""))
+    say(f"Wrote {output}.")

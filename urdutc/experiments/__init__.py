@@ -1,0 +1,1 @@
+"""Evaluation, benchmarks, ablations and their reports."""
