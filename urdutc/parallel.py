@@ -37,7 +37,12 @@ def ordered_map(
     if jobs == 1 and not scheduler:
         yield from (function(shared, task) for task in tasks)
         return
-    with _cluster(function, shared, scheduler) if scheduler else _processes(function, shared, jobs) as (submit, workers):
+    with (
+        _cluster(function, shared, scheduler) if scheduler else _processes(function, shared, jobs) as (
+            submit,
+            workers,
+        )
+    ):
         pending: deque[Any] = deque()
         for task in tasks:
             pending.append(submit(task))
@@ -102,4 +107,7 @@ def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit
         warnings.filterwarnings("ignore", "Sending large graph")
         placed = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
         workers = max(sum(client.nthreads().values()), 1)
-        yield (lambda task: client.submit(_run_packed, function, placed, pickle.dumps(task), pure=False)), workers
+        yield (
+            (lambda task: client.submit(_run_packed, function, placed, pickle.dumps(task), pure=False)),
+            workers,
+        )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from statistics import NormalDist
 from typing import Any
 
@@ -86,7 +87,7 @@ def error_estimator(confidence: float) -> Callable[[list[float]], float]:
 
 def row_values(matrix: Any) -> list[dict[int, float]]:
     columns, values, bounds = matrix.indices.tolist(), matrix.data.tolist(), matrix.indptr.tolist()
-    return [dict(zip(columns[a:b], values[a:b], strict=True)) for a, b in zip(bounds, bounds[1:], strict=False)]
+    return [dict(zip(columns[a:b], values[a:b], strict=True)) for a, b in pairwise(bounds)]
 
 
 def prune(root: Node, values: list[dict[int, float]], classes: list[int], confidence: float, raising: bool) -> None:

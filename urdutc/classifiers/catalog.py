@@ -41,7 +41,9 @@ def _nearest_neighbours(problem: Problem) -> Outcome:
         products = problem.products("test") if whole else dot_products(rows, problem.train)
         distances = squared_distances(products, rows, problem.train)
         voters = distances <= np.partition(distances, last, axis=1)[:, [last]] + 1e-9
-        votes.append((voters / (np.sqrt(distances) + 0.001) if problem.settings.distance_weighted else voters) @ ballots)
+        votes.append(
+            (voters / (np.sqrt(distances) + 0.001) if problem.settings.distance_weighted else voters) @ ballots
+        )
     tally = np.vstack(votes)
     return _by_score(tally / tally.sum(axis=1, keepdims=True))
 
@@ -59,7 +61,7 @@ def _kernel_svm(kernel: str, problem: Problem) -> Outcome:
         return np.exp(np.multiply(matrix, -gamma, out=matrix), out=matrix)
 
     if max(problem.train.shape[0], problem.test.shape[0]) <= MOST_KERNEL_ROWS:
-        svm, train, test = SVC(C=settings.cost, kernel="precomputed"), kernel_matrix("train"), kernel_matrix("test")
+        svm, train, test = (SVC(C=settings.cost, kernel="precomputed"), kernel_matrix("train"), kernel_matrix("test"))
     else:
         svm = SVC(C=settings.cost, kernel=kernel, gamma=gamma, degree=settings.degree)
         train, test = problem.train, problem.test

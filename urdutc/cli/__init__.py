@@ -10,7 +10,19 @@ from urdutc.cli.lazy import LazyGroup
 from urdutc.errors import InputError, UrdutcError
 from urdutc.version import __version__
 
-COMMANDS = ("classify", "explain", "preprocess", "train", "evaluate", "info", "features", "benchmark", "ablate", "corpus", "serve")
+COMMANDS = (
+    "classify",
+    "explain",
+    "preprocess",
+    "train",
+    "evaluate",
+    "info",
+    "features",
+    "benchmark",
+    "ablate",
+    "corpus",
+    "serve",
+)
 
 
 @click.group(

@@ -32,6 +32,8 @@ def command(inputs: Inputs, steps: tuple[str, ...] | None, **given: Any) -> None
     run, base = experiment.Experiment.split_off(given)
     protocol = run.protocol(inputs, base.seed)
     base = base.settled(len(protocol.documents))
-    comparisons = ablation.comparisons(base, list(ablation.STEPS) if steps == ("all",) else steps or ablation.DEFAULT_STEPS)
+    comparisons = ablation.comparisons(
+        base, list(ablation.STEPS) if steps == ("all",) else steps or ablation.DEFAULT_STEPS
+    )
     results, record = run.run(protocol, ablation.settings_of(comparisons), base)
     run.show(write_ablation(run.out, results, record, base, ablation.judge(comparisons, results.table, protocol)))

@@ -18,7 +18,9 @@ _SWEEPS = ("neighbours", "degree", "gamma")
 @experiment.output
 @click.option("--preset", type=click.Choice(["zia", "yang"]), help="A paper's grid. Other options override it.")
 @click.option("--scorers", type=Listed(), help="Default: ig,chi. docs/methods.md lists them all.")
-@click.option("--classifiers", type=Listed(), help="Of svm, svm-poly, svm-rbf, nb, nb-bernoulli, knn, c45. Default: svm,nb.")
+@click.option(
+    "--classifiers", type=Listed(), help="Of svm, svm-poly, svm-rbf, nb, nb-bernoulli, knn, c45. Default: svm,nb."
+)
 @click.option("--features", type=Listed(options.feature_count), help="Counts, or all. Default: 100,500,2000,5000.")
 @click.option("--neighbours", type=Listed(int), help="Values of k for knn. Default: 13.")
 @click.option("--distance-weighted", is_flag=True, help="knn's votes count by 1 / distance.")

@@ -22,9 +22,16 @@ _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 600_000
 @text_inputs
 @options.model
 @options.labels
-@click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="P", help="Decline below this probability.")
+@click.option(
+    "--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="P", help="Decline below this probability."
+)
 @click.option("--top-k", type=click.IntRange(1), metavar="N", help="Give the N likeliest labels.")
-@click.option("--format", "style", type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx"]), help="Default: by the name of -o, else table.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx"]),
+    help="Default: by the name of -o, else table.",
+)
 @click.option("-o", "--output", type=options.FILE, help="Write to this file, whole or not at all.")
 @click.option("--keep-columns", is_flag=True, help="Keep the input's columns, and add ours after them.")
 @options.workers(1)
@@ -92,7 +99,9 @@ def command(
                 write(rows.delimited([row], style) for row in chain([header], body))
 
 
-def _batches(items: Iterable[Item], keep_columns: bool, update: Callable[[int], None]) -> Iterator[tuple[list, list, list]]:
+def _batches(
+    items: Iterable[Item], keep_columns: bool, update: Callable[[int], None]
+) -> Iterator[tuple[list, list, list]]:
     ids: list[str | int] = []
     texts: list[str | None] = []
     columns: list[dict] = []

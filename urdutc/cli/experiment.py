@@ -20,8 +20,12 @@ if TYPE_CHECKING:
 
 output = click.option("--out", type=options.FOLDER, required=True, help="The folder for results. Run again to resume.")
 shared_options = options.combine(
-    click.option("--folds", type=click.IntRange(2), default=10, show_default=True, metavar="N", help="Stratified folds."),
-    click.option("--repeats", type=click.IntRange(1), default=1, metavar="N", help="Repeat the folds with other shuffles."),
+    click.option(
+        "--folds", type=click.IntRange(2), default=10, show_default=True, metavar="N", help="Stratified folds."
+    ),
+    click.option(
+        "--repeats", type=click.IntRange(1), default=1, metavar="N", help="Repeat the folds with other shuffles."
+    ),
     click.option("--group-by", metavar="FIELD", help="Instead of folds, leave out one value of this field at a time."),
     click.option("--sample", type=click.IntRange(4), metavar="N", help="Use about N documents, classes in proportion."),
     click.option("--shuffle-labels", is_flag=True, help="A control: scores should fall to chance."),
@@ -61,7 +65,9 @@ class Experiment:
         documents = protocol.sample(documents, self.sample, seed) if self.sample else documents
         documents = protocol.shuffle_labels(documents, seed) if self.shuffle_labels else documents
         held_out = usable(inputs.documents((test,)), say, for_training=False) if test else None
-        made = protocol.make_protocol(documents, self.folds, seed, self.repeats, held_out, self.group_by, self.source_field)
+        made = protocol.make_protocol(
+            documents, self.folds, seed, self.repeats, held_out, self.group_by, self.source_field
+        )
         for warning in made.warnings():
             say(warning)
         return made

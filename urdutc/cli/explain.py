@@ -15,7 +15,9 @@ from urdutc.corpus.document import Document
 @text_inputs
 @options.model
 @options.labels
-@click.option("--top", type=click.IntRange(1), default=8, show_default=True, metavar="N", help="Words to list on each side.")
+@click.option(
+    "--top", type=click.IntRange(1), default=8, show_default=True, metavar="N", help="Words to list on each side."
+)
 @click.option("--html", type=options.FILE, help="Also write a page with the words highlighted in each text.")
 def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, top: int, html: Path | None) -> None:
     """Show the words that spoke for and against each label.
@@ -39,7 +41,11 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, t
         if html:
             entries.append((item.id, explanation, list(pieces(explanation))))
         prediction, words = explanation.prediction, explanation.words
-        verdict = f"{prediction.label} ({prediction.confidence:.3f})" if prediction.label else f"declined ({prediction.reason})"
+        verdict = (
+            f"{prediction.label} ({prediction.confidence:.3f})"
+            if prediction.label
+            else f"declined ({prediction.reason})"
+        )
         print(f"{verdict}  {item.id}")
         if explanation.rival:
             shown = [word for word in words[:top] if word[1] > 0] + [word for word in words[-top:] if word[1] < 0]

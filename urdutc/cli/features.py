@@ -13,7 +13,9 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 @click.command("features")
 @corpus_inputs
 @options.scorer
-@click.option("--top", type=click.IntRange(1), default=25, show_default=True, metavar="N", help="How many terms to list.")
+@click.option(
+    "--top", type=click.IntRange(1), default=25, show_default=True, metavar="N", help="How many terms to list."
+)
 @options.report_format
 @options.terms
 def command(inputs: Inputs, top: int, style: str, **settings: Any) -> None:

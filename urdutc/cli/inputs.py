@@ -18,7 +18,9 @@ from urdutc.errors import SettingError
 from urdutc.text.encoding import damage
 
 _READING = {
-    "format": click.option("--input-format", "format", metavar="F", help="text, csv, jsonl, html, ... Default: by name and content."),
+    "format": click.option(
+        "--input-format", "format", metavar="F", help="text, csv, jsonl, html, ... Default: by name and content."
+    ),
     "encoding": click.option("--encoding", metavar="E", help="Default: UTF-8, UTF-16 or Windows-1256, as found."),
     "lines": click.option("--lines", is_flag=True, help="Each line of a text file is a document."),
     "text_column": click.option("--text-column", metavar="C", help="The column with the text, by name or number."),
@@ -27,8 +29,12 @@ _READING = {
 }
 _LABELLED = {
     "label_column": click.option("--label-column", metavar="C", help="The column with the label."),
-    "categories": click.option("--categories", type=Listed(), help="Of EMILLE, Reuters or WebKB; or all. Default: the paper's."),
-    "passages": click.option("--passages", type=click.IntRange(1), metavar="WORDS", help="Cut documents into passages, kept in one fold."),
+    "categories": click.option(
+        "--categories", type=Listed(), help="Of EMILLE, Reuters or WebKB; or all. Default: the paper's."
+    ),
+    "passages": click.option(
+        "--passages", type=click.IntRange(1), metavar="WORDS", help="Cut documents into passages, kept in one fold."
+    ),
 }
 
 
@@ -114,5 +120,7 @@ text_inputs = _collecting(
 )
 corpus_inputs = _collecting(
     _READING | _LABELLED,
-    click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True), metavar="CORPUS..."),
+    click.argument(
+        "paths", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True), metavar="CORPUS..."
+    ),
 )

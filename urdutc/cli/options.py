@@ -51,12 +51,24 @@ def named_number(text: str) -> tuple[str, float]:
 
 model = click.option("--model", type=click.Path(), metavar="FILE", help="A model file. Default: the ready model.")
 labels = click.option("--labels", type=Listed(), help="Choose among these labels only.")
-report_format = click.option("--format", "style", type=click.Choice(["table", "json"]), default="table", help="How to print the result.")
+language = click.option(
+    "--language", type=click.Choice(["ur", "en"]), default="ur", show_default=True, help="The texts' language."
+)
+report_format = click.option(
+    "--format", "style", type=click.Choice(["table", "json"]), default="table", help="How to print the result."
+)
 
 
 def workers(default: int) -> Decorator:
     return combine(
-        click.option("--jobs", type=click.IntRange(0), default=default, show_default=True, metavar="N", help="Processes; 0 is one per core."),
+        click.option(
+            "--jobs",
+            type=click.IntRange(0),
+            default=default,
+            show_default=True,
+            metavar="N",
+            help="Processes; 0 is one per core.",
+        ),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
     )
 
@@ -64,10 +76,12 @@ def workers(default: int) -> Decorator:
 preprocessing = combine(
     click.option("--stem", is_flag=True, help="Reduce inflected words to their stems."),
     click.option("--stopwords", default="default", metavar="default|none|urduhack|spacy|FILE", help="The stop list."),
-    click.option("--normalizer", type=click.Choice(["default", "urduhack", "none"]), default="default", help="Whose normalizer."),
+    click.option(
+        "--normalizer", type=click.Choice(["default", "urduhack", "none"]), default="default", help="Whose normalizer."
+    ),
     click.option("--tokenizer", type=click.Choice(["default", "spacy"]), default="default", help="Whose tokenizer."),
     click.option("--keep-diacritics", is_flag=True, help="Leave vowel marks in the words."),
-    click.option("--language", type=click.Choice(["ur", "en"]), default="ur", show_default=True, help="The texts' language."),
+    language,
 )
 
 # The rest are the fields of a Recipe. One that isn't given stays None, and so keeps the Recipe's default.
@@ -84,21 +98,33 @@ scorer = click.option("--scorer", metavar="S", help="ig (default), chi, or any o
 one_model = combine(
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),
-    click.option("--classifier", metavar="C", help="svm, nb or nb-bernoulli. Default: nb under 1,000 documents, else svm."),
+    click.option(
+        "--classifier", metavar="C", help="svm, nb or nb-bernoulli. Default: nb under 1,000 documents, else svm."
+    ),
 )
 fitting = combine(
     terms,
-    click.option("--weighting", type=click.Choice(["binary", "counts", "tfidf"]), help="Default: the classifier's own."),
-    click.option("--concentration", type=float, metavar="POWER", help="With tfidf, weight up terms that keep to one class."),
+    click.option(
+        "--weighting", type=click.Choice(["binary", "counts", "tfidf"]), help="Default: the classifier's own."
+    ),
+    click.option(
+        "--concentration", type=float, metavar="POWER", help="With tfidf, weight up terms that keep to one class."
+    ),
     click.option("--title-rows", is_flag=True, help="Also learn from each title, or opening, on its own."),
-    click.option("--balance", type=float, metavar="0..1", help="Weight up small classes and sources; 1 evens them out."),
+    click.option(
+        "--balance", type=float, metavar="0..1", help="Weight up small classes and sources; 1 evens them out."
+    ),
     click.option("--class-weights", type=Listed(named_number), metavar="LABEL=W,...", help="Further weights by class."),
     click.option("--source-field", metavar="FIELD", help="The field that names a document's source, such as outlet."),
     click.option("--cost", type=float, metavar="C", help="The SVMs' cost of an error. Default: 1."),
-    click.option("--intercept/--no-intercept", default=None, help="Whether the linear SVM has a bias. Default: it has."),
+    click.option(
+        "--intercept/--no-intercept", default=None, help="Whether the linear SVM has a bias. Default: it has."
+    ),
     click.option("--seed", type=int, metavar="N", help="Default: 0."),
 )
 
 
 def recipe_settings(given: dict[str, Any]) -> dict[str, Any]:
-    return {name: dict(value) if name == "class_weights" else value for name, value in given.items() if value is not None}
+    return {
+        name: dict(value) if name == "class_weights" else value for name, value in given.items() if value is not None
+    }

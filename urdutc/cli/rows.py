@@ -71,7 +71,9 @@ class Job:
 
     def header(self) -> str:
         if self.style == "table":
-            return self._table_line([("LABEL", "CONFIDENCE")] + [(f"LABEL {n}", "CONFIDENCE") for n in range(2, self._shown() + 1)], "ID")
+            return self._table_line(
+                [("LABEL", "CONFIDENCE")] + [(f"LABEL {n}", "CONFIDENCE") for n in range(2, self._shown() + 1)], "ID"
+            )
         return "" if self.style == "jsonl" else delimited([["id", *self.columns()]], self.style)
 
     def table_row(self, identifier: str | int, prediction: Prediction) -> str:
@@ -96,7 +98,13 @@ def as_text(job: Job, batch: Batch) -> str:
         return "".join([job.table_row(identifier, prediction) for identifier, prediction in rows])
     if job.style == "jsonl":
         return json_lines(
-            {"id": i, "label": p.label, "confidence": round(p.confidence, _DIGITS), "scores": dict(job.ranked(p)), "reason": p.reason}
+            {
+                "id": i,
+                "label": p.label,
+                "confidence": round(p.confidence, _DIGITS),
+                "scores": dict(job.ranked(p)),
+                "reason": p.reason,
+            }
             for i, p in rows
         )
     return delimited(([identifier, *job.cells(prediction)] for identifier, prediction in rows), job.style)

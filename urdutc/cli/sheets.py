@@ -36,7 +36,12 @@ def aligned(batches: Iterable[Rows], ours: list[str]) -> Iterator[tuple[list[str
 def write_workbook(path: Path, header: list[str], rows: Iterable[list[Any]]) -> None:
     import xlsxwriter
 
-    options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd"}
+    options = {
+        "constant_memory": True,
+        "nan_inf_to_errors": True,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd",
+    }
     with replacing(path) as temporary, temporary.open("wb") as file, xlsxwriter.Workbook(file, options) as workbook:
         sheet = workbook.add_worksheet("urdutc")
         sheet.freeze_panes(1, 0)

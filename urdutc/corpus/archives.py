@@ -57,6 +57,12 @@ def _failing(error: Exception) -> IO[bytes]:
     raise error
 
 
+def _open_file(path: Path) -> IO[bytes]:
+    if path.exists() and not path.is_file():  # opening a pipe would wait for ever
+        raise InputError(f"{path}: not a regular file. Move it out of the folder.")
+    return path.open("rb")
+
+
 def folder_members(folder: Path) -> list[Member]:
     members: list[Member] = []
     seen: set[str] = set()
@@ -71,9 +77,8 @@ def folder_members(folder: Path) -> list[Member]:
             continue
         seen.add(real)
         for path in (Path(parent, name) for name in names):
-            special = path.exists() and not path.is_file()
             opener = partial(_failing, OSError("not a regular file")) if special else partial(open, path, "rb")
-            members.append(Member(path.relative_to(folder).as_posix(), opener))
+            members.append(Member(path.relative_to(folder).as_posix(), partial(_open_file, path)))
     return _in_order(members)
 
 

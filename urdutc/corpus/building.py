@@ -54,6 +54,16 @@ def checksum(members: list[Member]) -> str:
     return digest.hexdigest()
 
 
+def verified(entry: SourceEntry, everything: list[Member], place: str) -> list[Member]:
+    members = selected(entry, everything)
+    if (found := checksum(members)) != entry.sha256:
+        raise InputError(
+            f"{place}: the {len(members):,} file(s) of {entry.name} have the checksum {found}, not the recipe's "
+            f"{entry.sha256}. Replace this copy with {entry.repository} at commit {entry.commit[:7]}."
+        )
+    return members
+
+
 def build_corpus(
     recipe: CorpusRecipe, locate: Locator, note: Callable[[str], None] = ignore
 ) -> tuple[list[Document], dict[str, Any]]:
@@ -88,19 +98,13 @@ def build_corpus(
     return documents, manifest
 
 
-def _read_source(entry: SourceEntry, path: Path, dropped: Counter[str], note: Callable[[str], None]) -> Iterator[Document]:
+def _read_source(
+    entry: SourceEntry, path: Path, dropped: Counter[str], note: Callable[[str], None]
+) -> Iterator[Document]:
     labels = {label_key(theirs): ours for theirs, ours in entry.labels.items()}
     with members_of(path) as everything:
-        members = selected(entry, everything)
-        if (found := checksum(members)) != entry.sha256:
-            raise InputError(
-                f"{path}: the {len(members):,} files of {entry.name} have the checksum {found}, not the recipe's "
-                f"{entry.sha256}. Replace this copy with {entry.repository} at commit {entry.commit[:7]}."
-            )
         number = 0
-        for member in members:
-            if re.fullmatch(entry.skip, member.path):
-                continue
+        for member in verified(entry, everything, str(path)):
             for item in read_stream(f"{entry.name}/{member.path}", member.open, ReadOptions()):
                 number += 1
                 if isinstance(item, Unreadable):

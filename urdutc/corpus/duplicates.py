@@ -90,5 +90,7 @@ def remove_duplicates(documents: Sequence[Document]) -> tuple[list[Document], di
             conflicts.update(group)
         else:
             repeats.update(group[1:])
-    kept = [document for position, document in enumerate(documents) if position not in repeats and position not in conflicts]
+    kept = [
+        document for position, document in enumerate(documents) if position not in repeats and position not in conflicts
+    ]
     return kept, {"near-duplicate": len(repeats), "duplicate with two labels": len(conflicts)}

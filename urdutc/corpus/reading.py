@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -77,7 +76,7 @@ def stream(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[Item]
         return read_stream("stdin", lambda: nullcontext(sys.stdin.buffer), options)
     if os.path.isdir(name):
         return _read_members(Path(name).as_posix(), folder_members(Path(name)), options, 0)
-    return read_stream(name, partial(open, name, "rb"), options)
+    return read_stream(name, lambda: open(name, "rb"), options)
 
 
 def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0) -> Iterator[Item]:

@@ -14,11 +14,10 @@ class SourceEntry:
     name: str
     repository: str
     commit: str
-    files: str  # a pattern for the paths that the checksum covers
+    files: str  # a pattern for the paths to read, which the checksum covers
     sha256: str
     terms: str
     labels: dict[str, str]  # the source's label to ours; "" drops its documents, and "*" is any other label
-    skip: str = "(?!)"  # a pattern for paths among `files` that aren't read
     outlets: dict[str, str] = field(default_factory=dict)  # a part of the path or URL to an outlet's name
     remove: list[str] = field(default_factory=list)  # patterns cut from titles and texts
     fields: dict[str, str] = field(default_factory=dict)  # set on every document
@@ -41,7 +40,9 @@ def load_recipe(name_or_path: str) -> CorpusRecipe:
     path = Path(name_or_path)
     if not path.is_file():
         if name_or_path not in shipped_recipes():
-            raise SettingError(f"{name_or_path}: no such recipe. Give a TOML file, or one of {', '.join(shipped_recipes())}.")
+            raise SettingError(
+                f"{name_or_path}: no such recipe. Give a TOML file, or one of {', '.join(shipped_recipes())}."
+            )
         path = bundled("corpora", f"{name_or_path}.toml")
     table = read_toml(path)
     if isinstance(table.get("source"), list):
@@ -51,7 +52,7 @@ def load_recipe(name_or_path: str) -> CorpusRecipe:
 
 def _entry(table: object, place: str) -> SourceEntry:
     entry = from_table(SourceEntry, table, place)
-    check_patterns([entry.files, entry.skip, *entry.remove], place)
+    check_patterns([entry.files, *entry.remove], place)
     shapes = {"name": r"\w[\w.-]*", "repository": r"[\w.-]+/[\w.-]+", "commit": "[0-9a-f]{40}"}
     for key, shape in shapes.items():
         if not re.fullmatch(shape, getattr(entry, key)):

@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import MISSING, fields
 from pathlib import Path
-from typing import Any, TypeVar, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 from urdutc.errors import InputError
 from urdutc.text.encoding import decode
@@ -29,6 +29,9 @@ def from_table(kind: type[T], table: Any, place: str) -> T:
         expected = get_origin(known[key].type) or known[key].type
         if not isinstance(value, (int, float) if expected is float else expected):  # type: ignore[arg-type]
             raise InputError(f"{place}: {key} should be a {getattr(expected, '__name__', expected)}, not {value!r}.")
+        items: Any = value.values() if isinstance(value, dict) else value
+        if str in get_args(known[key].type) and not all(isinstance(item, str) for item in items):
+            raise InputError(f"{place}: every value in {key} should be a string, in quotes.")
     for name, field in known.items():
         if name not in table and field.default is MISSING and field.default_factory is MISSING:
             raise InputError(f"{place}: the key {name!r} is missing. Add it.")

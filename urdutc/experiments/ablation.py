@@ -61,7 +61,9 @@ def comparisons(base: Recipe, steps: Sequence[str]) -> list[Comparison]:
     ]
     for comparison in found:
         if comparison.before == comparison.after:
-            raise SettingError(f"The options leave nothing to compare for {comparison.change}. Drop that option or step.")
+            raise SettingError(
+                f"The options leave nothing to compare for {comparison.change}. Drop that option or step."
+            )
     return found
 
 

@@ -22,7 +22,9 @@ def evaluate(model: Model, documents: Sequence[Document], labels: Sequence[str] 
     kept = [(document, label) for document, label in labelled if not labels or label_key(label) in known]
     if not any(label_key(label) in known for _, label in kept):
         found = ", ".join(sorted({label for _, label in labelled})[:10]) or "none (see --label-column)"
-        raise InputError(f"No document has one of the labels {', '.join(names.values())}. The corpus's labels: {found}.")
+        raise InputError(
+            f"No document has one of the labels {', '.join(names.values())}. The corpus's labels: {found}."
+        )
     names |= {label_key(label): label for _, label in kept if label_key(label) not in known}
     number = {key: place for place, key in enumerate(names)}
 
@@ -44,5 +46,9 @@ def evaluate(model: Model, documents: Sequence[Document], labels: Sequence[str] 
             label: {"precision": float(precision), "recall": float(recall), "f1": float(f1), "support": int(support)}
             for label, precision, recall, f1, support in rows
         },
-        "confusion": {"rows": list(names.values()), "columns": [*names.values(), DECLINED], "counts": confusion[:-1].tolist()},
+        "confusion": {
+            "rows": list(names.values()),
+            "columns": [*names.values(), DECLINED],
+            "counts": confusion[:-1].tolist(),
+        },
     }

@@ -38,7 +38,9 @@ def curves(summary: pd.DataFrame, metric: str) -> Figure:
             scores = 100 * line.set_index("features")[metric].reindex(counts).to_numpy()
             style = "--" if scorer in _PLAIN_FORM else "-"
             marker = _MARKERS[family % len(_MARKERS)]
-            panel.plot(scores, style, color=f"C{family % 10}", marker=marker, fillstyle="none", label=scorer, linewidth=1.2)
+            panel.plot(
+                scores, style, color=f"C{family % 10}", marker=marker, fillstyle="none", label=scorer, linewidth=1.2
+            )
         panel.set_xticks(range(len(counts)), list(map(str, counts)), rotation=45 if len(counts) > 7 else 0)
         panel.set(title=classifier_name(top), xlabel="Features", ylabel=f"{METRIC_NAMES[metric]} (%)")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper", title="Scorer", frameon=False)
@@ -59,7 +61,9 @@ def sweeps(summary: pd.DataFrame, metric: str) -> Figure | None:
     for panel, (top, name, line) in zip(panels, lines, strict=True):
         panel.plot(line[name].astype(int) if name == "neighbours" else line[name], 100 * line[metric], marker="o")
         title = f"{top.classifier}, {top.scorer}, {top.features} features"
-        panel.set(title=title, xlabel=name + " (0 is 1 / features)" * (name == "gamma"), ylabel=f"{METRIC_NAMES[metric]} (%)")
+        panel.set(
+            title=title, xlabel=name + " (0 is 1 / features)" * (name == "gamma"), ylabel=f"{METRIC_NAMES[metric]} (%)"
+        )
     return figure
 
 

@@ -32,7 +32,9 @@ class Grid:
             swept = [name for name in CLASSIFIERS[classifier].settings if name in self.sweeps]
             for values in product(*(self.sweeps[name] for name in swept)):
                 settings = dict(zip(swept, values, strict=True))
-                recipes.append(replace(base, scorer=scorer, features=features, classifier=classifier, **settings).settled(0))
+                recipes.append(
+                    replace(base, scorer=scorer, features=features, classifier=classifier, **settings).settled(0)
+                )
         return recipes
 
 

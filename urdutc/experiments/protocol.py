@@ -22,7 +22,9 @@ class Protocol:
         """The classes that the split's "training" and "test" parts lack."""
         labels = np.array([document.label for document in self.documents])
         parts = {"training": split.train, "test": split.test}
-        return {part: lacking for part, rows in parts.items() if (lacking := np.setdiff1d(labels, labels[rows]).tolist())}
+        return {
+            part: lacking for part, rows in parts.items() if (lacking := np.setdiff1d(labels, labels[rows]).tolist())
+        }
 
     def warnings(self) -> list[str]:
         return [
@@ -66,7 +68,7 @@ def make_protocol(
         spelling = usual_spellings(document.label or "" for document in documents + test)
         documents = [replace(document, label=spelling[document.label or ""]) for document in documents + test]
     elif group_by:
-        splits, description = group_splits(field_values(documents, group_by)), f"leaving out one {group_by} at a time"
+        splits, description = (group_splits(field_values(documents, group_by)), f"leaving out one {group_by} at a time")
     else:
         classes, groups = _classes(documents), groups_of(documents)
         splits = [
@@ -77,5 +79,7 @@ def make_protocol(
         description = f"{folds} stratified folds" + (f", repeated {repeats} times" if repeats > 1 else "")
     for split in splits:
         if len({documents[place].label for place in split.train}) < 2:
-            raise InputError(f"Fold {split.name} leaves fewer than two classes to train on. Add documents, or split otherwise.")
+            raise InputError(
+                f"Fold {split.name} leaves fewer than two classes to train on. Add documents, or split otherwise."
+            )
     return Protocol(documents, splits, description, field_values(documents, source_field) if source_field else None)

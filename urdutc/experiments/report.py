@@ -49,7 +49,9 @@ def write_benchmark(folder: Path, results: Results, record: dict[str, Any], base
     lead = tables.settings_table("The best setting of each classifier", best)
     sections = {
         "Scores by scorer": [tables.grid_table(summary, row, metric) for _, row in best.iterrows()],
-        "Confusion matrices, summed over the folds": [tables.confusion_table(r, dataset.labels) for _, r in best.iterrows()],
+        "Confusion matrices, summed over the folds": [
+            tables.confusion_table(r, dataset.labels) for _, r in best.iterrows()
+        ],
         "Top terms, over the whole corpus": [
             tables.terms_table(scorer, tables.top_terms(dataset, replace(base, scorer=scorer), _TOP_TERMS))
             for scorer in summary.scorer.unique()
@@ -65,15 +67,21 @@ def write_benchmark(folder: Path, results: Results, record: dict[str, Any], base
     return lead
 
 
-def write_ablation(folder: Path, results: Results, record: dict[str, Any], base: Recipe, verdicts: pd.DataFrame) -> Table:
+def write_ablation(
+    folder: Path, results: Results, record: dict[str, Any], base: Recipe, verdicts: pd.DataFrame
+) -> Table:
     summary = tables.summarize(results.table)
     dataset = next(iter(results.datasets.values()))
     lead = tables.verdict_table(verdicts)
     sections = {
         "Scores by variant": [tables.settings_table("Means over the folds", summary)],
-        "Confusion matrices, summed over the folds": [tables.confusion_table(r, dataset.labels) for _, r in summary.iterrows()],
+        "Confusion matrices, summed over the folds": [
+            tables.confusion_table(r, dataset.labels) for _, r in summary.iterrows()
+        ],
         "Top terms, over the whole corpus": [
-            replace(tables.terms_table(base.scorer, tables.top_terms(data, base, _TOP_TERMS)), title=f"Top terms: {variant}")
+            replace(
+                tables.terms_table(base.scorer, tables.top_terms(data, base, _TOP_TERMS)), title=f"Top terms: {variant}"
+            )
             for variant, data in results.datasets.items()
         ],
     }
@@ -82,7 +90,17 @@ def write_ablation(folder: Path, results: Results, record: dict[str, Any], base:
         "The p-values, and so the verdicts, are then corrected for the number of comparisons by Holm's method; "
         "the intervals are not."
     )
-    _write(folder, "Ablation", results, summary, record, lead, remark, sections, {"differences": figures.differences(verdicts)})
+    _write(
+        folder,
+        "Ablation",
+        results,
+        summary,
+        record,
+        lead,
+        remark,
+        sections,
+        {"differences": figures.differences(verdicts)},
+    )
     write_text(folder / "comparisons.csv", verdicts.to_csv(index=False, lineterminator="\n"))
     return lead
 

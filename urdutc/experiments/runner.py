@@ -128,5 +128,7 @@ def _describe(setting: Setting) -> dict[str, Any]:
     return {
         **({"variant": setting.variant} if setting.variant else {}),
         **{name: getattr(recipe, name) for name in ("scorer", "classifier", "features", "weighting")},
-        **{name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in ("neighbours", "degree", "gamma")},
+        **{
+            name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in ("neighbours", "degree", "gamma")
+        },
     }

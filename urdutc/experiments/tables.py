@@ -14,7 +14,16 @@ from urdutc.training.recipe import Recipe
 
 SWEPT = ("neighbours", "degree", "gamma")
 METRIC_NAMES = {"macro_f1": "Macro-F1", "micro_f1": "Micro-F1"}
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,9 @@ def best_per_classifier(summary: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 def classifier_name(row: pd.Series) -> str:
     values = {name: row[name] for name in SWEPT if row[name] and (name, row[name]) != ("gamma", "0")}
-    return " ".join([row.classifier, *(f"{'k' if name == 'neighbours' else name}={value}" for name, value in values.items())])
+    return " ".join(
+        [row.classifier, *(f"{'k' if name == 'neighbours' else name}={value}" for name, value in values.items())]
+    )
 
 
 def _percent(value: float) -> str:

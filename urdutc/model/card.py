@@ -14,7 +14,9 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 def render_card(card: dict[str, Any]) -> str:
     """`sections` maps further headings to Markdown, for what only the model's maker knows."""
     data, meanings = card["data"], card.get("meanings", {})
-    labels = [[label, f"{count:,}", meanings.get(label, "")][: 2 + bool(meanings)] for label, count in data["labels"].items()]
+    labels = [
+        [label, f"{count:,}", meanings.get(label, "")][: 2 + bool(meanings)] for label, count in data["labels"].items()
+    ]
     settings = ", ".join(f"{name}={value}" for name, value in card["recipe"].items() if value not in (None, {}))
     trained = f"Trained by urdutc {card['version']} on {data['documents']:,} documents (SHA-256 {data['sha256'][:16]})."
     parts = [
@@ -28,5 +30,7 @@ def render_card(card: dict[str, Any]) -> str:
         parts += [f"## {heading}", text]
     parts += ["## Calibration", card["calibration"]]
     if scores := card["scores"]:
-        parts[-1] += f" On those documents, macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}."
+        parts[-1] += (
+            f" On those documents, macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}."
+        )
     return "\n\n".join([*parts, "## Recipe", settings]) + "\n"

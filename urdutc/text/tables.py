@@ -1,6 +1,7 @@
 """The word lists that preprocessing depends on, as lists of lines that a model file can carry."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +10,11 @@ from urdutc.errors import SettingError
 from urdutc.text import backends
 from urdutc.text.encoding import decode
 
-STOP_LISTS = {"none": list, "urduhack": backends.urduhack_stopwords, "spacy": backends.spacy_stopwords}
+STOP_LISTS: dict[str, Callable[[], list[str]]] = {
+    "none": list,
+    "urduhack": backends.urduhack_stopwords,
+    "spacy": backends.spacy_stopwords,
+}
 
 
 def _lines(text: str) -> list[str]:

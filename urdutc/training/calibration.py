@@ -41,7 +41,7 @@ def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split],
     splits, how = by_source[: 2 * _FOLDS], "one source at a time"
     if sum(len(split.test) for split in splits) < _LEAST_HELD_OUT:
         folds = min(_FOLDS, groups.max() + 1)
-        splits, how = stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation"
+        splits, how = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
     held_out = np.cumsum([0] + [len(split.test) for split in splits])
     return [split for split, before in zip(splits, held_out, strict=False) if before < _ENOUGH_HELD_OUT], how
 
@@ -73,14 +73,18 @@ def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
     weights = document_weights(dataset, documents, replace(recipe, class_weights={}))
     calibration = fit_calibration(margins, matches, classes, weights * (matches > 0), _TYPICAL[classifier])
     method = f"Probabilities were calibrated on {whole.sum():,} documents, held out {how}."
-    if thin := [label for label, size in zip(dataset.labels, np.bincount(dataset.classes), strict=True) if size < _FOLDS]:
+    if thin := [
+        label for label, size in zip(dataset.labels, np.bincount(dataset.classes), strict=True) if size < _FOLDS
+    ]:
         method += f" Too thin to calibrate alone, and scaled like the other classes: {', '.join(thin)}."
     truth, predicted = classes[whole], margins[whole].argmax(axis=1)
     scores = {"macro_f1": f1_score(truth, predicted, average="macro"), "accuracy": np.mean(truth == predicted)}
     return Calibrated(calibration, method, {name: round(float(score), 4) for name, score in scores.items()})
 
 
-def fit_calibration(margins: Floats, matches: Integers, classes: Integers, weights: Floats, start: Calibration) -> Calibration:
+def fit_calibration(
+    margins: Floats, matches: Integers, classes: Integers, weights: Floats, start: Calibration
+) -> Calibration:
     """Least log loss against targets softened as in Platt scaling, so that a flawless sample has an optimum."""
     count, width = margins.shape
     targets = np.full(margins.shape, 1 / (count + 2) / (width - 1))

@@ -33,7 +33,9 @@ def stratified_splits(classes: Integers, groups: Integers, folds: int, seed: int
     tally = np.zeros((groups.max() + 1, classes.max() + 1), int)
     np.add.at(tally, (groups, classes), 1)
     if not 2 <= folds <= len(tally):
-        raise SettingError(f"Can't make {folds} folds of {len(tally)} documents or groups. Give --folds from 2 to that.")
+        raise SettingError(
+            f"Can't make {folds} folds of {len(tally)} documents or groups. Give --folds from 2 to that."
+        )
     sizes = tally.sum(axis=1)
     order = np.random.RandomState(seed).permutation(len(tally))  # the generator whose stream numpy keeps fixed
     filled = np.zeros((folds, tally.shape[1]), int)

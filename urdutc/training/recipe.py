@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
+from typing import Any
 
 from urdutc.classifiers.catalog import CLASSIFIERS
 from urdutc.errors import SettingError, check_choice
@@ -14,7 +15,7 @@ SMALL_CORPUS = 1000  # documents; below this, Zia et al. advise naive Bayes
 _BAYES_FEATURES, _WORD_FEATURES, _RICH_FEATURES = 500, 5000, 60_000
 
 # name: (kind, least, most)
-_RANGES = {
+_RANGES: dict[str, tuple[Any, float, float]] = {
     "cfs_candidates": (Integral, 1, 10_000),
     "concentration": (Real, 0, 10),
     "cost": (Real, 1e-9, math.inf),

@@ -89,7 +89,9 @@ def train_documents(
     )
     summary = f"{_NAMES[recipe.classifier]} over {len(space.columns):,} features selected by {recipe.scorer.upper()}"
     if advised:
-        size = f"under {SMALL_CORPUS:,} documents" if recipe.classifier == "nb" else f"{SMALL_CORPUS:,} documents or more"
+        size = (
+            f"under {SMALL_CORPUS:,} documents" if recipe.classifier == "nb" else f"{SMALL_CORPUS:,} documents or more"
+        )
         summary += f", as Zia et al. 2015 advise for {size}"
     card = {
         "version": __version__,
@@ -110,4 +112,4 @@ def train_documents(
 def _check_language(documents: Sequence[Document], check: LanguageCheck, warn: Callable[[str], None]) -> None:
     sample = documents[:: max(len(documents) // _LANGUAGE_SAMPLE, 1)]
     if sum(check.is_foreign(document.full_text[:2000]) for document in sample) > len(sample) / 2:
-        warn("Most of these texts aren't Urdu, and the model will decline such texts. For English, set the language to en.")
+        warn("Most of these texts aren't Urdu, so the model will decline their like. For English, set language en.")

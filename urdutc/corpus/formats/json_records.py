@@ -37,7 +37,9 @@ def _is_line_by_line(source: Source) -> bool:
         return False
     if source.suffix in (".jsonl", ".ndjson"):
         return True
-    return first.startswith("{") and (rest.startswith("{") or (not rest and source.suffix != ".json" and first[-1] != "}"))
+    return first.startswith("{") and (
+        rest.startswith("{") or (not rest and source.suffix != ".json" and first[-1] != "}")
+    )
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -68,7 +70,9 @@ def _unwrap(value: Any) -> list[Any]:
         return value if isinstance(value, list) else [value]
     fields = list(value.values())
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+        return [
+            dict(zip(value["columns"], row, strict=False)) if isinstance(row, list) else row for row in value["data"]
+        ]
     named = any(role_of(name) for name in value)
     if fields and all(isinstance(field, dict) for field in fields):
         if len(fields) == 1 and not named and len(inner := _unwrap(fields[0])) > 1:

@@ -1,0 +1,59 @@
+"""urdutc corpus check"""
+
+import json
+
+import click
+
+from urdutc.cli import options
+from urdutc.cli.console import print_table, working
+from urdutc.cli.inputs import Inputs, corpus_inputs
+
+
+@click.command("check")
+@corpus_inputs
+@click.option(
+    "--against", type=click.Path(exists=True), metavar="CORPUS", help="Also look for overlap with this corpus."
+)
+@options.language
+@options.report_format
+def command(inputs: Inputs, against: str | None, language: str, style: str) -> None:
+    """Look for what would make a corpus's scores misleading.
+
+    Findings don't change the exit code. --format json lists the ids behind each.
+
+    \b
+    Example:
+      urdutc corpus check train.csv --against test.csv
+    """
+    from urdutc.corpus.checking import check_corpus
+
+    with working("Checking"):
+        documents = inputs.documents()
+        report = check_corpus(
+            documents, inputs.documents((against,), labelled=False) if against else None, language == "ur"
+        )
+    if style == "json":
+        print(json.dumps(report, ensure_ascii=False, indent=2))
+        return
+    rows = [
+        [
+            label,
+            about["documents"],
+            f"{about['documents'] / len(documents):.1%}",
+            about["shortest"],
+            about["median"],
+            about["longest"],
+        ]
+        for label, about in report["classes"].items()
+    ]
+    print_table(["Label", "Documents", "Share", "Fewest words", "Median", "Most"], rows)
+    if len(report["outlets"]) > 1:
+        print()
+        rows = [
+            [outlet, *(counts[label] for label in report["classes"])]
+            for outlet, counts in sorted(report["outlets"].items())
+        ]
+        print_table(["Outlet", *report["classes"]], rows)
+    print("\n" + ("\n".join(f"- {warning}" for warning in report["warnings"]) or "No problem found."))
+    if against and not report["overlap"]:
+        print(f"No overlap with {against}.")

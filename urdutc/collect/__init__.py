@@ -1,0 +1,1 @@
+"""Everything that touches the network. Needs the `collect` extra."""

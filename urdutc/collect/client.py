@@ -1,0 +1,202 @@
+"""A polite HTTP client: honest, slow, obedient to robots.txt and Retry-After, and bounded in time and size."""
+
+import time
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from urdutc.corpus.options import MEGABYTE, ignore
+from urdutc.extras import require
+from urdutc.version import __version__
+
+AGENT = "urdutc"
+MAX_PAGE = 10 * MEGABYTE
+MAX_LISTING = 100 * MEGABYTE
+_MOST_REDIRECTS = 10
+_LONGEST_WAIT = 900  # seconds; a host that asks for more is left alone for this run
+_RATE_LIMIT_WAIT = 60  # in delays, without Retry-After; the Internet Archive advises 60 seconds
+_FAILURES_IN_A_ROW = 10
+_RETRIED = {408, 413, 421, 429, 500, 502, 503, 504, 599}
+
+
+class FetchError(Exception):
+    """`lasting` tells a page that will never come (gone, forbidden) from one that a later run may get."""
+
+    def __init__(self, reason: str, lasting: bool) -> None:
+        super().__init__(reason)
+        self.lasting = lasting
+
+
+class HostUnavailableError(FetchError):
+    """Asking this host for anything more in this run would be useless, or rude."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason, lasting=False)
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    body: bytes
+
+
+@dataclass
+class _Host:
+    next_request: float = 0.0
+    robots: Any = None
+    failures: int = 0
+    unavailable: str = ""
+
+
+def user_agent(contact: str | None) -> str:
+    return f"{AGENT}/{__version__} (research corpus collector{'; ' + contact if contact else ''})"
+
+
+def site_of(url: str) -> str:
+    return urlsplit(url).netloc.lower().removeprefix("www.")
+
+
+class PoliteClient:
+    def __init__(
+        self,
+        contact: str | None = None,
+        delay: float = 1.0,
+        timeout: float = 30.0,
+        retries: int = 3,
+        note: Callable[[str], None] = ignore,
+    ) -> None:
+        self._httpx = require("httpx", "collect")
+        self._parse_robots = require("protego", "collect").Protego.parse
+        headers = {"User-Agent": user_agent(contact).encode(), "Accept-Encoding": "gzip"}
+        self._session = self._httpx.Client(headers=headers, timeout=timeout)
+        self._delay, self._timeout, self._retries, self._note = delay, timeout, retries, note
+        self._hosts: dict[str, _Host] = {}
+
+    def close(self) -> None:
+        self._session.close()
+
+    def get(self, url: str, sites: set[str], limit: int = MAX_PAGE, slowness: float = 1.0) -> Page:
+        """Follows redirects within `sites` only. `slowness` multiplies the pause after this request."""
+        return self._follow(url, limit, slowness, lambda target: self._admit(target, sites))
+
+    def _admit(self, url: str, sites: set[str]) -> None:
+        if site_of(url) not in sites:
+            raise FetchError(f"on another site, {site_of(url)}", lasting=True)
+        host = self._host(url)
+        if host.robots is None:
+            host.robots = self._parse_robots(self._robots_text(url, sites))
+        if not host.robots.can_fetch(url, AGENT):
+            raise FetchError("forbidden by robots.txt", lasting=True)
+
+    def _robots_text(self, url: str, sites: set[str]) -> str:
+        """As RFC 9309 has it: a file that isn't there allows all, and one that can't be had allows nothing."""
+
+        def on_site(target: str) -> None:
+            if site_of(target) not in sites:
+                raise FetchError(f"it redirects to {site_of(target)}; add that to the outlet's hosts", lasting=False)
+
+        try:
+            return self._follow(urljoin(url, "/robots.txt"), MAX_PAGE, 1.0, on_site).body.decode("utf-8-sig", "replace")
+        except FetchError as error:
+            if error.lasting and str(error).startswith("HTTP 4"):
+                return ""
+            raise self._give_up(url, f"its robots.txt can't be read ({error})") from error
+
+    def _follow(self, url: str, limit: int, slowness: float, admit: Callable[[str], None]) -> Page:
+        for _ in range(_MOST_REDIRECTS):
+            try:
+                admit(url)
+                location, body = self._retrying(url, limit, slowness)
+                if location is None:
+                    return Page(url, body)
+                url = urljoin(url, location)
+            except (ValueError, self._httpx.InvalidURL, self._httpx.UnsupportedProtocol) as error:
+                raise FetchError("not a valid address", lasting=True) from error
+        raise FetchError("redirect loop", lasting=True)
+
+    def _retrying(self, url: str, limit: int, slowness: float) -> tuple[str | None, bytes]:
+        host = self._host(url)
+        for attempt in range(self._retries + 1):
+            if host.unavailable:
+                raise HostUnavailableError(host.unavailable)
+            time.sleep(max(host.next_request - time.monotonic(), 0))
+            pause = max(self._delay * slowness, host.robots.crawl_delay(AGENT) or 0 if host.robots else 0)
+            try:
+                status, headers, body = self._request(url, limit)
+            except (
+                self._httpx.TimeoutException,
+                self._httpx.NetworkError,
+                self._httpx.ProtocolError,
+                self._httpx.ProxyError,
+                TimeoutError,
+            ) as error:
+                status, headers, reason = 599, {}, f"no answer ({type(error).__name__})"
+            else:
+                reason = f"HTTP {status}"
+            finally:
+                host.next_request = time.monotonic() + pause
+            # With this header, an error is one that the Wayback Machine captured, not one of its own.
+            if status not in _RETRIED or "memento-datetime" in headers:
+                host.failures = 0
+                if status == 200 or (300 <= status < 400 and "location" in headers):
+                    return headers.get("location") if status != 200 else None, body
+                raise FetchError(reason, lasting=status < 500 or "memento-datetime" in headers)
+            usual = self._delay * (_RATE_LIMIT_WAIT if status == 429 else 2 ** (attempt + 1))
+            asked = _retry_after(headers.get("retry-after", ""))
+            if asked is not None and asked > _LONGEST_WAIT:
+                raise self._give_up(url, f"it asks for a wait of {asked:.0f} seconds")
+            wait = max(pause, usual if asked is None else asked)
+            if wait > 10:
+                self._note(f"{site_of(url)}: {reason}; waiting {wait:.0f} seconds.")
+            host.next_request = time.monotonic() + wait
+        host.failures += 1
+        if host.failures >= _FAILURES_IN_A_ROW:
+            raise self._give_up(url, f"{host.failures} pages in a row failed, the last with {reason}")
+        raise FetchError(reason, lasting=False)
+
+    def _request(self, url: str, limit: int) -> tuple[int, Any, bytes]:
+        # The timeout is for each read. The deadline stops a server that sends a trickle.
+        deadline = time.monotonic() + self._timeout * (2 if limit <= MAX_PAGE else 10)
+        body = bytearray()
+        with self._session.stream("GET", url) as response:
+            for part in response.iter_raw() if response.status_code == 200 else ():
+                body += part
+                if len(body) > limit:
+                    raise FetchError(f"over {limit // MEGABYTE} MB", lasting=True)
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        # Twice: a .gz sitemap may be gzipped once more for the transfer.
+        return response.status_code, response.headers, _gunzip(_gunzip(bytes(body), limit), limit)
+
+    def _host(self, url: str) -> _Host:
+        return self._hosts.setdefault(urlsplit(url).netloc.lower(), _Host())
+
+    def _give_up(self, url: str, why: str) -> HostUnavailableError:
+        host = self._host(url)
+        host.unavailable = host.unavailable or f"{site_of(url)} is left alone for this run: {why}"
+        return HostUnavailableError(host.unavailable)
+
+
+def _gunzip(body: bytes, limit: int) -> bytes:
+    if not body.startswith(b"\x1f\x8b"):
+        return body
+    unpacker = zlib.decompressobj(wbits=31)
+    try:
+        body = unpacker.decompress(body, limit + 1)
+    except zlib.error as error:
+        raise FetchError("damaged gzip", lasting=False) from error
+    if len(body) > limit:
+        raise FetchError(f"over {limit // MEGABYTE} MB", lasting=True)
+    if not unpacker.eof:
+        raise FetchError("damaged gzip", lasting=False)
+    return body
+
+
+def _retry_after(value: str) -> float | None:
+    if value.strip().isdecimal():
+        return float(value)
+    moment = parsedate_tz(value)
+    return None if moment is None else mktime_tz(moment) - time.time()

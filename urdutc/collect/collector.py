@@ -1,0 +1,122 @@
+"""The collector: discover, fetch, choose, and write the corpus."""
+
+import json
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from urdutc.atomic import write_text
+from urdutc.collect.article import Article, Candidate
+from urdutc.collect.client import FetchError, HostUnavailableError, PoliteClient
+from urdutc.collect.discovery import Listing, first_listings, read_listing
+from urdutc.collect.extractors import EXTRACTORS
+from urdutc.collect.outlets import Outlet
+from urdutc.collect.selection import Aim, Selection, url_hash
+from urdutc.collect.state import State
+from urdutc.corpus.document import Document, corpus_hash
+from urdutc.corpus.writing import write_jsonl
+from urdutc.text.encoding import decode
+
+_MOST_LISTINGS = 10_000  # of one outlet in one run, against paging that never ends
+
+
+@dataclass
+class Collector:
+    """`outlets` are those whose articles may be used, by key. Failures that a later run may mend go to `fail`."""
+
+    state: State
+    client: PoliteClient
+    outlets: dict[str, Outlet]
+    fail: Callable[[str], None]
+    progress: Callable[[int, int], None]
+    _stopped: set[str] = field(default_factory=set)
+
+    def collect(self, aim: Aim, crawl: list[str]) -> Selection:
+        """Goes through the pages in one fixed order, so that a resumed run ends as an unbroken one would."""
+        for key in crawl:
+            self._discover(key, aim)
+        selection = Selection(aim)
+        pages: list[tuple[str, Candidate, Article | None]] = [*self.state.articles()]
+        pages += [(key, candidate, None) for key in crawl for candidate in self.state.waiting(key)]
+        # A page last changed after the period was probably published after it too, so those come last.
+        pages.sort(key=lambda page: (page[1].modified > aim.until, url_hash(page[1].url)))
+        for key, candidate, article in pages:
+            if key not in self.outlets:
+                continue
+            if article is None and selection.worth_fetching(self.outlets[key], candidate):
+                article = self.fetch(key, candidate)
+            if article:
+                selection.offer(self.outlets[key], candidate, article)
+                self.progress(len(selection.documents), sum(aim.quotas.values()))
+        return selection
+
+    def fetch(self, key: str, candidate: Candidate) -> Article | None:
+        if key in self._stopped:
+            return None
+        outlet = self.outlets[key]
+        try:
+            page = self.client.get(candidate.fetch_url, outlet.sites(), slowness=outlet.delay_factor)
+            article = _extract(outlet, page.body)
+        except FetchError as error:
+            if error.lasting:
+                self.state.finish_page(candidate.url, None, str(error))
+            else:
+                self._failed(key, candidate.fetch_url, error)
+            return None
+        self.state.finish_page(candidate.url, article, None)
+        return article
+
+    def _discover(self, key: str, aim: Aim) -> None:
+        outlet = self.outlets[key]
+        queue = deque(first_listings(outlet, aim.since, aim.until) + self.state.unread_listings(key))
+        tried: set[Listing] = set()
+        while queue and key not in self._stopped:
+            listing = queue.popleft()
+            if listing in tried or self.state.is_read(key, listing):
+                continue
+            if len(tried) >= _MOST_LISTINGS:
+                self.fail(f"{outlet.name}: stopped after {_MOST_LISTINGS:,} listings. Run again for more.")
+                return
+            tried.add(listing)
+            try:
+                candidates, more = read_listing(self.client, outlet, listing)
+            except FetchError as error:
+                self._failed(key, listing.url, error)
+                continue
+            self.state.finish_listing(key, listing, candidates, more)
+            queue += more
+
+    def _failed(self, key: str, url: str, error: FetchError) -> None:
+        if isinstance(error, HostUnavailableError):
+            self._stopped.add(key)
+        self.fail(f"{url}: {error}. {'Check the outlet settings' if error.lasting else 'Run again to retry'}.")
+
+
+def _extract(outlet: Outlet, body: bytes) -> Article:
+    try:
+        article = EXTRACTORS[outlet.extractor](decode(body).encode(errors="replace").decode())
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:  # data of a shape that no page should have
+        raise FetchError("a page that the extractor can't read", lasting=True) from error
+    if article is None:
+        raise FetchError("not an article", lasting=True)
+    return article
+
+
+def write_collection(folder: Path, documents: list[Document], report: dict[str, Any]) -> dict[str, Any]:
+    """corpus.jsonl, the same list without text in urls.jsonl, and report.json."""
+    documents = sorted(documents, key=lambda document: (document.meta["date"], document.id))
+    write_jsonl(documents, folder / "corpus.jsonl")
+    entries = [{"label": document.label} | document.meta for document in documents]
+    write_text(folder / "urls.jsonl", "".join(json.dumps(entry, ensure_ascii=False) + "\n" for entry in entries))
+    origins = Counter(f"{entry['label']} <- {entry['outlet']} {entry['label_origin']}" for entry in entries)
+    report = {
+        "documents": len(documents),
+        "content_sha256": corpus_hash(documents),
+        "labels": dict(sorted(Counter(entry["label"] for entry in entries).items())),
+        "label_origins": dict(sorted(origins.items())),
+        "wire_stories": sum(document.meta["wire"] for document in documents),
+    } | report
+    write_text(folder / "report.json", json.dumps(report, ensure_ascii=False, indent=2) + "\n")
+    return report

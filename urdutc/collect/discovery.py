@@ -1,0 +1,117 @@
+"""Finding articles: sitemaps, feeds and the Wayback Machine's index. Each listing may lead to more."""
+
+import io
+import json
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urldefrag, urlencode, urljoin, urlsplit
+
+from lxml import etree
+
+from urdutc.collect.article import Candidate, iso_date
+from urdutc.collect.client import MAX_LISTING, FetchError, Page, PoliteClient
+from urdutc.collect.outlets import Outlet
+from urdutc.extras import require
+
+_CDX_ROWS = 5000
+_CDX_SLOWNESS = 2.5  # the index allows 30 requests a minute
+_DATED_PATH = re.compile(r"/(\d{4})/(\d\d)/\d\d\2(\d\d)_")
+
+
+@dataclass(frozen=True)
+class Listing:
+    kind: str
+    url: str
+
+
+Found = tuple[list[Candidate], list[Listing]]
+
+
+def first_listings(outlet: Outlet, since: str, until: str) -> list[Listing]:
+    years = range(int(since[:4]), int(until[:4]) + 1)
+    prefixes = dict.fromkeys(
+        prefix.replace("{year}", str(year)) for prefix in outlet.wayback_prefixes for year in years
+    )
+    # No bounds on the time of capture: an article may have been captured years after it was published.
+    query = {"matchType": "prefix", "filter": "statuscode:200", "collapse": "urlkey", "output": "json"}
+    query |= {"limit": str(_CDX_ROWS), "showResumeKey": "true"}
+    return [
+        *(Listing("feed", url) for url in outlet.feeds),
+        *(Listing("sitemap", url) for url in outlet.sitemaps),
+        *(Listing("wayback", f"{outlet.wayback}/cdx/search/cdx?{urlencode({'url': p} | query)}") for p in prefixes),
+    ]
+
+
+def read_listing(client: PoliteClient, outlet: Outlet, listing: Listing) -> Found:
+    slowness = outlet.delay_factor * (_CDX_SLOWNESS if listing.kind == "wayback" else 1)
+    candidates, more = _READERS[listing.kind](outlet, client.get(listing.url, outlet.sites(), MAX_LISTING, slowness))
+    return [candidate for candidate in candidates if re.search(outlet.articles, candidate.url)], more
+
+
+def url_date(url: str) -> str:
+    """From the BBC's old paths, /YYYY/MM/YYMMDD_slug."""
+    found = _DATED_PATH.search(url)
+    return iso_date("-".join(found.groups())) if found else ""
+
+
+def _absolute(base: str, link: str) -> str:
+    try:
+        return urldefrag(urljoin(base, link.strip())).url
+    except ValueError:
+        return link  # the client will refuse it, and the reason is then counted
+
+
+def _sitemap(outlet: Outlet, page: Page) -> Found:
+    try:
+        root = etree.fromstring(page.body.lstrip(), etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError as error:
+        raise FetchError(f"not a sitemap ({error.msg})", lasting=False) from error
+    if etree.QName(root).localname not in ("urlset", "sitemapindex"):
+        raise FetchError("not a sitemap", lasting=False)
+    candidates = [
+        Candidate(url := _absolute(page.url, loc), url, (), url_date(url), iso_date(entry.findtext("{*}lastmod")))
+        for entry in root.iterfind("{*}url")
+        if (loc := entry.findtext("{*}loc"))
+    ]
+    parts = [_absolute(page.url, loc.text) for loc in root.iterfind("{*}sitemap/{*}loc") if loc.text]
+    return candidates, [Listing("sitemap", url) for url in parts if not re.search(outlet.skip_sitemaps, url)]
+
+
+def _feed(outlet: Outlet, page: Page) -> Found:
+    feed = require("feedparser", "collect").parse(io.BytesIO(page.body))
+    if not feed.get("version"):
+        raise FetchError("not an RSS or Atom feed", lasting=False)
+    candidates = []
+    for entry in feed.entries:
+        # The first link: the BBC's feeds also link to a mobile copy.
+        links = [link["href"] for link in entry.get("links", []) if link.get("rel") == "alternate" and "href" in link]
+        if links:
+            url, moment = _absolute(page.url, links[0]), entry.get("published_parsed")
+            sections = tuple(tag["term"] for tag in entry.get("tags", []) if tag.get("term"))
+            candidates.append(Candidate(url, url, sections, time.strftime("%Y-%m-%d", moment) if moment else ""))
+    pages = [link["href"] for link in feed.feed.get("links", []) if link.get("rel") == "next" and "href" in link]
+    return candidates, [Listing("feed", _absolute(page.url, url)) for url in pages if candidates]
+
+
+def _wayback_index(outlet: Outlet, page: Page) -> Found:
+    try:
+        header, *rows = json.loads(page.body.strip() or "[]") or [[]]
+        resume = rows.pop()[0] if len(rows) > 1 and not rows[-2] else None
+        captures = [dict(zip(header, row, strict=True)) for row in rows if row]
+        originals = [(capture["original"], capture["timestamp"]) for capture in captures]
+    except (ValueError, LookupError, TypeError) as error:
+        raise FetchError("not the Wayback Machine's index in JSON", lasting=False) from error
+    candidates = [
+        # id_ asks for the page as it was, without the archive's banner and rewritten links.
+        Candidate(url, f"{outlet.wayback}/web/{timestamp}id_/{original}", published=url_date(url))
+        for original, timestamp in originals
+        for url in [re.sub(r":80(?=/)", "", original).partition("?")[0]]
+    ]
+    parts = urlsplit(page.url)
+    following = parts._replace(query=urlencode(dict(parse_qsl(parts.query)) | {"resumeKey": resume})).geturl()
+    return candidates, [Listing("wayback", following)] if resume else []
+
+
+_READERS: dict[str, Callable[[Outlet, Page], Found]] = {"sitemap": _sitemap, "feed": _feed, "wayback": _wayback_index}

@@ -1,0 +1,71 @@
+"""Fetches a recipe's sources from GitHub into the user's cache."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from urdutc.atomic import replacing
+from urdutc.collect.client import user_agent
+from urdutc.corpus.archives import members_of
+from urdutc.corpus.building import Locator, verified
+from urdutc.corpus.options import MEGABYTE
+from urdutc.corpus.recipes import SourceEntry
+from urdutc.errors import InputError
+from urdutc.extras import require
+
+_ARCHIVES = "https://codeload.github.com"
+_LARGEST_DOWNLOAD = 4096 * MEGABYTE
+_TIMEOUT = 60
+
+
+def from_github(note: Callable[[str], None]) -> Locator:
+    """URDUTC_CACHE moves the cache, and URDUTC_GITHUB names a mirror of GitHub's archive service."""
+    cache = Path(os.environ.get("URDUTC_CACHE") or user_cache_path("urdutc")) / "sources"
+
+    def locate(entry: SourceEntry) -> Path:
+        path = cache / f"{entry.name}-{hashlib.sha256(entry.sha256.encode()).hexdigest()[:16]}.zip"
+        if not path.exists():
+            url = f"{os.environ.get('URDUTC_GITHUB', _ARCHIVES)}/{entry.repository}/tar.gz/{entry.commit}"
+            note(f"{entry.name}: downloading {url}")
+            cache.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=cache) as scratch:
+                _download(url, Path(scratch, "repository.tar.gz"))
+                _keep_files(entry, url, Path(scratch, "repository.tar.gz"), path)
+        return path
+
+    return locate
+
+
+def _download(url: str, path: Path) -> None:
+    httpx = require("httpx", "collect")
+    headers = {"User-Agent": user_agent(None)}
+    remedy = "Try again, or fetch the repository yourself and use --from."
+    try:
+        with (
+            httpx.stream("GET", url, headers=headers, timeout=_TIMEOUT, follow_redirects=True) as response,
+            path.open("wb") as file,
+        ):
+            if response.status_code != 200:
+                raise InputError(f"{url}: HTTP {response.status_code}. {remedy}")
+            for part in response.iter_bytes():
+                file.write(part)
+                if file.tell() > _LARGEST_DOWNLOAD:
+                    raise InputError(f"{url}: over {_LARGEST_DOWNLOAD // MEGABYTE} MB. {remedy}")
+    except httpx.HTTPError as error:
+        raise InputError(f"{url}: the download failed ({error}). {remedy}") from error
+
+
+def _keep_files(entry: SourceEntry, url: str, repository: Path, path: Path) -> None:
+    """Only the recipe's files reach the cache, and only once they are verified."""
+    with members_of(repository) as members:
+        wanted = verified(entry, members, url)
+        with replacing(path) as temporary, zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive:
+            for member in wanted:
+                with member.open() as source, archive.open(member.path, "w") as target:
+                    shutil.copyfileobj(source, target)

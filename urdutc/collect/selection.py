@@ -1,0 +1,100 @@
+"""Which of the fetched articles make the corpus."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+
+from urdutc.collect.article import Article, Candidate
+from urdutc.collect.labelling import choose_label, is_wire, without_section_names
+from urdutc.collect.outlets import Outlet
+from urdutc.corpus.document import Document
+from urdutc.text.language import LanguageCheck
+from urdutc.text.tables import bundled_table
+
+PAPER_SINCE, PAPER_UNTIL = "2011-11-01", "2013-01-31"
+PAPER_QUOTAS = {"politics": 1500, "commerce": 1300, "sports": 1500, "entertainment": 1200}
+_LEAST_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Aim:
+    since: str
+    until: str
+    quotas: dict[str, int]
+    skip_wire: bool = False
+
+
+def url_hash(url: str) -> str:
+    """Also the order of fetching, which makes a quota a random but repeatable sample of the period."""
+    return hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16]
+
+
+def as_document(outlet: Outlet, candidate: Candidate, article: Article, label: str, origin: str) -> Document:
+    meta = {
+        "outlet": outlet.name,
+        "url": candidate.url,
+        "fetch_url": candidate.fetch_url,
+        "date": article.date or candidate.published,
+        "label_origin": origin,
+        "wire": is_wire(article),
+        "sha256": article.digest(),
+    }
+    return Document(url_hash(candidate.url), article.text, article.title, label, meta)
+
+
+class Selection:
+    """Takes each article that fits the aim, until its class is full, and counts the reasons for the rest."""
+
+    def __init__(self, aim: Aim) -> None:
+        self.documents: list[Document] = []
+        self.counts: Counter[str] = Counter()
+        self.passed_over: Counter[str] = Counter()
+        self.unmapped: Counter[str] = Counter()
+        self._aim = aim
+        self._language = LanguageCheck(bundled_table("language"))
+        self._texts: set[bytes] = set()
+
+    def shortfall(self) -> dict[str, int]:
+        return {
+            label: quota - self.counts[label] for label, quota in self._aim.quotas.items() if self.counts[label] < quota
+        }
+
+    def in_period(self, date: str) -> bool:
+        return self._aim.since <= date <= self._aim.until
+
+    def worth_fetching(self, outlet: Outlet, candidate: Candidate) -> bool:
+        """False where the listing already shows that the page is of no use."""
+        too_early = candidate.modified and candidate.modified < self._aim.since
+        if too_early or (candidate.published and not self.in_period(candidate.published)):
+            return False
+        found = choose_label(outlet.labels, candidate.url, Article("", "", sections=list(candidate.sections)))
+        return bool(self.shortfall().keys() & ({found[0]} if found else set(outlet.labels.values())))
+
+    def offer(self, outlet: Outlet, candidate: Candidate, article: Article) -> None:
+        without_section_names(article, outlet.labels).sections += candidate.sections
+        if refusal := self._take(outlet, candidate, article):
+            self.passed_over[refusal] += 1
+
+    def _take(self, outlet: Outlet, candidate: Candidate, article: Article) -> str | None:
+        if not (date := article.date or candidate.published):
+            return "no date"
+        if not self.in_period(date):
+            return "outside the period"
+        if self._language.is_foreign(article.text):
+            return "not Urdu"
+        if len(article.text.split()) < _LEAST_WORDS:
+            return f"under {_LEAST_WORDS} words"
+        if (found := choose_label(outlet.labels, candidate.url, article)) is None:
+            self.unmapped[f"{outlet.name}: {' + '.join(dict.fromkeys(article.sections)) or '(no section)'}"] += 1
+            return "no label, or two"
+        if self._aim.skip_wire and is_wire(article):
+            return "wire story"
+        text = hashlib.sha256(" ".join(article.text.split()).encode(errors="replace")).digest()
+        if text in self._texts:
+            return "same text as another"
+        if found[0] not in self.shortfall():
+            return "class full or not wanted"
+        self._texts.add(text)
+        self.counts[found[0]] += 1
+        self.documents.append(as_document(outlet, candidate, article, *found))
+        return None

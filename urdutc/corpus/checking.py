@@ -1,0 +1,106 @@
+"""What could make a corpus's scores misleading."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from urdutc.corpus.boilerplate import find_boilerplate
+from urdutc.corpus.document import Document
+from urdutc.corpus.duplicates import duplicate_groups
+from urdutc.text.language import LanguageCheck
+from urdutc.text.tables import bundled_table
+
+_NO_LABEL = "(none)"
+_UNBALANCED = 3  # times as many documents in the largest class as in the smallest
+_THIN = 10
+_CONFOUNDED = 0.05  # a label is absent from an outlet below this much of its share in the corpus
+
+
+def check_corpus(
+    documents: Sequence[Document], other: Sequence[Document] | None = None, urdu: bool = True
+) -> dict[str, Any]:
+    """Counts, the ids behind them, and `warnings` in words."""
+    labels = np.array([document.label or _NO_LABEL for document in documents])
+    lengths = np.array([len(document.full_text.split()) for document in documents])
+    language = LanguageCheck(bundled_table("language"))
+    texts = [document.full_text for document in documents]
+    groups = duplicate_groups(texts)
+    report: dict[str, Any] = {
+        "documents": len(documents),
+        "classes": {
+            label: {
+                "documents": len(words),
+                "shortest": int(words.min()),
+                "median": int(np.median(words)),
+                "longest": int(words.max()),
+            }
+            for label in np.unique(labels).tolist()
+            for words in [lengths[labels == label]]
+        },
+        "empty": [documents[place].id for place in np.flatnonzero(lengths == 0).tolist()],
+        "not_urdu": [document.id for document in documents if urdu and language.is_foreign(document.full_text)],
+        "near_duplicates": [[documents[place].id for place in group] for group in groups],
+        "two_labels": [[documents[place].id for place in group] for group in groups if len(set(labels[group])) > 1],
+        "boilerplate": [asdict(phrase) for phrase in find_boilerplate(documents)],
+        "outlets": {},
+    }
+    for document, label in zip(documents, labels.tolist(), strict=True):
+        if outlet := document.meta.get("outlet"):
+            report["outlets"].setdefault(str(outlet), Counter())[label] += 1
+    if other is not None:
+        both = duplicate_groups(texts + [document.full_text for document in other])
+        shared = (place for group in both if group[-1] >= len(texts) for place in group if place < len(texts))
+        report["overlap"] = [documents[place].id for place in sorted(shared)]
+    report["warnings"] = _class_warnings(report) + _text_warnings(report) + _outlet_warnings(report["outlets"])
+    return report
+
+
+def _class_warnings(report: dict[str, Any]) -> list[str]:
+    sizes = {label: about["documents"] for label, about in report["classes"].items()}
+    warnings = []
+    if unlabelled := sizes.pop(_NO_LABEL, 0):
+        warnings.append(f"{unlabelled:,} document(s) have no label, and would be left out of training.")
+    if sizes and max(sizes.values()) >= _UNBALANCED * min(sizes.values()):
+        warnings.append(
+            f"Unbalanced: the largest class has {max(sizes.values()):,} documents and the smallest "
+            f"{min(sizes.values()):,}. Judge by macro-F1, and try --balance."
+        )
+    if thin := [label for label, size in sizes.items() if size < _THIN]:
+        warnings.append(f"Under {_THIN} documents, too few for ten folds: {', '.join(thin)}.")
+    return warnings
+
+
+def _text_warnings(report: dict[str, Any]) -> list[str]:
+    findings = {
+        "empty": "empty text(s)",
+        "not_urdu": "text(s) that aren't Urdu",
+        "near_duplicates": "group(s) of near-duplicates (`corpus convert --dedupe` drops them)",
+        "two_labels": "group(s) of duplicates with two labels",
+        "overlap": "document(s) that overlap with the second corpus",
+    }
+    warnings = []
+    for key, finding in findings.items():
+        if found := report.get(key):
+            example = " and ".join(map(str, found[0][:2])) if isinstance(found[0], list) else found[0]
+            warnings.append(f"{len(found):,} {finding}, such as {example}")
+    for phrase in report["boilerplate"]:
+        tells = " and ".join(f"the {name} {value!r}" for name, value in phrase["gives_away"].items())
+        finding = f"Boilerplate in {phrase['documents']:,} documents" + (f" gives away {tells}" if tells else "")
+        warnings.append(f"{finding}: {phrase['text']}")
+    return warnings
+
+
+def _outlet_warnings(outlets: dict[str, Counter[str]]) -> list[str]:
+    totals = sum(outlets.values(), Counter())
+    warnings = []
+    for label, size in sorted(totals.items()):
+        expected = {outlet: counts.total() * size / totals.total() for outlet, counts in sorted(outlets.items())}
+        if lacking := [o for o, due in expected.items() if due >= _THIN / 2 and outlets[o][label] <= _CONFOUNDED * due]:
+            warnings.append(
+                f"The label {label!r} is confounded with the outlet: (almost) none of it comes from "
+                f"{', '.join(lacking)}. Test with benchmark --group-by outlet."
+            )
+    return warnings
