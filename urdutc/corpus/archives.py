@@ -77,7 +77,6 @@ def folder_members(folder: Path) -> list[Member]:
             continue
         seen.add(real)
         for path in (Path(parent, name) for name in names):
-            opener = partial(_failing, OSError("not a regular file")) if special else partial(open, path, "rb")
             members.append(Member(path.relative_to(folder).as_posix(), partial(_open_file, path)))
     return _in_order(members)
 

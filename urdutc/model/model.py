@@ -97,7 +97,7 @@ class Model:
         rows, columns = cells >> bits, cells & (1 << bits) - 1
         return rows, columns, weigh(self._parameters.weighting, rows, counts, self._parameters.scale[columns])
 
-    def _margins(self, vectors: tuple[NDArray[Any], ...], chosen: list[int], count: int) -> NDArray[np.float64]:
+    def _margins(self, vectors: tuple[NDArray[Any], ...], chosen: list[int], count: int) -> NDArray[Any]:
         rows, columns, values = vectors
         sums = [np.bincount(rows, values * self._parameters.weights[label][columns], count) for label in chosen]
         return np.column_stack(sums) + self._parameters.bias[chosen]

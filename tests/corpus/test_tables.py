@@ -1,0 +1,142 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import COMMERCE, SPORTS
+from urdutc import InputError, read_corpus
+from urdutc.corpus.options import ReadOptions
+from urdutc.corpus.reading import read_stream
+
+ROWS = [("a", SPORTS, "sports"), ("b", COMMERCE, "commerce"), ("c", SPORTS, "sports"), ("d", COMMERCE, "commerce")]
+RECORDS = [dict(zip(("id", "text", "label"), row, strict=True)) for row in ROWS]
+
+
+def table(header="id,text,label", separator=",", end="\n"):
+    return end.join([header, *(separator.join(row) for row in ROWS)]) + end
+
+
+def read(tmp_path, name, content, **options):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_corpus(tmp_path / name, **options)
+
+
+def triples(documents):
+    return [(document.id, document.text, document.label) for document in documents]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", table()),
+        ("a.csv", table("id;text;label", ";", "\r\n").encode("utf-8-sig")),
+        ("a.csv", table("id|text|label", "|", "\r")),
+        ("a.txt", table("id\ttext\tlabel", "\t").encode("utf-16")),
+        ("a.tsv", table("id\ttext\tlabel", "\t").encode("utf-16-be")),
+        ("a.csv", "sep=;\n" + table("id;text;label", ";")),
+        ("a.csv", "News export\nDecember,,\n\n" + table().replace("\nb", "\n,,\n\nb")),
+        ("a.csv", table("Article IDs, Contents ,Gold Label")),
+        ("a.csv", table("نمبر شمار,متن,زمرہ")),
+        ("a.csv", table("id,foo,bar")),
+        ("a.csv", table() + "id,text,label\n"),
+        ("a.csv", table().replace("sports\nb", " SPORTS \nb")),
+        ("a.jsonl", "\n\n".join(map(json.dumps, RECORDS))),
+        ("a.json", "\n".join(map(json.dumps, RECORDS))),
+        ("a.json", json.dumps(RECORDS, indent=2)),
+        ("a.jsonl", json.dumps(RECORDS)),
+        ("a.json", json.dumps({"count": 4, "articles": RECORDS})),
+        ("a.json", json.dumps({key: dict(enumerate(r[key] for r in RECORDS)) for key in RECORDS[0]})),
+        ("a.json", json.dumps({"columns": list(RECORDS[0]), "data": ROWS})),
+        ("a.xml", "<c>" + "".join(f'<d id="{i}" topic="{c}"><body><p>{t}</p></body></d>' for i, t, c in ROWS) + "</c>"),
+    ],
+    ids=lambda value: value if len(value) < 8 else "",
+)
+def test_every_saving_gives_the_same_documents(tmp_path, name, content):
+    assert triples(read(tmp_path, name, content)) == ROWS
+
+
+def test_workbook_with_a_cover_sheet_and_title_rows(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes on this export"])
+    sheet = workbook.create_sheet("news")
+    for row in [["Export"], [], ["ID", "Body", "Category"], [7, SPORTS, "Sports"], [], [8, COMMERCE, "commerce"]]:
+        sheet.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    assert triples(read_corpus(tmp_path / "a.xlsx")) == [(7, SPORTS, "sports"), (8, COMMERCE, "commerce")]
+
+
+@pytest.mark.parametrize("content", [f"{SPORTS}\n{COMMERCE}\n", f"{SPORTS},sports\n{COMMERCE},commerce\n"])
+def test_a_table_without_a_header_loses_no_row(tmp_path, content):
+    assert [document.text for document in read(tmp_path, "a.csv", content)] == [SPORTS, COMMERCE]
+
+
+def test_an_unclear_column_is_named_with_its_option(tmp_path):
+    content = f"x,y\n{SPORTS},{COMMERCE}\n"
+    with pytest.raises(InputError, match=r"'x' or 'y'.*--text-column"):
+        read(tmp_path, "a.csv", content)
+    assert read(tmp_path, "a.csv", content, text_column="Y")[0].text == COMMERCE
+    with pytest.raises(InputError, match=r"no column 'z'.*'x', 'y'"):
+        read(tmp_path, "a.csv", content, text_column="z")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place"),
+    [
+        ("a.csv", table().replace("b,", "b,one, two,"), "line 3: 5 cells"),
+        ("a.csv", table().encode().replace(b"b,", b"b,\xff"), "line 3: a byte"),
+        ("a.csv", table().replace(COMMERCE, "???? ??? ????? ??", 1), "line 3: it has no Urdu"),
+        ("a.jsonl", "\n".join([json.dumps(RECORDS[0]), "{broken", *map(json.dumps, RECORDS[2:])]), "line 2: not JSON"),
+        ("a.jsonl", "\n".join(map(json.dumps, [*RECORDS[:3], {"id": "x"}])), "line 4: no text column"),
+    ],
+    ids=lambda value: "",
+)
+def test_a_bad_row_is_reported_and_the_rest_are_read(tmp_path, name, content, place):
+    errors = []
+    assert len(read(tmp_path, name, content, on_error=errors.append)) == 3
+    assert len(errors) == 1
+    assert f"{name}, {place}" in errors[0]
+
+
+def test_a_stray_quote_swallows_nothing(tmp_path):
+    assert [d.id for d in read(tmp_path, "a.csv", table().replace("a,", 'a,"', 1))] == list("abcd")
+
+
+def test_labels_that_differ_in_spacing_are_one(tmp_path):
+    content = "text,label\n" + "".join(f"{SPORTS},{label}\n" for label in ("Show Biz", "showbiz", "SHOWBIZ"))
+    assert {document.label for document in read(tmp_path, "a.csv", content)} == {"showbiz"}
+
+
+@given(
+    st.lists(st.text("ابپکی ,;\"\t|\n'", max_size=25).map(lambda text: f"خبر {text} ختم"), min_size=1, max_size=6),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le"]),
+)
+def test_what_a_csv_writer_wrote_is_read_back(texts, separator, encoding):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
+    items = read_stream("a.csv", lambda: io.BytesIO(buffer.getvalue().encode(encoding)), ReadOptions())
+    assert [item.text for item in items] == texts
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["text", "id", "data", "columns", "x"]), inner)
+    ),
+    max_leaves=8,
+)
+
+
+@given(
+    st.binary(max_size=80)
+    | st.text('{}[]",;\n\r<>/a ب', max_size=40).map(str.encode)
+    | JSON.map(lambda v: json.dumps(v).encode()),
+    st.sampled_from(["txt", "csv", "json", "jsonl", "xml", "xlsx", "docx", "ft"]),
+)
+def test_no_bytes_make_a_reader_raise(data, suffix):
+    for item in read_stream(f"a.{suffix}", lambda: io.BytesIO(data), ReadOptions(labelled=True)):
+        assert isinstance(getattr(item, "text", None), str) or item.message.startswith("a.")

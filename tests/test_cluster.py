@@ -1,0 +1,42 @@
+import os
+import signal
+import subprocess
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+from tests.support import COMMAND, invented, run
+
+
+@pytest.fixture
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def test_a_killed_worker_loses_and_doubles_nothing(cluster, tmp_path):
+    for number in range(20):
+        (tmp_path / f"{number}.txt").write_text(
+            "\n".join(d.text for d in invented(500, number, words=5)), encoding="utf-8"
+        )
+    arguments = ["classify", tmp_path, "--lines", "--format", "jsonl"]
+    with subprocess.Popen(
+        [*COMMAND, *arguments, "--scheduler", cluster.scheduler.address], stdout=subprocess.PIPE
+    ) as process:
+        first = process.stdout.readline()  # the rest can't all be done: the pipe is full
+        # The worker that holds the model and most results.
+        holders = cluster.has_what()
+        os.kill(cluster.run(os.getpid)[max(holders, key=lambda worker: len(holders[worker]))], signal.SIGKILL)
+        output = first + process.stdout.read()
+    assert process.returncode == 0
+    assert output.decode() == run(*arguments).stdout
+
+
+@pytest.mark.parametrize("command", ["benchmark", "ablate"])
+def test_experiments_give_the_same_results(cluster, corpus_file, tmp_path, command):
+    for name, where in (("here", ["--jobs", 1]), ("there", ["--scheduler", cluster.scheduler.address])):
+        run(command, corpus_file, "--folds", 3, "--features", 30, "--out", tmp_path / name, *where)
+    here, there = (pd.read_csv(tmp_path / name / "results.csv").drop(columns="seconds") for name in ("here", "there"))
+    pd.testing.assert_frame_equal(here, there, check_exact=True)
