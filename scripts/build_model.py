@@ -49,13 +49,12 @@ MEANINGS = {
     "other": "Science, technology and health. It doesn't mean none of the above.",
 }
 FAILURES = """\
-- Every Urdu text gets one of the five labels. Weather, religion, recipes or fiction get one too, often `politics` or
-  `other`. `--min-confidence` catches only some of these.
-- Government news about the economy, development or energy lies between `politics` and `commerce`, and is the
-  commonest error.
+- Every Urdu text gets one of the five labels. Weather, religion, recipes or fiction get one too, and
+  `--min-confidence` can't be relied on to catch them.
+- The commonest error is between `politics` and `commerce`. Government news about the economy belongs to both.
 - The labels are publishers' sections, which are not topics: a cricketer's wedding may be either of two.
 - Nine tenths of the training rows are Express headlines from 2012-18. Names rise and fall, so accuracy will drift.
-- Roman Urdu is declined. Punjabi and Saraiki in the Arabic script mostly pass for Urdu, and are labelled."""
+- Roman Urdu is declined. Punjabi and Saraiki in the Arabic script aren't checked for, and may get a label."""
 RESAMPLES = 2000
 
 

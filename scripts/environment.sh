@@ -20,7 +20,10 @@ prepare() {
     fi
     echo "Setting up $folder. This happens once, and takes a minute or two." >&2
     "$python" -m venv "$folder" >&2
-    "$folder/bin/python" -m pip install --quiet --editable "$root[$extras]" >&2 </dev/null
+    # With LOWEST set, each lower bound outside the dev extra becomes a pin.
+    sed -n "${LOWEST:+/^dependencies/,/^dev/p}" "$root/pyproject.toml" | tr ',' '\n' |
+        sed -n 's/.*"\([a-z0-9-]*\).*>=\([0-9.]*\)".*/\1==\2/p' > "$folder/pins.txt"
+    "$folder/bin/python" -m pip install --quiet --constraint "$folder/pins.txt" --editable "$root[$extras]" >&2 </dev/null
     [ $# -eq 0 ] || "$folder/bin/python" -m pip install --quiet --no-deps "$@" >&2 </dev/null
     echo "$wanted" > "$folder/installed"
 }

@@ -90,7 +90,7 @@ def test_folders_give_class_and_outlet_and_hidden_files_are_passed_over(tmp_path
 
 
 def test_word_document(tmp_path):
-    body = f"<w:p><w:r><w:t>{SPORTS[:7]}</w:t></w:r><w:r><w:t>{SPORTS[7:]}</w:t></w:r></w:p><w:p><w:t>{COMMERCE}</w:t></w:p>"
+    body = f"<w:p><w:t>{SPORTS[:7]}</w:t><w:t>{SPORTS[7:]}</w:t></w:p><w:p><w:t>{COMMERCE}</w:t></w:p>"
     with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
         archive.writestr("word/document.xml", f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>')
     assert read_corpus(tmp_path / "a.docx")[0].text == f"{SPORTS}\n{COMMERCE}"
@@ -98,7 +98,7 @@ def test_word_document(tmp_path):
 
 def test_saved_page_gives_the_article_not_the_menus(tmp_path):
     story = "".join(f"<p>{document.text}</p>" for document in read_corpus(SAMPLE / "sports"))
-    page = f"<html><body><nav><a href='/b'>کاروبار</a></nav><article><h1>{SPORTS}</h1>{story}</article><footer>حقوق</footer></body></html>"
+    page = f"<body><nav><a href='/b'>کاروبار</a></nav><article><h1>{SPORTS}</h1>{story}</article><footer>حقوق</footer>"
     (tmp_path / "a.html").write_text(page, encoding="utf-8")
     [document] = read_corpus(tmp_path / "a.html")
     assert document.title == SPORTS

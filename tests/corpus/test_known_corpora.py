@@ -27,7 +27,7 @@ def emille(tmp_path_factory):
     for name, document in zip(names, documents * 2, strict=False):
         stem = name.rpartition("/")[2]
         header = f'<cesHeader type="text"><fileDesc><h.title>{stem} </h.title></fileDesc></cesHeader>'
-        markup = f'<cesDoc id="{stem}" lang="urd">\r\n{header}\r\n<text><body><p><s>{document.text} &amp; &<gap desc=x></body>'
+        markup = f'<cesDoc id="{stem}">\r\n{header}\r\n<body><p><s>{document.text} &amp; &<gap desc=x></body>'
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(markup.encode("utf-16"))
     return root

@@ -43,6 +43,8 @@ def triples(documents):
         ("a.csv", table("نمبر شمار,متن,زمرہ")),
         ("a.csv", table("id,foo,bar")),
         ("a.csv", table() + "id,text,label\n"),
+        ("a.csv", table().replace(SPORTS, f"<p class=x><b>{SPORTS}</b>&nbsp;</p>")),
+        ("a.csv", table().replace("sports\nb", "sports.\nb")),
         ("a.csv", table().replace("sports\nb", " SPORTS \nb")),
         ("a.jsonl", "\n\n".join(map(json.dumps, RECORDS))),
         ("a.json", "\n".join(map(json.dumps, RECORDS))),

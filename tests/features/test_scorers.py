@@ -132,6 +132,5 @@ def test_against_weka():
     }.items():
         assert np.abs(scores(name, matrix, classes) - expected[column]).max() < 1e-9
     subset, merit = search_subset(CountTable.count(matrix.to_numpy(), classes), 1000)
-    assert {"subset": sorted(subset), "merit": merit} == pytest.approx(
-        json.loads(shared("weka/summary.json").read_text())["cfs"]
-    )
+    weka = json.loads(shared("weka/summary.json").read_text())["cfs"]
+    assert (sorted(subset), merit) == (weka["subset"], pytest.approx(weka["merit"], abs=1e-9))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from urdutc.corpus.document import Document, Item, Unreadable, clean_label
+from urdutc.corpus.markup import without_html
 from urdutc.corpus.source import Source
 from urdutc.text.encoding import damage
 from urdutc.text.normalize import ARABIC_HEH, HEH, normalize, strip_diacritics
@@ -91,8 +92,8 @@ class Columns:
         identifier = record.get(roles["id"]) if "id" in roles else None
         if type(identifier) is not int:
             identifier = cell_text(identifier).strip() or f"{source.name}:{number}"
-        text = cell_text(record.get(roles["text"])).strip()
-        title = cell_text(record.get(roles["title"])).strip() if "title" in roles else ""
+        text = without_html(cell_text(record.get(roles["text"])).strip())
+        title = without_html(cell_text(record.get(roles["title"])).strip()) if "title" in roles else ""
         if problem := damage(text) or damage(title):
             return Unreadable(identifier, f"{source.name}, {unit} {number}: {problem}.", record)
         label = clean_label(cell_text(record.get(roles["label"]))) if "label" in roles else None

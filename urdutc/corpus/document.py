@@ -5,7 +5,10 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
+
+from urdutc.text.normalize import normalize
 
 
 @dataclass(slots=True)
@@ -41,19 +44,21 @@ class Unreadable:
 Item = Document | Unreadable
 
 
-def clean_label(label: object) -> str | None:
-    return None if label is None else " ".join(str(label).casefold().split()) or None
+@lru_cache(maxsize=1024)
+def clean_label(label: str) -> str | None:
+    return " ".join(label.casefold().split()) or None
 
 
+@lru_cache(maxsize=1024)
 def label_key(label: str) -> str:
-    """Labels with the same key are one label."""
-    return "".join(label.casefold().split())
+    """Labels that differ only in case, spacing, the encoding of a letter or a final stop are one label."""
+    return "".join(normalize(label).casefold().split()).rstrip(".۔")
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
     """Maps each label to the commonest label with the same key."""
     counts = Counter(labels)
-    usual = {label_key(label): label for label in sorted(counts, key=lambda label: (counts[label], label))}
+    usual = {label_key(label): label for label in sorted(counts, key=lambda label: (counts[label], -len(label), label))}
     return {label: usual[label_key(label)] for label in counts}
 
 

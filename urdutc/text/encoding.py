@@ -31,8 +31,8 @@ _DAMAGE = [
         f"the Urdu is garbled: UTF-8 was read as Windows-1256 and saved again. {_REEXPORT}",
     ),
     (
-        re.compile("[\xc0-\xff]{3,}"),
-        0.4,
+        re.compile("[\x81-\x9f\xc0-\xff\u0152-\u02dc]{3,}"),
+        0.5,
         f"the Urdu is garbled: Windows-1256 was read as Windows-1252 and saved again. {_REEXPORT}",
     ),
     (re.compile("\ufffd+"), 0.3, f"the letters were lost to a wrong encoding (U+FFFD). {_REEXPORT}"),

@@ -12,7 +12,7 @@ _is_plain = re.compile(f"[{PLAIN_LETTERS}]+").fullmatch
 _ANY_LETTER = re.compile(r"[^\W\d_]")
 
 _LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borrows English freely
-_LEAST_POINTS = -5  # leaves a few words with no evidence either way, such as a name, on the Urdu side
+_LEAST_POINTS = -6  # leaves a few words with no evidence either way, such as a name, on the Urdu side
 
 _MARKER_POINTS = 10
 PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from urdutc.corpus.document import Document, Item
-from urdutc.corpus.formats.markup import strip_tags
+from urdutc.corpus.markup import strip_tags
 from urdutc.corpus.options import ReadOptions
 from urdutc.corpus.source import Source
 

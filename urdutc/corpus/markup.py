@@ -1,0 +1,22 @@
+"""Lenient handling of SGML and of scraps of HTML, which no XML parser accepts."""
+
+import html
+import re
+
+_HTML_LEFT = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|h\d)>|<br */?>|&nbsp;")
+
+
+def without_html(text: str) -> str:
+    """A publishing system's export often has its HTML in the cells. Any other text is left as it is."""
+    if ("<" in text or "&" in text) and _HTML_LEFT.search(text):
+        return " ".join(strip_tags(text).split())
+    return text
+
+
+def strip_tags(markup: str) -> str:
+    return html.unescape(re.sub("<[^<>]*>", " ", markup))
+
+
+def element_text(markup: str, tag: str) -> str:
+    found = re.search(f"<{tag}\\b[^<>]*>(.*?)</{tag}>", markup, re.S | re.I)
+    return strip_tags(found[1]).strip() if found else ""
