@@ -59,7 +59,7 @@ def test_results_depend_on_neither_batch_nor_cache_nor_thread(ready, monkeypatch
 
 
 def test_a_document_without_spaces_isnt_kept(ready):
-    assert ready.predict([SPORTS.replace(" ", "۔") * 2000])[0].label == "sports"
+    assert ready.predict([SPORTS.replace(" ", ".") * 2000])[0].label == "sports"
     assert not ready._matcher._encoder.chunks
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.support import FIXTURES, SAMPLE, json_rows, shared
 from urdutc import Preprocessor, SettingError, read_corpus
 from urdutc.text.normalize import normalize, strip_diacritics
-from urdutc.text.tokenize import PLAIN_LETTERS, tokenize
+from urdutc.text.tokenize import tokenize
 
 words = Preprocessor(stopwords="none")
 CASES = json_rows((FIXTURES / "urdu-cases.jsonl").read_text(encoding="utf-8"))
@@ -72,11 +72,6 @@ def test_any_text_gives_clean_tokens_whatever_its_normal_form(text):
     tokens = words(text)
     assert all(token and token.split() == [token] for token in tokens)
     assert words(unicodedata.normalize("NFD", text)) == tokens
-
-
-@given(st.text(PLAIN_LETTERS, min_size=1, max_size=12))
-def test_the_fast_path_agrees_with_the_full_one(word):
-    assert words(word) == words(word + "\N{RIGHT-TO-LEFT MARK}")
 
 
 def test_each_step_can_be_switched_off():

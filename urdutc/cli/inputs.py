@@ -64,6 +64,7 @@ class Inputs:
 
     def _read(self, paths: tuple[str, ...], more: dict[str, Any]) -> Iterator[Item]:
         for number, text in enumerate(self.texts, 1):
+            text = os.fsencode(text).decode(errors="surrogateescape") if os.name == "posix" else text  # in any locale
             name, problem = f"text:{number}", damage(text)
             yield Unreadable(name, f"--text {number}: {problem}.") if problem else Document(name, text)
         if paths:

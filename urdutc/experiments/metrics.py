@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.features.encoder import Integers
+from urdutc.features.chunks import Integers
 from urdutc.features.table import Floats, divide
 
 _CALIBRATION_BINS = 10

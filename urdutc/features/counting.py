@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from urdutc.features.encoder import Encoder, Integers
+from urdutc.features.chunks import Integers
+from urdutc.features.encoder import Encoder
 from urdutc.features.subwords import subwords as find_subwords
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor

@@ -1,17 +1,15 @@
 """Texts to flat arrays of word numbers, analyzing each distinct chunk once. Needs numpy only."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, count, islice
-from typing import Any
+from collections.abc import Iterable
+from itertools import count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from urdutc.features.chunks import ChunkIndex, Chunks, Integers
 from urdutc.text.preprocessor import Preprocessor
-
-Integers = NDArray[np.int64]
 
 
 class GrowingArray:
@@ -37,53 +35,48 @@ def spans(starts: Integers, lengths: Integers) -> Integers:
     return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
-@dataclass(frozen=True)
-class Encoded:
-    """A batch of texts. `text` and `word` run over all its tokens, and `chunk_text` and `chunk` over its chunks."""
+class Encoded(NamedTuple):
+    """A batch of texts. `text` and `word` run over all its tokens."""
 
     text: Integers
     word: Integers
-    chunk_text: Integers
-    chunk: Integers
-    chunks_per_text: Integers
+    chunks: Chunks
     tokens_per_chunk: Integers
     new_chunks: list[str]
     new_words: list[str]
 
 
 class Encoder:
-    """Numbers chunks and words in the order in which it first meets them."""
+    """Gives each new chunk and word the next number."""
 
     def __init__(self, preprocessor: Preprocessor) -> None:
         self._preprocessor = preprocessor
-        self.chunks: dict[str, int] = defaultdict(count().__next__)
+        self._index = ChunkIndex(preprocessor._separators)
+        self.chunks = self._index.numbers
         self.words: dict[str, int] = defaultdict(count().__next__)
-        self._bounds = GrowingArray(np.int64)  # chunk i has the words at _bounds[i] .. _bounds[i + 1]
-        self._bounds.extend([0])
-        self._words_of_chunks = GrowingArray(np.int64)
+        self._first_word = GrowingArray(np.int32)  # by chunk: where its words are in `_words_of_chunks`
+        self._word_count = GrowingArray(np.int32)
+        self._words_of_chunks = GrowingArray(np.int32)
 
     def encode(self, texts: Iterable[str]) -> Encoded:
         known_chunks, known_words = len(self.chunks), len(self.words)
-        lengths: list[int] = []
+        chunks = self._index.number(list(map(self._preprocessor._prepare, texts)))
+        if new_chunks := _last_keys(self.chunks, known_chunks):
+            self._learn(new_chunks)
+        sizes = self._word_count.rows.take(chunks.number)
+        word = self._words_of_chunks.rows.take(spans(self._first_word.rows.take(chunks.number), sizes))
+        text = np.repeat(np.repeat(np.arange(len(chunks.per_text)), chunks.per_text), sizes)
+        return Encoded(text, word, chunks, sizes, new_chunks, _last_keys(self.words, known_words))
 
-        def split() -> Iterator[list[str]]:
-            for chunks in map(self._preprocessor._chunks, texts):
-                lengths.append(len(chunks))
-                yield chunks
-
-        chunk = np.fromiter(map(self.chunks.__getitem__, chain.from_iterable(split())), np.int64)
-        new_chunks = _last_keys(self.chunks, known_chunks)
-        analyses = list(map(self._preprocessor._analyze, new_chunks))
-        self._bounds.extend(self._bounds.rows[-1] + np.cumsum(list(map(len, analyses))))
-        self._words_of_chunks.extend(list(map(self.words.__getitem__, chain.from_iterable(analyses))))
-
-        per_text = np.array(lengths, np.int64)
-        chunk_text = np.repeat(np.arange(len(lengths)), per_text)
-        starts = self._bounds.rows[chunk]
-        sizes = self._bounds.rows[chunk + 1] - starts
-        word = self._words_of_chunks.rows[spans(starts, sizes)]
-        new_words = _last_keys(self.words, known_words)
-        return Encoded(np.repeat(chunk_text, sizes), word, chunk_text, chunk, per_text, sizes, new_chunks, new_words)
+    def _learn(self, chunks: list[str]) -> None:
+        tokens = self._preprocessor._analyze("\n".join(chunks) + "\n")
+        self.words["\n"] = -1
+        numbers = np.fromiter(map(self.words.__getitem__, tokens), np.int32, len(tokens))
+        del self.words["\n"]
+        counts = np.diff(np.flatnonzero(numbers < 0), prepend=-1) - 1
+        self._first_word.extend(len(self._words_of_chunks.rows) + np.cumsum(counts) - counts)
+        self._word_count.extend(counts)
+        self._words_of_chunks.extend(numbers[numbers >= 0])
 
 
 def _last_keys(numbers: dict[str, int], known: int) -> list[str]:

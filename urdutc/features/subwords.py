@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from urdutc.features.encoder import Integers
+from urdutc.features.chunks import Integers
 
 SHORTEST, LONGEST = 2, 5
 _BITS = 12  # holds the Latin and Arabic scripts exactly; later scripts share codes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from urdutc.features.encoder import Integers
+from urdutc.features.chunks import Integers
 from urdutc.features.subwords import subword_name
 
 

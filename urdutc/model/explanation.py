@@ -1,6 +1,5 @@
 """Why a text got its label."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -58,8 +57,9 @@ def locate(text: str, matches: Matches, terms: Terms, by_term: NDArray[np.float6
     halves = np.concatenate([chunk[matches.token], chunk[matches.token + is_pair]])
     by_chunk = np.bincount(halves, np.tile(share / 2, 2), len(sizes))
     spans = []
-    for found, contribution in zip(re.finditer(r"\S+", text), by_chunk.tolist(), strict=True):
+    edges = matches.encoded.chunks.edges.reshape(-1, 2) - 1
+    for (start, end), contribution in zip(edges.tolist(), by_chunk.tolist(), strict=True):
         if contribution:
-            start = found.end() - len(found[0].lstrip(_PUNCTUATION))
-            spans.append((start, start + len(found[0].strip(_PUNCTUATION)), contribution))
+            word = text[start:end].lstrip(_PUNCTUATION)
+            spans.append((end - len(word), end - len(word) + len(word.rstrip(_PUNCTUATION)), contribution))
     return spans

@@ -6,7 +6,8 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.features.encoder import Encoded, Encoder, GrowingArray, Integers, spans
+from urdutc.features.chunks import Integers, slots_of
+from urdutc.features.encoder import Encoded, Encoder, GrowingArray, spans
 from urdutc.features.subwords import subwords
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor
@@ -14,7 +15,8 @@ from urdutc.text.preprocessor import Preprocessor
 # The cache starts afresh after a batch that takes it past either limit.
 MOST_CHUNKS = 120_000
 LONGEST_CHUNK = 300
-_SIEVE_MASK = (1 << 20) - 1
+_SLOT_BITS = 19
+_FREE, _CROWDED = -1, -2
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,25 @@ class Matches:
     marker_share: NDArray[np.float64]  # of each text's chunks
 
 
-def _find(keys: Integers, wanted: Integers) -> tuple[Integers, Integers]:
-    """Which of `wanted` are among the sorted `keys`, and where."""
-    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-    found = np.flatnonzero(keys[places] == wanted)
-    return found, places[found]
+class _KeyTable:
+    """Sorted keys behind a hash table. Only a slot that several keys share costs a binary search."""
+
+    def __init__(self, keys: Integers) -> None:
+        self._keys = keys
+        self._places = np.full(1 << _SLOT_BITS if len(keys) else 0, _FREE, np.int32)
+        slots, places = slots_of(keys, _SLOT_BITS), np.arange(len(keys))
+        self._places[slots] = places
+        self._places[slots[self._places[slots] != places]] = _CROWDED
+
+    def find(self, wanted: Integers) -> tuple[Integers, Integers]:
+        """Which of `wanted` are keys, and their places among the keys."""
+        places = self._places.take(slots_of(wanted, _SLOT_BITS))
+        at = np.flatnonzero(places != _FREE)
+        places, wanted = places[at].astype(np.int64), wanted[at]
+        crowded = np.flatnonzero(places == _CROWDED)
+        places[crowded] = self._keys.searchsorted(wanted[crowded])
+        found = self._keys.take(places, mode="clip") == wanted
+        return at[found], places[found]
 
 
 class Matcher:
@@ -44,9 +60,8 @@ class Matcher:
         self._positions = dict(zip(terms.words, range(len(terms.words)), strict=True))
         self._single_column = np.full(len(terms.words) + 1, -1)  # the last is for position -1, an unknown word
         self._single_column[terms.singles] = np.arange(len(terms.singles))
-        # Few neighbours form a known pair. One look in this sieve spares the rest a binary search.
-        self._pair_sieve = np.zeros(_SIEVE_MASK + 1, bool)
-        self._pair_sieve[terms.pairs & _SIEVE_MASK] = True
+        self._pairs = _KeyTable(terms.pairs)
+        self._subwords = _KeyTable(terms.subwords)
         self._forget()
 
     def _forget(self) -> None:
@@ -72,23 +87,23 @@ class Matcher:
         terms = self._terms
         encoded = self._encoder.encode(texts)
         self._learn(encoded)
-        position = self._position.rows[encoded.word]
+        position = self._position.rows.take(encoded.word)
         single = self._single_column[position]
         tokens = [np.flatnonzero(single >= 0)]
         columns = [single[tokens[0]]]
         if len(terms.pairs):
             keys = position[:-1] * len(terms.words) + position[1:]
-            at = np.flatnonzero(self._pair_sieve[keys & _SIEVE_MASK])
-            at = at[(position[at + 1] >= 0) & (encoded.text[at] == encoded.text[at + 1])]
-            found, places = _find(terms.pairs, keys[at])
-            tokens.append(at[found])
-            columns.append(places + len(terms.singles))
+            at, places = self._pairs.find(keys)
+            real = (position[at + 1] >= 0) & (encoded.text[at] == encoded.text[at + 1])
+            tokens.append(at[real])
+            columns.append(places[real] + len(terms.singles))
         if len(terms.subwords):
             counts = self._subword_count.rows[encoded.word]
             tokens.append(np.repeat(np.arange(len(counts)), counts))
             columns.append(self._subword_columns.rows[spans(self._subword_start.rows[encoded.word], counts)])
-        markers = np.bincount(encoded.chunk_text[self._is_marker.rows[encoded.chunk]], minlength=len(texts))
-        share = markers / np.maximum(encoded.chunks_per_text, 1)
+        per_text = encoded.chunks.per_text
+        markers = np.flatnonzero(self._is_marker.rows.take(encoded.chunks.number))
+        share = np.diff(markers.searchsorted(np.cumsum(per_text)), prepend=0) / np.maximum(per_text, 1)
         return Matches(encoded, np.concatenate(tokens), np.concatenate(columns), share)
 
     def _learn(self, encoded: Encoded) -> None:
@@ -97,7 +112,7 @@ class Matcher:
         self._position.extend(list(map(self._positions.get, encoded.new_words, repeat(-1))))
         if len(terms.subwords) and encoded.new_words:
             owners, keys = subwords(encoded.new_words)
-            found, places = _find(terms.subwords, keys)
+            found, places = self._subwords.find(keys)
             counts = np.bincount(owners[found], minlength=len(encoded.new_words))
             self._subword_start.extend(len(self._subword_columns.rows) + np.cumsum(counts) - counts)
             self._subword_count.extend(counts)

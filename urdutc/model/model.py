@@ -93,13 +93,16 @@ class Model:
     def _vectors(self, matches: Matches) -> tuple[NDArray[Any], ...]:
         """Rows, columns and values, sorted, so that no sum depends on the batch or the cache."""
         bits = len(self._parameters.terms).bit_length()
-        cells, counts = np.unique(matches.encoded.text[matches.token] << bits | matches.column, return_counts=True)
+        cells = matches.encoded.text.take(matches.token) << bits | matches.column
+        narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
+        cells, counts = np.unique(cells.astype(np.int32) if narrow else cells, return_counts=True)
+        cells = cells.astype(np.int64)
         rows, columns = cells >> bits, cells & (1 << bits) - 1
         return rows, columns, weigh(self._parameters.weighting, rows, counts, self._parameters.scale[columns])
 
     def _margins(self, vectors: tuple[NDArray[Any], ...], chosen: list[int], count: int) -> NDArray[Any]:
         rows, columns, values = vectors
-        sums = [np.bincount(rows, values * self._parameters.weights[label][columns], count) for label in chosen]
+        sums = [np.bincount(rows, values * self._parameters.weights[label].take(columns), count) for label in chosen]
         return np.column_stack(sums) + self._parameters.bias[chosen]
 
     def _decide(

@@ -40,7 +40,14 @@ def urduhack_stopwords() -> list[str]:
 
 def spacy_tokenizer() -> Callable[[str], list[str]]:
     split = require("spacy", "spacy").blank("ur").tokenizer
-    return lambda text: [token.lower_ for token in split(text) if any(map(str.isalnum, token.text))]
+
+    def tokenize(text: str) -> list[str]:
+        tokens: list[str] = []
+        for line in text.split("\n"):
+            tokens += [*(token.lower_ for token in split(line) if any(map(str.isalnum, token.text))), "\n"]
+        return tokens[:-1]
+
+    return tokenize
 
 
 def spacy_stopwords() -> list[str]:

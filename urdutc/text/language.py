@@ -1,14 +1,13 @@
 """Is this Urdu? Decided by function words, and by the letters that only some of its neighbours have."""
 
 import re
-from functools import lru_cache
 
+from urdutc.text.cache import WordCache
 from urdutc.text.normalize import normalize, strip_diacritics
-from urdutc.text.preprocessor import LONGEST_CACHED_CHUNK
-from urdutc.text.tokenize import ARABIC_LETTERS, PLAIN_LETTERS
+from urdutc.text.tokenize import ARABIC_LETTERS
 
 _ARABIC_SCRIPT = re.compile(f"[{ARABIC_LETTERS}]+")
-_is_plain = re.compile(f"[{PLAIN_LETTERS}]+").fullmatch
+_is_plain = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+").fullmatch  # needs no normalizing
 _ANY_LETTER = re.compile(r"[^\W\d_]")
 
 _LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borrows English freely
@@ -33,13 +32,12 @@ class LanguageCheck:
                 joined = ("" if kind == "letters" else "|").join(map(re.escape, entries))
                 self._patterns.append((re.compile(template.format(joined)), int(points)))
         self.markers = frozenset(word for word, points in self._words.items() if points >= _MARKER_POINTS)
-        self._remembered = lru_cache(maxsize=10_000)(self._evidence)
+        self._remembered = WordCache(self._evidence, 30_000)
 
     def is_foreign(self, text: str) -> bool:
         """A text without letters is not foreign."""
         points = arabic_script = other = 0
-        for chunk in text.split():
-            evidence = self._remembered(chunk) if len(chunk) <= LONGEST_CACHED_CHUNK else self._evidence(chunk)
+        for evidence in map(self._remembered.__getitem__, text.split()):
             points += evidence[0]
             arabic_script += evidence[1]
             other += evidence[2]

@@ -28,7 +28,7 @@ class Lexicon:
         return sum(self._counts.values())
 
     def count(self, word: str) -> int:
-        return self._counts.get(word) or self._counts.get(strip_diacritics(word), 0)
+        return self._counts.get(word if word.isalpha() else strip_diacritics(word), 0)
 
     def log_probability(self, word: str) -> float:
         """A unigram estimate. An unknown word is rarer than any known one, and rarer the longer it is."""

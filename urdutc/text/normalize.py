@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 
 ARABIC_HEH = "\N{ARABIC LETTER HEH}"
 HEH = "\N{ARABIC LETTER HEH GOAL}"
@@ -64,7 +65,8 @@ _LETTER_PATTERN = re.compile(f"[{''.join(_LETTERS)}]")
 _SEPARATE_SIGN = re.compile(f"([{YEH}وےا])([{MARKS}]{{0,4}}?)([{_HAMZA}{_MADDA}])")
 _MARK = re.compile(f"[{MARKS}]")
 # NFKC sorts a run of combining marks in quadratic time, and no real letter carries more than a few.
-_MARK_PILE = re.compile(rf"([{MARKS}\u0300-\u036f]{{8}})[{MARKS}\u0300-\u036f]+")
+_MARK_PILE = re.compile(rf"([{MARKS}\u0300-\u036f][{MARKS}\u0300-\u036f]{{7}})[{MARKS}\u0300-\u036f]+")
+_nfkc = partial(unicodedata.normalize, "NFKC")
 _ALLAH = "\N{ARABIC LIGATURE ALLAH ISOLATED FORM}"
 
 
@@ -78,8 +80,8 @@ def normalize(text: str) -> str:
     """One encoding for each Urdu letter and digit, with no invisible characters. Vowel marks stay."""
     text = text.replace("ا" + _ALLAH, _ALLAH)  # many fonts draw the ligature without its alef
     text = _BEFORE_NFKC_PATTERN.sub(lambda match: _BEFORE_NFKC[match[0]], text)
-    if not unicodedata.is_normalized("NFKC", text):
-        text = unicodedata.normalize("NFKC", _MARK_PILE.sub(r"\1", text))
+    # Line by line, because NFKC is quick only on a string that is normal throughout.
+    text = "\n".join(map(_nfkc, _MARK_PILE.sub(r"\1", text).split("\n")))
     text = _LETTER_PATTERN.sub(lambda match: _LETTERS[match[0]], text)
     if _HAMZA in text or _MADDA in text:
         text = _SEPARATE_SIGN.sub(_compose, text)

@@ -1,10 +1,9 @@
 """The steps of the text layer, composed."""
 
 import os
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import chain
+from itertools import filterfalse
 from numbers import Real
 from typing import Any, Self
 
@@ -15,7 +14,7 @@ from urdutc.text.normalize import normalize, settle_heh, strip_diacritics
 from urdutc.text.spelling import Speller
 from urdutc.text.stem import Stemmer
 from urdutc.text.tables import bundled_table, stop_list
-from urdutc.text.tokenize import PLAIN_LETTERS, tokenize, tokenize_english
+from urdutc.text.tokenize import SEPARATORS, tokenize, tokenize_english
 
 LANGUAGES = ("ur", "en")
 NORMALIZERS: dict[str, Callable[[], Callable[[str], str]]] = {
@@ -27,11 +26,6 @@ TOKENIZERS: dict[str, Callable[[], Callable[[str], list[str]]]] = {
     "default": lambda: tokenize,
     "spacy": backends.spacy_tokenizer,
 }
-
-LONGEST_CACHED_CHUNK = 40
-_CACHED_CHUNKS = 100_000
-# Four chunks in five are a word of ordinary letters, which every character-level step leaves as it is.
-_PLAIN_WORD = re.compile(f"[(‘’\"']*([{PLAIN_LETTERS}]+)[۔،؟:؛!)‘’\"']*")
 
 
 class Preprocessor:
@@ -67,8 +61,8 @@ class Preprocessor:
         names = ["lexicon", "variants", "stemmer"] if language == "ur" else []
         tables = {name: bundled_table(name) for name in names}
         self.__setstate__({"settings": settings, "tables": {**tables, "stopwords": []}})
-        entries = " ".join(stop_list(os.fspath(stopwords), language)).split()
-        self._stopwords = frozenset(strip_diacritics(word) for entry in entries for word in self._words(entry))
+        entries = stop_list(os.fspath(stopwords), language)
+        self._stopwords = frozenset(map(strip_diacritics, self._words(_one_line(" ".join(entries)))))
 
     def __getstate__(self) -> dict[str, Any]:
         """All that the tokens depend on, as plain data. Model files hold this."""
@@ -85,9 +79,8 @@ class Preprocessor:
         self._lexicon = Lexicon(tables.get("lexicon", []))
         own_normalizer = urdu and settings["normalizer"] == "default"
         self._speller = Speller(self._lexicon, tables["variants"]) if own_normalizer else None
-        self._skip_plain = own_normalizer and settings["tokenizer"] == "default"
         self._stopwords = frozenset(tables["stopwords"])
-        self._cache = _ChunkCache(self._analyze)
+        self._separators = SEPARATORS if settings["tokenizer"] == "default" else ""
 
     @classmethod
     def _restore(cls, state: dict[str, Any]) -> Self:
@@ -96,39 +89,43 @@ class Preprocessor:
         return preprocessor
 
     def __call__(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self._cache.__getitem__, self._chunks(text))))
+        return self._analyze(_one_line(self._prepare(text)))
 
     def stem_word(self, word: str) -> str:
         """The stem of one word, normalized first. Works whether or not `stem` is on."""
         if self._settings["language"] != "ur":
             return word
-        return " ".join(map(self._stemmer, self._words(word))) or word
+        return " ".join(self._stemmer(self._words(_one_line(word)))) or word
 
     @cached_property
     def _stemmer(self) -> Stemmer:
         return Stemmer(self._tables["stemmer"], self._lexicon)
 
-    # A chunk is a run of characters between spaces. Its tokens depend on nothing outside it, so that
+    # A chunk is a run of characters between spaces or `_separators`. Its tokens depend on nothing outside it, so that
     # callers can analyze each distinct chunk once.
 
-    def _chunks(self, text: str) -> list[str]:
-        return (settle_heh(text) if self._speller else text).split()
+    def _prepare(self, text: str) -> str:
+        """The one step that looks at the whole text. It keeps every character's position."""
+        return settle_heh(text) if self._speller else text
 
-    def _analyze(self, chunk: str) -> list[str]:
-        stopwords = self._stopwords
+    def _analyze(self, lines: str) -> list[str]:
+        """The tokens, with each line break kept as a token, so that many chunks can share one pass."""
+        words, stopwords = self._words(lines), self._stopwords
         if self._keep_diacritics:
-            words = [word for word in self._words(chunk) if strip_diacritics(word) not in stopwords]
+            words = [word for word in words if strip_diacritics(word) not in stopwords]
         else:
-            words = [word for word in self._words(chunk) if word not in stopwords]
-        return list(map(self._stemmer, words)) if self._stem else words
+            words = list(filterfalse(stopwords.__contains__, words))
+        return self._stemmer(words) if self._stem else words
 
-    def _words(self, chunk: str) -> list[str]:
-        speller = self._speller
-        if speller and self._skip_plain and (plain := _PLAIN_WORD.fullmatch(chunk)):
-            return speller(plain[1])
-        chunk = self._normalize(chunk)
-        tokens = self._tokenize(chunk if self._keep_diacritics else strip_diacritics(chunk))
-        return [word for token in tokens for word in speller(token)] if speller else tokens
+    def _words(self, lines: str) -> list[str]:
+        """With stopwords, and without stemming."""
+        lines = self._normalize(lines)
+        tokens = self._tokenize(lines if self._keep_diacritics else strip_diacritics(lines))
+        return self._speller(tokens) if self._speller else tokens
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def as_texts(values: Iterable[Any]) -> list[str]:
@@ -144,16 +141,3 @@ def _as_text(value: Any) -> str:
     if isinstance(value, str | Real):
         return str(value) if value == value else ""
     raise SettingError(f"A text should be a str, not {type(value).__name__}. For a Document, give its full_text.")
-
-
-class _ChunkCache(dict[str, list[str]]):
-    def __init__(self, analyze: Callable[[str], list[str]]) -> None:
-        self._analyze = analyze
-
-    def __missing__(self, chunk: str) -> list[str]:
-        tokens = self._analyze(chunk)
-        if len(chunk) <= LONGEST_CACHED_CHUNK:
-            if len(self) >= _CACHED_CHUNKS:
-                self.clear()
-            self[chunk] = tokens
-        return tokens

@@ -3,6 +3,7 @@
 import itertools
 import re
 
+from urdutc.text.cache import WordCache
 from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, MARKS, YEH
 
@@ -12,7 +13,7 @@ _INNER_FORM = {"ے": YEH, "ں": "ن"}
 _MOST_CHOICES = 4
 _MOST_PIECES = 4
 
-_DOUBTFUL = re.compile(f"{ARABIC_HEH}|(?<![{_STOPS}]){ASPIRATE}|[ےں].|ء[{YEH}ے]|ئ$")
+_DOUBTFUL = re.compile(f"{ARABIC_HEH}|{ASPIRATE}(?<![{_STOPS}].)|ے.|ں.|ء[{YEH}ے]|ئ$")
 _PIECE = re.compile(f"[^ےں]*[ےں][{MARKS}]*|[^ےں]+")
 _HEH_AFTER = re.compile(f"(?:([{_STOPS}{_SONORANTS}])[{MARKS}]{{0,4}})?([{ARABIC_HEH}{ASPIRATE}])")
 
@@ -22,11 +23,17 @@ class Speller:
 
     def __init__(self, lexicon: Lexicon, variants: list[str]) -> None:
         self._lexicon = lexicon
+        self._readings = WordCache(self._split, 10_000)
         self._variants = {other: usual for usual, *others in map(str.split, variants) for other in others}
 
-    def __call__(self, token: str) -> list[str]:
-        words = self._split(token) if _DOUBTFUL.search(token) else [token]
-        return [self._variants.get(word, word) for word in words]
+    def __call__(self, tokens: list[str]) -> list[str]:
+        words: list[str] = []
+        done = 0
+        for place in itertools.compress(itertools.count(), map(_DOUBTFUL.search, tokens)):
+            words += tokens[done:place] + self._readings[tokens[place]]
+            done = place + 1
+        words += tokens[done:]
+        return list(map(self._variants.get, words, words))
 
     def _split(self, token: str) -> list[str]:
         """Bari ye or nun ghunna inside a token marks a missing space, or stands for its inner form.
@@ -34,6 +41,8 @@ class Speller:
         Takes the likeliest reading, by dynamic programming over the pieces that these letters end.
         """
         pieces = _PIECE.findall(token)
+        if len(pieces) == 1:
+            return [self._respell(token)]
         best: list[tuple[float, int, str]] = [(0.0, 0, "")]
         for end in range(1, len(pieces) + 1):
             readings = []

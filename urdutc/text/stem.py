@@ -27,20 +27,23 @@ class Stemmer:
         for stem, *forms in lines["irregular"]:
             self._stems.update(dict.fromkeys([stem, *forms], stem))
         self._stems.update((word, word) for word in words("keep"))
-        self._suffixes = [
-            (suffix, float(share), [ending.strip("-") for ending in endings])
-            for suffix, share, *endings in lines["suffix"]
-        ]
+        self._suffixes: dict[str, list[tuple[str, float, list[str]]]] = {}  # by their last letter
+        for suffix, share, *endings in lines["suffix"]:
+            rule = suffix, float(share), [ending.strip("-") for ending in endings]
+            self._suffixes.setdefault(suffix[-1], []).append(rule)
+        self._endings = tuple(suffix for suffix, *_ in lines["suffix"])
 
-    def __call__(self, word: str) -> str:
-        if word in self._stems:
-            return self._stems[word]
-        count = self._lexicon.count
-        for suffix, share, endings in self._suffixes:
+    def __call__(self, words: list[str]) -> list[str]:
+        listed, endings = self._stems.get, self._endings
+        return [listed(word) or (self._strip(word) if word.endswith(endings) else word) for word in words]
+
+    def _strip(self, word: str) -> str:
+        for suffix, share, endings in self._suffixes[word[-1]]:
             base = word.removesuffix(suffix)
             if base == word or len(base) < _SHORTEST_BASE:
                 continue
-            stem = max((base + ending for ending in endings), key=count)
+            count = self._lexicon.count
+            stem = max([base + ending for ending in endings], key=count)
             # Asking for an attested stem is what keeps the rules off names and loan words.
             if count(stem) >= share * max(count(word), 1):
                 return stem

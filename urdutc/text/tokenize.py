@@ -1,4 +1,4 @@
-"""Tokenizers. Punctuation is dropped, and a change of script or a digit ends a word."""
+"""Tokenizers. Punctuation is dropped, a change of script or a digit ends a word, and a line break is a token."""
 
 import re
 
@@ -9,13 +9,14 @@ ARABIC_LETTERS = (
     r"\u0620-\u064a\u066e\u066f\u0671-\u06d3\u06d5\u06ee\u06ef\u06fa-\u06ff\u0750-\u077f"
     r"\ufb50-\ufbb1\ufbd3-\ufd3d\ufd50-\ufdfb\ufe70-\ufefc"
 )
-# The letters that character normalization and the removal of diacritics leave as they are.
-PLAIN_LETTERS = "ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے"
+
+# Common marks that always end a token. The full stop and the comma don't: they may be inside a number.
+SEPARATORS = "۔،؟؛!?:;()[]\"'‘’“”-–/…"
 
 _TOKEN = re.compile(
-    rf"[{ARABIC_LETTERS}][{ARABIC_LETTERS}{MARKS}]*|\d+(?:[.,]\d+)*|[^\W\d_\u0600-\u077f\ufb50-\ufefc]+"
+    rf"\n|[{ARABIC_LETTERS}][{ARABIC_LETTERS}{MARKS}]*|\d+(?:[.,]\d+)*|[^\W\d_\u0600-\u077f\ufb50-\ufefc]+"
 )
-_ENGLISH_TOKEN = re.compile("[a-z]{2,}")
+_ENGLISH_TOKEN = re.compile("\n|[a-z]{2,}")
 
 
 def tokenize(text: str) -> list[str]:

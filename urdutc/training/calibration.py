@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score
 
 from urdutc.classifiers.linear import LINEAR
 from urdutc.errors import InputError
-from urdutc.features.encoder import Integers
+from urdutc.features.chunks import Integers
 from urdutc.features.table import Floats
 from urdutc.model.parameters import Calibration
 from urdutc.training.dataset import Dataset

@@ -9,8 +9,8 @@ import numpy as np
 
 from urdutc.corpus.document import Document, label_key
 from urdutc.errors import InputError, SettingError
+from urdutc.features.chunks import Integers
 from urdutc.features.counting import count_terms
-from urdutc.features.encoder import Integers
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor
 from urdutc.training.recipe import Recipe

@@ -9,7 +9,7 @@ import numpy as np
 from urdutc.classifiers.problem import Problem
 from urdutc.corpus.document import label_key
 from urdutc.errors import InputError, SettingError
-from urdutc.features.encoder import Integers
+from urdutc.features.chunks import Integers
 from urdutc.features.scorers import Ranking, rank_terms
 from urdutc.features.table import CountTable, Floats, divide, x_log_x
 from urdutc.features.weighting import inverse_document_frequency, weigh_matrix

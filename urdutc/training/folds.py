@@ -8,7 +8,7 @@ import numpy as np
 from urdutc.corpus.document import Document
 from urdutc.corpus.passages import GROUP
 from urdutc.errors import SettingError
-from urdutc.features.encoder import Integers
+from urdutc.features.chunks import Integers
 
 
 @dataclass(frozen=True)
