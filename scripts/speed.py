@@ -4,7 +4,7 @@ Needs the bench and spacy extras, urduhack, and Linux.
 """
 
 import argparse
-import hashlib
+import filecmp
 import json
 import multiprocessing
 import os
@@ -104,18 +104,21 @@ def startup(arguments: Arguments) -> None:
 def stream(arguments: Arguments) -> None:
     titles = [document.title for document in urdutc.read_corpus(arguments.pool) if document.title]
     with tempfile.TemporaryDirectory() as folder:
-        results = {}
-        for count, jobs in ((100_000, 1), (1_000_000, 1), (1_000_000, 2)):
-            source, output = Path(folder, f"{count}.jsonl"), Path(folder, "out.jsonl")
-            with source.open("w", encoding="utf-8") as file:
+        for count in (100_000, 1_000_000):
+            with Path(folder, f"{count}.jsonl").open("w", encoding="utf-8") as file:
                 for number in range(count):  # the number makes each distinct, and keeps the cache filling
                     record = {"id": number, "text": f"{titles[number % len(titles)]} {number}"}
                     file.write(json.dumps(record, ensure_ascii=False) + "\n")
-            measured = run([*URDUTC, "classify", source, "-o", output, "--jobs", jobs])
-            results[count, jobs] = *measured, hashlib.sha256(output.read_bytes()).digest()
-    tenth, whole, two = results.values()
-    print(f"A million headlines: {whole[0]:.1f} s, peak {whole[1]:.0f} MB, {whole[1] / tenth[1]:.2f} times a tenth's")
-    print(f"--jobs 2: {whole[0] / two[0]:.2f} times as fast; same output: {whole[2] == two[2]}")
+
+        def classify(count: int, jobs: int) -> tuple[float, float]:
+            source, output = Path(folder, f"{count}.jsonl"), Path(folder, f"out-{jobs}.jsonl")
+            return run([*URDUTC, "classify", source, "-o", output, "--jobs", jobs])
+
+        tenth = classify(100_000, 1)
+        one, two = np.median([[classify(1_000_000, jobs) for jobs in (1, 2)] for _ in range(3)], axis=0)
+        same = filecmp.cmp(Path(folder, "out-1.jsonl"), Path(folder, "out-2.jsonl"), shallow=False)
+    print(f"A million headlines: {one[0]:.1f} s, peak {one[1]:.0f} MB, {one[1] / tenth[1]:.2f} times a tenth's")
+    print(f"--jobs 2: {one[0] / two[0]:.2f} times as fast; same output: {same}")
 
 
 def long_text(arguments: Arguments) -> None:

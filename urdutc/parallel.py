@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 import threading
 import time
 from collections import deque
@@ -81,9 +82,13 @@ def _processes(function: Any, shared: Any, jobs: int) -> Iterator[tuple[_Submit,
         initargs=(pickle.dumps((function, shared)), os.getpid()),
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
     )
+    # A worker stalls until this process's pool thread has read its result, a pipeful per turn of the GIL.
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)
     try:
         yield (lambda task: pool.submit(_run_in_worker, task)), jobs
     finally:
+        sys.setswitchinterval(usual_interval)
         pool.shutdown(kill_workers=True)
 
 

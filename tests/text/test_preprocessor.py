@@ -115,7 +115,7 @@ def test_urduhacks_pairs_differ_only_where_documented():
     differing = {
         token
         for pair in pairs
-        for token in set(tokenize(pair["expected_by_upstream_test"])) - set(words(pair["input"]))
+        for token in set(tokenize(pair["expected_by_upstream_test"].strip())) - set(words(pair["input"]))
     }
     assert differing == {"رھتی", "ھوئے", "نےایک", "جرأت", "کوجرأت", "أعظم", "سکیورٹی"}
 

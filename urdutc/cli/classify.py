@@ -94,7 +94,7 @@ def command(
             if output and style == "xlsx":
                 sheets.write_workbook(output, header, body)
             elif style == "jsonl":
-                write(rows.json_lines([dict(zip(header, row, strict=True))]) for row in body)
+                write(rows.json_line(dict(zip(header, row, strict=True))) for row in body)
             else:
                 write(rows.delimited([row], style) for row in chain([header], body))
 

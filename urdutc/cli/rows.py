@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from urdutc.model.model import Model
@@ -18,6 +20,7 @@ _DIGITS = 6
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 _to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_quoted = cache(_to_json)  # for labels and reasons, which are few
 
 
 def _inert(cell: Any) -> Any:
@@ -33,8 +36,8 @@ def delimited(rows: Iterable[Iterable[Any]], style: str) -> str:
     return buffer.getvalue()
 
 
-def json_lines(records: Iterable[dict[str, Any]]) -> str:
-    return "".join([_to_json(record) + "\n" for record in records])
+def json_line(record: dict[str, Any]) -> str:
+    return _to_json(record) + "\n"
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,7 @@ class Job:
         return [unreadable if text is None else p for text, p in zip(texts, predictions, strict=True)]
 
     def ranked(self, prediction: Prediction) -> list[tuple[str, float]]:
-        ranked = sorted(prediction.scores.items(), key=lambda item: -item[1])[: self.top_k]
-        return [(label, round(score, _DIGITS)) for label, score in ranked]
+        return sorted(prediction.scores.items(), key=itemgetter(1), reverse=True)[: self.top_k]
 
     def columns(self) -> list[str]:
         """Of a flat row, after its id."""
@@ -67,7 +69,7 @@ class Job:
             return cells + [None] * (len(self.columns()) - len(cells))
         if self.top_k is None:
             return cells + [round(prediction.scores[label], _DIGITS) for label in self.labels]
-        return cells + [cell for pair in self.ranked(prediction)[1:] for cell in pair]
+        return cells + [cell for label, score in self.ranked(prediction)[1:] for cell in (label, round(score, _DIGITS))]
 
     def header(self) -> str:
         if self.style == "table":
@@ -75,6 +77,15 @@ class Job:
                 [("LABEL", "CONFIDENCE")] + [(f"LABEL {n}", "CONFIDENCE") for n in range(2, self._shown() + 1)], "ID"
             )
         return "" if self.style == "jsonl" else delimited([["id", *self.columns()]], self.style)
+
+    def json_row(self, identifier: str | int, prediction: Prediction) -> str:
+        """Formatted directly: the JSON encoder would take as long as classifying a headline does."""
+        scores = ", ".join([f"{_quoted(label)}: {score:.6f}" for label, score in self.ranked(prediction)])
+        return (
+            f'{{"id": {identifier if type(identifier) is int else _to_json(identifier)}, '
+            f'"label": {_quoted(prediction.label)}, "confidence": {prediction.confidence:.6f}, '
+            f'"scores": {{{scores}}}, "reason": {_quoted(prediction.reason)}}}\n'
+        )
 
     def table_row(self, identifier: str | int, prediction: Prediction) -> str:
         choices = [(label, f"{score:.3f}") for label, score in self.ranked(prediction)[: self._shown()]]
@@ -97,16 +108,7 @@ def as_text(job: Job, batch: Batch) -> str:
     if job.style == "table":
         return "".join([job.table_row(identifier, prediction) for identifier, prediction in rows])
     if job.style == "jsonl":
-        return json_lines(
-            {
-                "id": i,
-                "label": p.label,
-                "confidence": round(p.confidence, _DIGITS),
-                "scores": dict(job.ranked(p)),
-                "reason": p.reason,
-            }
-            for i, p in rows
-        )
+        return "".join([job.json_row(identifier, prediction) for identifier, prediction in rows])
     return delimited(([identifier, *job.cells(prediction)] for identifier, prediction in rows), job.style)
 
 
