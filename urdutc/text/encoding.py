@@ -14,7 +14,7 @@ _BOMS = [
 ]
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ARABIC_SCRIPT = re.compile("[\u0600-\u06ff\ufb50-\ufefc]")
-_SAMPLE_CHARACTERS = 2000
+_SAMPLE_CHARACTERS = 1000
 
 # Each kind of damage: its trace, the share of the text that the trace must cover, and the message.
 _REEXPORT = "Export it again from its source as UTF-8"
@@ -37,7 +37,7 @@ _DAMAGE = [
     ),
     (re.compile("\ufffd+"), 0.3, f"the letters were lost to a wrong encoding (U+FFFD). {_REEXPORT}"),
 ]
-_ANY_TRACE = re.compile("[\xa1-\xff\ufffd\udc80-\udcff]|\\?\\?")
+_HARMLESS = bytes(range(0xA1))  # ASCII, and up to the no-break space
 
 
 def detect_encoding(head: bytes) -> str:
@@ -69,14 +69,18 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def damage(text: str) -> str | None:
     """What ruined this text and what to do about it, or None if it is sound."""
-    if not _ANY_TRACE.search(text):
-        return None
-    if bad := _UNDECODED.search(text):
-        return (
-            f"a byte near character {bad.start() + 1} is not valid UTF-8. "
-            "Save the file as UTF-8, or name its encoding with --encoding"
-        )
+    # Every document passes through here, and codecs scan a sound one much faster than a regex does.
+    try:
+        codecs.utf_16_le_encode(text)
+    except UnicodeEncodeError:
+        if bad := _UNDECODED.search(text):
+            return (
+                f"a byte near character {bad.start() + 1} is not valid UTF-8. "
+                "Save the file as UTF-8, or name its encoding with --encoding"
+            )
     sample = text[:_SAMPLE_CHARACTERS]
+    if not ("??" in sample or "\ufffd" in sample or sample.encode("latin-1", "ignore").translate(None, _HARMLESS)):
+        return None
     for trace, share, message in _DAMAGE:
         if sum(map(len, trace.findall(sample))) >= max(share * len(sample), 6):
             return message
