@@ -77,7 +77,7 @@ async function readFile(file) {
   if (file.size > limits.body_bytes) {
     throw new Error(`The file is over ${limits.body_bytes >> 20} MB. Use the command line for it.`);
   }
-  const { documents } = await post(`api/read?name=${encodeURIComponent(file.name)}`, file);
+  const { documents, warnings } = await post(`api/read?name=${encodeURIComponent(file.name)}`, file);
   if (!documents.length) throw new Error("The file holds no documents.");
   if (documents.length > 1) {
     const { predictions } = await post("api/classify", { texts: documents.map(({ text }) => text) });
@@ -93,6 +93,7 @@ async function readFile(file) {
     });
   }
   await open(documents[0]);
+  if (warnings.length) Object.assign(byId("error"), { textContent: warnings.join(" "), hidden: false });
 }
 
 byId("form").addEventListener("submit", (event) => {

@@ -122,6 +122,21 @@ def test_a_stalled_page_is_reported_and_fetched_next_time(site, tmp_path):
     assert len(lines(tmp_path / "out/corpus.jsonl")) == before + 1
 
 
+def test_a_block_stops_the_run_and_spoils_nothing(site, tmp_path):
+    healthy = dict(site.routes)
+    site.routes |= {path: (403, {}, "") for path in healthy if path.startswith("/a/")}
+    assert "left alone" in run(*arguments(tmp_path, "out", "--outlets", "voa", *QUOTAS), code=1).stderr
+    assert sum(path.startswith("/a/") for path in site.requests) == 10
+    site.routes |= healthy | {"/a/10.html": (404, {}, "")}
+    run(*arguments(tmp_path, "out", "--outlets", "voa", *QUOTAS))
+    assert len(lines(tmp_path / "out/corpus.jsonl")) == 5
+    site.routes |= healthy
+    run(*arguments(tmp_path, "out", "--outlets", "voa", "--refresh", *QUOTAS))
+    assert len(lines(tmp_path / "out/corpus.jsonl")) == 6
+    run(*arguments(tmp_path, "out", "--outlets", "bbc", "--include-bbc"))
+    assert {row["outlet"] for row in lines(tmp_path / "out/corpus.jsonl")} == {"BBC"}
+
+
 def test_the_list_rebuilds_the_corpus_and_a_changed_text_is_reported(site, tmp_path):
     run(*arguments(tmp_path, "first", "--include-bbc"))
     rebuild = ("--include-bbc", "--from-list", tmp_path / "first/urls.jsonl")

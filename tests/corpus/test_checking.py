@@ -27,6 +27,11 @@ def test_a_repeat_is_dropped_and_so_are_both_sides_of_a_conflict():
     assert dropped == {"near-duplicate": 1, "duplicate with two labels": 2}
 
 
+def test_a_missing_label_is_no_second_label():
+    document = invented(1)[0]
+    assert remove_duplicates([replace(document, label=None), document])[0] == [document]
+
+
 def test_a_clean_corpus_has_no_warnings():
     assert check_corpus(invented(), invented(seed=1))["warnings"] == []
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.support import invented, run, shared
-from urdutc import read_corpus
+from urdutc import Document, read_corpus
 from urdutc.corpus.passages import split_passages
 from urdutc.training.folds import groups_of
 
@@ -80,3 +80,9 @@ def test_english_look_alikes(tmp_path):
 def test_real_english_corpora(name, size, classes):
     documents = read_corpus(shared(f"english/{name}.tar.xz"))
     assert (len(documents), len({document.label for document in documents})) == (size, classes)
+
+
+@pytest.mark.parametrize(("group", "expected"), [("", [0, 0, 1, 1]), (None, [0, 0, 1, 1]), (0, [0, 0, 0, 0])])
+def test_an_empty_group_is_no_group(group, expected):
+    documents = [Document("same id", "a b c d", meta={"group": group})] * 2
+    assert groups_of(list(split_passages(documents, 2))).tolist() == expected

@@ -50,6 +50,9 @@ def triples(documents):
         ("a.json", "\n".join(map(json.dumps, RECORDS))),
         ("a.json", json.dumps(RECORDS, indent=2)),
         ("a.jsonl", json.dumps(RECORDS)),
+        ("a.json", json.dumps({"description": "An export of the news", "response": {"docs": RECORDS}})),
+        ("a.json", json.dumps([record | {"author": {"id": 7}, "image": {"category": "x"}} for record in RECORDS])),
+        ("a.json", json.dumps({"hits": [{"score": 1, "hit": record} for record in RECORDS]})),
         ("a.json", json.dumps({"count": 4, "articles": RECORDS})),
         ("a.json", json.dumps({key: dict(enumerate(r[key] for r in RECORDS)) for key in RECORDS[0]})),
         ("a.json", json.dumps({"columns": list(RECORDS[0]), "data": ROWS})),
@@ -142,3 +145,38 @@ JSON = st.recursive(
 def test_no_bytes_make_a_reader_raise(data, suffix):
     for item in read_stream(f"a.{suffix}", lambda: io.BytesIO(data), ReadOptions(labelled=True)):
         assert isinstance(getattr(item, "text", None), str) or item.message.startswith("a.")
+
+
+def test_xml_groups_hand_down_their_label_and_lose_nothing(tmp_path, caplog):
+    docs = f"<doc><text>{SPORTS}</text></doc><doc><text/></doc><brief><text>{COMMERCE}</text></brief>"
+    groups = "".join(f'<category name="{name}">{docs}</category>' for name in "ab")
+    documents = read(tmp_path, "a.xml", f"<corpus><about>{SPORTS}</about>{groups}</corpus>")
+    assert [(d.label, d.text) for d in documents] == [(name, text) for name in "ab" for text in (SPORTS, "", COMMERCE)]
+    assert "passed over <about>" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("پاکستان فاتح", "sports"), (SPORTS, "sports"), (COMMERCE, "commerce"), (COMMERCE, "commerce")],
+        [("the team won", "sports"), ("the team lost", "sports"), ("the vote is off", "news"), ("a b c", "sports")],
+    ],
+)
+def test_a_row_of_data_isnt_taken_for_a_header(tmp_path, rows):
+    assert [(d.text, d.label) for d in read(tmp_path, "a.csv", "\n".join(map(",".join, rows)))] == rows
+
+
+def test_names_and_folders_come_before_guesses(tmp_path):
+    named = "text,category,source\n" + f"{SPORTS},sports,bbc\n" * 3 + f"{SPORTS},[unknown],voa\n"
+    assert read(tmp_path, "a.csv", named)[0].label == "sports"
+    assert read(tmp_path, "a.csv", f"news,urdu\n1,{SPORTS}\n")[0].text == SPORTS
+    assert len(read(tmp_path, "a.txt", f"خبریں | کھیل\n{SPORTS}\n{COMMERCE}")) == 1
+    for label in "xy":
+        (tmp_path / "classes" / label).mkdir(parents=True)
+        read(tmp_path / "classes" / label, "a.csv", f"text,source\n{SPORTS},bbc\n")
+    assert [document.label for document in read_corpus(tmp_path / "classes")] == ["x", "y"]
+
+
+def test_rows_between_two_stray_quotes_are_reported(tmp_path, caplog):
+    read(tmp_path, "a.tsv", f'id\ttext\n1\t"{SPORTS}\n2\t{SPORTS}\n3\t{SPORTS}"\n')
+    assert "lines 2 to 4: read as one quoted cell" in caplog.text

@@ -69,6 +69,10 @@ def test_leaving_out_an_outlet_names_missing_classes(tmp_path):
     assert pd.read_csv(tmp_path / "results.csv").missing_classes[:2].tolist() == ["training: sports", "test: sports"]
 
 
+def test_a_test_set_that_repeats_the_training_set_is_reported():
+    assert "8 test document(s) are also in" in make_protocol(invented(), 10, 0, test=invented()[:8]).warnings()[0]
+
+
 def test_a_fixed_test_set(tmp_path):
     protocol = make_protocol(invented(), 10, 0, test=invented(2, seed=1))
     [confusion, _] = run_settings(protocol, SETTINGS, tmp_path, 1).table.confusion

@@ -72,7 +72,7 @@ def test_a_large_body_is_refused_before_it_is_sent_or_as_it_arrives(url):
 
 def test_an_uploads_name_is_never_opened(url):
     reply = httpx.post(f"{url}/api/read", params={"name": str(SAMPLE / "other/space.txt")}, content=SPORTS.encode())
-    assert reply.json() == {"documents": [{"id": "space.txt", "text": SPORTS, "error": None}]}
+    assert reply.json() == {"documents": [{"id": "space.txt", "text": SPORTS, "error": None}], "warnings": []}
 
 
 def test_the_page_in_chromium(url):

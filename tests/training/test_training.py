@@ -100,6 +100,16 @@ def test_calibration_holds_out_whole_sources():
     assert "one source at a time" in train(documents, sources=[d.meta["outlet"] for d in documents]).card["calibration"]
 
 
+def test_many_small_sources_are_all_held_out():
+    assert "on 120 documents" in train(invented(), sources=list(map(str, range(120)))).card["calibration"]
+
+
+@pytest.mark.parametrize(("labels", "names"), [([True, False], ["False", "True"]), ([1, 2, np.nan], ["1", "2"])])
+def test_numpys_values_as_labels_and_settings(tmp_path, labels, names):
+    urdutc.train([d.text for d in invented(3)], np.resize(labels, 12), features=np.int64(50)).save(tmp_path / "m")
+    assert urdutc.load(tmp_path / "m").labels == names
+
+
 def test_calibration_recovers_known_parameters():
     rng = np.random.default_rng(0)
     margins, matches = rng.normal(size=(20_000, 3)), rng.integers(1, 200, 20_000)

@@ -81,6 +81,7 @@ class Classifier:
     settings: tuple[str, ...] = ()  # the recipe's fields that a benchmark can sweep for it
 
 
+SWEPT = ("neighbours", "degree", "gamma")
 CLASSIFIERS = {
     "svm": Classifier(partial(_linear, "svm"), "tfidf"),
     "svm-poly": Classifier(partial(_kernel_svm, "poly"), "tfidf", ("degree", "gamma")),

@@ -10,7 +10,6 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 from urdutc.cli.options import Listed
 
 _GRID = ("scorers", "classifiers", "features")
-_SWEEPS = ("neighbours", "degree", "gamma")
 
 
 @click.command("benchmark")
@@ -36,11 +35,12 @@ def command(inputs: Inputs, preset: str | None, test: str | None, **given: Any) 
       urdutc benchmark news4.jsonl --out runs/zia --preset zia
       urdutc benchmark news4.jsonl --out runs/k --classifiers knn --neighbours 1,5,13,25
     """
+    from urdutc.classifiers.catalog import SWEPT
     from urdutc.experiments.presets import PRESETS, Grid
     from urdutc.experiments.report import write_benchmark
     from urdutc.experiments.runner import Setting
 
-    chosen, sweeps = ({name: values for name in names if (values := given.pop(name))} for names in (_GRID, _SWEEPS))
+    chosen, sweeps = ({name: values for name in names if (values := given.pop(name))} for names in (_GRID, SWEPT))
     grid = replace(PRESETS[preset] if preset else Grid(), **chosen, sweeps=sweeps)
     run, base = experiment.Experiment.split_off(given)
     settings = [Setting(recipe) for recipe in grid.recipes(base)]

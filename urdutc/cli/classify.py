@@ -62,6 +62,8 @@ def command(
     if output:
         from urdutc.corpus.writing import data_suffix, text_output
 
+        if not style and output.suffix.lower() in (".xls", ".ods"):
+            raise SettingError(f"{output}: that format can't be written. Name it .xlsx or .csv.")
         style = style or _STYLES.get(data_suffix(output))
     style = style or ("csv" if keep_columns else "table")
     if style == "xlsx" and not output:

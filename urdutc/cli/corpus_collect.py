@@ -42,7 +42,7 @@ _UNMAPPED_SHOWN = 10
 @click.option("--mot", type=_EXISTING, help="Import a MOT release of VOA Urdu.")
 @click.option("--xlsum", type=_EXISTING, help="Import XL-Sum's Urdu release. Needs --include-bbc.")
 @click.option("--from-list", type=_EXISTING, metavar="URLS", help="Rebuild the corpus of this urls.jsonl.")
-@click.option("--refresh", is_flag=True, help="Read the feeds and sitemaps again, for new articles.")
+@click.option("--refresh", is_flag=True, help="Read the listings again, and retry pages that were refused.")
 @click.option("--contact", metavar="EMAIL", help="Goes into the user agent, so that a publisher can reach you.")
 @click.option(
     "--delay",
@@ -100,12 +100,11 @@ def command(out: Path, include_bbc: bool, contact: str | None, delay: float, tim
         closing(State(out / "state.sqlite")) as state,
         progress("Articles") as update,
     ):
-        allowed = {key: outlet for key, outlet in outlets.items() if include_bbc or not outlet.is_bbc()}
-        collector = Collector(state, client, allowed, messages.fail, update)
+        collector = Collector(state, client, {key: outlets[key] for key in used}, messages.fail, update)
         for key, path in imports.items():
             state.add(key, (releases.read_mot if key == "voa" else releases.read_xlsum)(path, messages.fail))
         if given["refresh"]:
-            state.forget_listings()
+            state.keep_only_articles()
         if entries is not None:
             report = write_collection(out, rebuilding.rebuild(collector, entries), {"listed": len(entries)})
         else:

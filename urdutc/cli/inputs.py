@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from urdutc.atomic import check_writable
-from urdutc.cli.console import Messages
+from urdutc.cli.console import Messages, say
 from urdutc.cli.options import Decorator, Listed, combine
 from urdutc.corpus.document import Document, Item, Unreadable
 from urdutc.errors import SettingError
@@ -71,7 +71,7 @@ class Inputs:
             from urdutc.corpus.options import ReadOptions
             from urdutc.corpus.reading import stream
 
-            options = ReadOptions(**self.reading, **more, note=self.messages.note)
+            options = ReadOptions(**self.reading, **more, note=self.messages.note, warn=say)
             for path in paths:
                 yield from stream(path, options)
 

@@ -99,7 +99,9 @@ one_model = combine(
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),
     click.option(
-        "--classifier", metavar="C", help="svm, nb or nb-bernoulli. Default: nb under 1,000 documents, else svm."
+        "--classifier",
+        metavar="C",
+        help="See docs/methods.md. Default: nb under 1,000 documents, else svm.",
     ),
 )
 fitting = combine(

@@ -19,11 +19,12 @@ _MOST_REDIRECTS = 10
 _LONGEST_WAIT = 900  # seconds; a host that asks for more is left alone for this run
 _RATE_LIMIT_WAIT = 60  # in delays, without Retry-After; the Internet Archive advises 60 seconds
 _FAILURES_IN_A_ROW = 10
+_BLOCKED = {401, 403}  # not asked again in this run, but a block may be lifted
 _RETRIED = {408, 413, 421, 429, 500, 502, 503, 504, 599}
 
 
 class FetchError(Exception):
-    """`lasting` tells a page that will never come (gone, forbidden) from one that a later run may get."""
+    """`lasting` tells a page that will never come (gone, disallowed) from one that a later run may get."""
 
     def __init__(self, reason: str, lasting: bool) -> None:
         super().__init__(reason)
@@ -138,6 +139,8 @@ class PoliteClient:
                 reason = f"HTTP {status}"
             finally:
                 host.next_request = time.monotonic() + pause
+            if status in _BLOCKED and "memento-datetime" not in headers:
+                break
             # With this header, an error is one that the Wayback Machine captured, not one of its own.
             if status not in _RETRIED or "memento-datetime" in headers:
                 host.failures = 0

@@ -60,9 +60,11 @@ class State:
                 "INSERT OR REPLACE INTO listings VALUES (?, ?, ?, 1)", (outlet, listing.kind, listing.url)
             )
 
-    def forget_listings(self) -> None:
+    def keep_only_articles(self) -> None:
+        """So that listings are read again, and refused pages get another try."""
         with self._database:
             self._database.execute("DELETE FROM listings")
+            self._database.execute("UPDATE pages SET refusal = NULL")
 
     def add(self, outlet: str, found: Iterable[tuple[Candidate, Article | None]]) -> None:
         """Candidates that come from no listing, with their articles where those are at hand."""

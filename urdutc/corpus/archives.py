@@ -71,6 +71,8 @@ def folder_members(folder: Path) -> list[Member]:
         members.append(Member(Path(error.filename).relative_to(folder).as_posix(), partial(_failing, error)))
 
     for parent, folders, names in os.walk(folder, onerror=unlistable, followlinks=True):
+        # A hidden folder is listed like a hidden file, for the reader to report, and isn't entered.
+        names += [name for name in folders if name.startswith(".")]
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         if (real := os.path.realpath(parent)) in seen:  # a link back to a folder that was read already
             folders.clear()

@@ -9,7 +9,7 @@ import numpy as np
 
 from urdutc.corpus.boilerplate import find_boilerplate
 from urdutc.corpus.document import Document
-from urdutc.corpus.duplicates import duplicate_groups
+from urdutc.corpus.duplicates import duplicate_groups, has_two_labels
 from urdutc.text.language import LanguageCheck
 from urdutc.text.tables import bundled_table
 
@@ -43,7 +43,9 @@ def check_corpus(
         "empty": [documents[place].id for place in np.flatnonzero(lengths == 0).tolist()],
         "not_urdu": [document.id for document in documents if urdu and language.is_foreign(document.full_text)],
         "near_duplicates": [[documents[place].id for place in group] for group in groups],
-        "two_labels": [[documents[place].id for place in group] for group in groups if len(set(labels[group])) > 1],
+        "two_labels": [
+            [documents[place].id for place in group] for group in groups if has_two_labels(documents, group)
+        ],
         "boilerplate": [asdict(phrase) for phrase in find_boilerplate(documents)],
         "outlets": {},
     }

@@ -36,6 +36,7 @@ _RANKS = {
     name: (role, rank) for role, groups in _NAMES.items() for rank, group in enumerate(groups) for name in group.split()
 }
 _FLAGS = {"text": "--text-column", "title": "--title-column", "label": "--label-column", "id": "--id-column"}
+_NESTED = 10
 _NOT_WORDS = re.compile(r"\s*(https?://|\[|\{|[\d\s:./+TZ-]*(GMT)?$)")
 
 
@@ -45,9 +46,12 @@ def name_key(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> tuple[str, int] | None:
-    key = name_key(name.rpartition(".")[2]) or name_key(name)
-    key = key if key in _RANKS or key[:-1] in _RANKS else name_key(name)
-    return _RANKS.get(key) or _RANKS.get(key.removesuffix("s"))
+    """The role and its rank. A nested field, `a.b`, has the role of b, at a lower rank."""
+    key = name_key(name)
+    if found := _RANKS.get(key) or _RANKS.get(key.removesuffix("s")):
+        return found
+    inner = role_of(name.rpartition(".")[2]) if "." in name else None
+    return (inner[0], inner[1] + _NESTED) if inner else None
 
 
 def cell_text(value: Any) -> str:
@@ -66,12 +70,14 @@ def is_prose(values: Iterable[Any]) -> bool:
     return bool(texts) and words >= 3 * len(texts)
 
 
+def _has_words(values: list[Any]) -> bool:
+    return any(not _NOT_WORDS.match(text) for text in map(cell_text, values))
+
+
 def _is_label_like(values: list[Any], named: bool) -> bool:
-    if any(isinstance(value, list) and len(value) > 1 for value in values):
-        return False
     texts = [text for text in map(cell_text, values) if text.strip()]
     if named:
-        return not any(text.startswith("[") for text in texts)
+        return sum(text.startswith("[") or "\n" in text.strip() for text in texts) <= len(texts) / 2  # not lists
     short = all(len(text) <= 40 and not _NOT_WORDS.match(text) for text in texts)
     return bool(texts) and short and len(set(texts)) <= max(len(texts) / 2, 2)
 
@@ -118,7 +124,7 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
         return [name for name in names if name not in roles.values()]
 
     def settle(role: str, candidates: list[str]) -> None:
-        if len(candidates) == 1:
+        if len(candidates) == 1 or (candidates and role not in ("text", "label")):
             roles[role] = candidates[0]
         elif candidates and (role == "text" or (role == "label" and options.labelled)):
             listed = " or ".join(map(repr, candidates))
@@ -126,10 +132,14 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
 
     for role in _NAMES:
         ranked = {name: found[1] for name in free() if (found := role_of(name)) and found[0] == role}
+        if role != "text":  # author.id is no id, but beside hit.text, hit.id is
+            beside = roles.get("text", "").rpartition(".")[0]
+            ranked = {n: rank for n, rank in ranked.items() if rank < _NESTED or n.rpartition(".")[0] == beside}
         if role == "label":
             ranked = {name: rank for name, rank in ranked.items() if _is_label_like(values(name), named=True)}
-        if role == "text" and len(ranked) > 1:
-            ranked = {name: rank for name, rank in ranked.items() if any(values(name))} or ranked
+        if role == "text":  # a column without words has only its name for it, which must then be a sure one
+            wordy = {name: rank for name, rank in ranked.items() if _has_words(values(name))}
+            ranked = wordy or {name: rank for name, rank in ranked.items() if rank == 0 or not any(values(name))}
         if role not in roles:
             settle(role, [name for name, rank in ranked.items() if rank == min(ranked.values())])
     if "text" not in roles:
@@ -140,7 +150,8 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
         roles["text"] = free()[0]
     if "text" not in roles:
         raise source.error(f"no text column among {', '.join(map(repr, names))}. Name it with --text-column")
-    if "label" not in roles and options.labelled:
+    has_named_label = any((role_of(name) or "")[:1] == ("label",) for name in free())
+    if "label" not in roles and options.labelled and not has_named_label:
         settle("label", [name for name in free() if _is_label_like(values(name), named=False)])
     renamed = {column: role for role, column in roles.items()}
     others = {name: renamed.get(name, name) for name in names if renamed.get(name) not in _FLAGS}

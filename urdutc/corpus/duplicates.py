@@ -81,15 +81,19 @@ def duplicate_groups(texts: Sequence[str]) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
+def has_two_labels(documents: Sequence[Document], group: list[int]) -> bool:
+    return len({documents[position].label for position in group} - {None}) > 1
+
+
 def remove_duplicates(documents: Sequence[Document]) -> tuple[list[Document], dict[str, int]]:
-    """Keeps the first of each group, or none where its labels differ. Also returns the counts dropped."""
+    """Keeps each group's first labelled document, or none where its labels differ. Also returns the counts dropped."""
     repeats: set[int] = set()
     conflicts: set[int] = set()
     for group in duplicate_groups([document.full_text for document in documents]):
-        if len({documents[position].label for position in group}) > 1:
+        if has_two_labels(documents, group):
             conflicts.update(group)
         else:
-            repeats.update(group[1:])
+            repeats.update(sorted(group, key=lambda position: documents[position].label is None)[1:])
     kept = [
         document for position, document in enumerate(documents) if position not in repeats and position not in conflicts
     ]

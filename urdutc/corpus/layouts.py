@@ -26,7 +26,7 @@ def choose_members(name: str, members: list[Member], options: ReadOptions) -> tu
     """The members to read, and the corpus's format if it is a known one."""
     data = [member for member in members if not _NOT_DATA.search(member.path)]
     if left := [member.path for member in members if _NOT_DATA.search(member.path)]:
-        options.note(f"{name}: passed over {len(left)} hidden, lock or README file(s), such as {left[0]}.")
+        options.warn(f"{name}: passed over {len(left)} hidden, lock or README file(s), such as {left[0]}.")
     for corpus, pattern in _CORPORA.items():
         if options.format == corpus or (not options.format and any(pattern.search(m.path) for m in data)):
             module = importlib.import_module(f"urdutc.corpus.formats.{FORMATS[corpus][0]}")

@@ -1,6 +1,5 @@
 """How to read, and the limits that every reader keeps."""
 
-import codecs
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -34,10 +33,11 @@ class ReadOptions:
     # Labels are wanted: look for a label column by content too, and stop if the choice is unclear.
     labelled: bool = False
     categories: tuple[str, ...] | None = None
-    note: Callable[[str], None] = ignore
+    note: Callable[[str], None] = ignore  # how a file was read
+    warn: Callable[[str], None] = ignore  # what was passed over, or is in doubt
 
     def __post_init__(self) -> None:
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "a".encode(self.encoding or "utf-8")
         except LookupError:
             raise SettingError(f"Unknown encoding {self.encoding!r}. Try utf-8, utf-16 or cp1256.") from None

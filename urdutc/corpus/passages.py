@@ -7,12 +7,16 @@ from urdutc.corpus.document import Document
 GROUP = "group"  # documents with the same value in this `meta` field stay in one fold
 
 
+def group_of(document: Document) -> str:
+    return "" if (group := document.meta.get(GROUP)) is None else str(group)
+
+
 def split_passages(documents: Iterable[Document], words: int) -> Iterator[Document]:
     """Passages of equal length, as near to `words` as that allows, each grouped under its document."""
-    for document in documents:
+    for place, document in enumerate(documents, 1):
         chunks = document.full_text.split()
         count = max(round(len(chunks) / words), 1)
-        meta = {GROUP: document.id} | document.meta
+        meta = document.meta | {GROUP: group_of(document) or f"document {place}"}
         for number in range(count):
             text = " ".join(chunks[len(chunks) * number // count : len(chunks) * (number + 1) // count])
             yield Document(f"{document.id}#{number + 1}", text, label=document.label, meta=meta)

@@ -1,5 +1,6 @@
 """The one way in: any path to a stream of documents."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -36,7 +37,8 @@ def read_corpus(
     """The documents of a file, folder or archive in any supported format.
 
     A file or row that can't be read raises `InputError`, unless `on_error` is given: that is then called
-    with the message, and the rest is read.
+    with the message, and the rest is read. What is passed over, such as a hidden sheet, is a warning on the
+    "urdutc" logger.
     """
     options = ReadOptions(
         format=format,
@@ -48,6 +50,7 @@ def read_corpus(
         label_column=label_column,
         categories=tuple(categories) if categories else None,
         labelled=True,
+        warn=logging.getLogger("urdutc").warning,
     )
     return gather(stream(path, options), on_error)
 
@@ -115,7 +118,9 @@ def _read_members(name: str, members: list[Member], options: ReadOptions, depth:
     members, corpus = choose_members(name, members, options)
     if not members:
         yield Unreadable(name, f"{name}: there is no file to read in it. Check the path.")
-    options = replace(options, format=corpus or options.format)
+    # Where the folders are classes, no column is taken for the label on a guess.
+    has_classes = len({class_and_outlet(member.path)[0] for member in members} - {None}) > 1
+    options = replace(options, format=corpus or options.format, labelled=options.labelled and not has_classes)
     for member in members:
         label, outlet = class_and_outlet(member.path)
         for item in read_stream(f"{name}/{member.path}", member.open, options, depth):

@@ -27,7 +27,10 @@ class Protocol:
         }
 
     def warnings(self) -> list[str]:
-        return [
+        texts = np.array([hash(document.full_text) for document in self.documents])
+        seen = {row for split in self.splits for row in split.test[np.isin(texts[split.test], texts[split.train])]}
+        leak = f"{len(seen):,} test document(s) are also in their training part. See `urdutc corpus check`."
+        return [leak] * bool(seen) + [
             f"Fold {split.name}: the {part} part has no {', '.join(labels)}."
             for split in self.splits
             for part, labels in self.missing_classes(split).items()
@@ -60,8 +63,8 @@ def make_protocol(
     group_by: str | None = None,
     source_field: str | None = None,
 ) -> Protocol:
-    if test is not None and group_by:
-        raise SettingError("Give --test or --group-by, not both.")
+    if (test is not None) + bool(group_by) + (repeats > 1) > 1:
+        raise SettingError("Give only one of --test, --group-by and --repeats.")
     if test is not None:
         splits = [Split("test", np.arange(len(documents)), len(documents) + np.arange(len(test)))]
         description = f"a fixed test set of {len(test):,} documents"

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from urdutc.classifiers.catalog import CLASSIFIERS
+from urdutc.classifiers.catalog import CLASSIFIERS, SWEPT
 from urdutc.corpus.document import corpus_hash
 from urdutc.experiments.journal import Journal
 from urdutc.experiments.metrics import averages, confusion_matrix, weighted_auc
@@ -128,7 +128,5 @@ def _describe(setting: Setting) -> dict[str, Any]:
     return {
         **({"variant": setting.variant} if setting.variant else {}),
         **{name: getattr(recipe, name) for name in ("scorer", "classifier", "features", "weighting")},
-        **{
-            name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in ("neighbours", "degree", "gamma")
-        },
+        **{name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in SWEPT},
     }

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from urdutc.classifiers.catalog import SWEPT
 from urdutc.experiments.metrics import averages
 from urdutc.model.card import markdown_table
 from urdutc.training.dataset import Dataset
 from urdutc.training.fitting import Fit
 from urdutc.training.recipe import Recipe
 
-SWEPT = ("neighbours", "degree", "gamma")
 METRIC_NAMES = {"macro_f1": "Macro-F1", "micro_f1": "Micro-F1"}
 _LATEX = {
     "\\": r"\textbackslash{}",

@@ -1,7 +1,6 @@
 """The web service: one page, and the JSON API behind it. It opens no URL and no path that a request names."""
 
 import io
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
@@ -12,7 +11,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from urdutc.bundled import bundled
-from urdutc.corpus.document import Document, Item
+from urdutc.corpus.document import Document
 from urdutc.corpus.options import MEGABYTE, ReadOptions
 from urdutc.corpus.reading import read_stream
 from urdutc.errors import UrdutcError
@@ -67,6 +66,7 @@ class ReadDocument(BaseModel):
 
 class ReadReply(BaseModel):
     documents: list[ReadDocument]
+    warnings: list[str]
 
 
 class _BodyLimit:
@@ -94,16 +94,19 @@ class _BodyLimit:
 
 def _read_upload(name: str, data: bytes) -> ReadReply:
     """The name only labels the documents and hints at the format."""
-    items: Iterator[Item] = read_stream(PurePosixPath(name).name or "upload", lambda: io.BytesIO(data), ReadOptions())
+    warnings: list[str] = []
+    items = read_stream(
+        PurePosixPath(name).name or "upload", lambda: io.BytesIO(data), ReadOptions(warn=warnings.append)
+    )
     documents, size = [], 0
     for item in items:
         text, error = (item.full_text, None) if isinstance(item, Document) else (None, item.message)
-        documents.append(ReadDocument(id=item.id, text=text, error=error))
+        documents.append(ReadDocument(id=item.id, text=text and _printable(text), error=error))
         size += len(text or "")
         if len(documents) > MAX_BATCH or size > MAX_BODY:
             limit = f"{MAX_BATCH:,} documents or {MAX_BODY // MEGABYTE} MB of text"
             raise HTTPException(413, f"The file holds over {limit}. Use the command line for it.")
-    return ReadReply(documents=documents)
+    return ReadReply(documents=documents, warnings=warnings)
 
 
 def _printable(text: str) -> str:

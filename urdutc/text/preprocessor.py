@@ -138,6 +138,7 @@ def as_texts(values: Iterable[Any]) -> list[str]:
 def _as_text(value: Any) -> str:
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
-    if isinstance(value, str | Real):
-        return str(value) if value == value else ""
+    if isinstance(value, str | Real) or type(value).__name__.startswith("bool"):
+        whole = isinstance(value, float) and value.is_integer()  # as integers are beside a NaN
+        return str(int(value) if whole else value) if value == value else ""
     raise SettingError(f"A text should be a str, not {type(value).__name__}. For a Document, give its full_text.")

@@ -33,12 +33,11 @@ class Calibrated:
 def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split], str]:
     """Whole sources where there are several, since new text will come from yet another. Else folds."""
     classes = dataset.classes
-    by_source = [
-        split
-        for split in group_splits(dataset.sources.astype(str).tolist())
-        if len(split.test) <= len(split.train) and len(set(classes[split.train])) == len(dataset.labels)
-    ]
-    splits, how = by_source[: 2 * _FOLDS], "one source at a time"
+    if dataset.sources.max() < 2 * _FOLDS:
+        splits, how = group_splits(dataset.sources.astype(str).tolist()), "one source at a time"
+    else:
+        splits, how = stratified_splits(classes, dataset.sources, _FOLDS, seed), "several whole sources at a time"
+    splits = [s for s in splits if len(s.test) <= len(s.train) and len(set(classes[s.train])) == len(dataset.labels)]
     if sum(len(split.test) for split in splits) < _LEAST_HELD_OUT:
         folds = min(_FOLDS, groups.max() + 1)
         splits, how = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
@@ -78,7 +77,10 @@ def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
     ]:
         method += f" Too thin to calibrate alone, and scaled like the other classes: {', '.join(thin)}."
     truth, predicted = classes[whole], margins[whole].argmax(axis=1)
-    scores = {"macro_f1": f1_score(truth, predicted, average="macro"), "accuracy": np.mean(truth == predicted)}
+    scores = {
+        "macro_f1": f1_score(truth, predicted, labels=np.unique(truth), average="macro"),
+        "accuracy": np.mean(truth == predicted),
+    }
     return Calibrated(calibration, method, {name: round(float(score), 4) for name, score in scores.items()})
 
 

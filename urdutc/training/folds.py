@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from urdutc.corpus.document import Document
-from urdutc.corpus.passages import GROUP
+from urdutc.corpus.passages import group_of
 from urdutc.errors import SettingError
 from urdutc.features.chunks import Integers
+
+_MOST_GROUPS = 500
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Split:
 def groups_of(documents: Sequence[Document]) -> Integers:
     """A number for each document, the same for those that must stay in one fold."""
     numbers: dict[object, int] = {}
-    keys = (place if d.meta.get(GROUP) in (None, "") else str(d.meta[GROUP]) for place, d in enumerate(documents))
+    keys = (group_of(document) or place for place, document in enumerate(documents))
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
@@ -48,7 +50,10 @@ def stratified_splits(classes: Integers, groups: Integers, folds: int, seed: int
 
 def group_splits(values: Sequence[str]) -> list[Split]:
     """Leaves each value out in turn."""
-    return [_split(value, np.array(values) == value) for value in sorted(set(values))]
+    names, numbers = np.unique(values, return_inverse=True)
+    if len(names) > _MOST_GROUPS:
+        raise SettingError(f"That field has {len(names):,} values, and each would be a fold. Choose one with fewer.")
+    return [_split(name, numbers == number) for number, name in enumerate(names.tolist())]
 
 
 def _split(name: str, is_test: np.ndarray) -> Split:

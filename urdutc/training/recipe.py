@@ -1,6 +1,7 @@
 """All the settings of one model. docs/training.md explains each."""
 
 import math
+import os
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
@@ -62,6 +63,17 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        # Plain values, which a card and a journal can store, in place of numpy's numbers and of paths.
+        for name, value in vars(self).items():
+            plain = (
+                value.item()
+                if hasattr(value, "item")
+                else os.fspath(value)
+                if isinstance(value, os.PathLike)
+                else value
+            )
+            object.__setattr__(self, name, plain)
+        object.__setattr__(self, "class_weights", {str(label): float(w) for label, w in self.class_weights.items()})
         check_scorer(self.scorer, self.scorer_options())
         check_choice("classifier", self.classifier or "svm", CLASSIFIERS)
         check_choice("weighting", self.weighting or "tfidf", WEIGHTINGS)

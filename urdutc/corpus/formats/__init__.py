@@ -64,8 +64,6 @@ def detect_format(source: Source) -> str:
         _refuse_binary(source)
     if source.options.format:
         return source.options.format
-    if source.suffix in (".xlsx", ".docx") and source.head.startswith(b"PK"):
-        return _BY_SUFFIX[source.suffix]
     name = _BY_SUFFIX.get(source.suffix)
     if name and name not in ("xlsx", "docx", "xml"):
         return name
@@ -81,9 +79,13 @@ def detect_format(source: Source) -> str:
 
 
 def _has_header(sample: str) -> bool:
-    cells = re.split("[,;\t|]", sample.partition("\n")[0][:1000])
+    """A first line of short names, one of them for a text, above a line with as many separators."""
+    first, second, *_ = [*filter(str.strip, sample[:10_000].splitlines()), "", ""]
+    separator = max(",;\t|", key=first.count)
+    cells = first.split(separator)
     roles = {found[0] for cell in cells if (found := role_of(cell))}
-    return len(cells) > 1 and bool(roles & {"text", "title"}) and all(len(cell) < 40 for cell in cells)
+    named = len(cells) > 1 and bool(roles & {"text", "title"}) and all(len(cell) < 40 for cell in cells)
+    return named and (len(roles) > 1 or second.count(separator) >= len(cells) - 1)
 
 
 def _refuse_binary(source: Source) -> None:

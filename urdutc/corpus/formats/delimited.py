@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from urdutc.corpus.columns import role_of
@@ -21,7 +21,14 @@ def read(source: Source) -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT))
     declared = _DECLARED.match(source.sample)
     separator = declared[1] if declared else _separator(source)
-    rows = islice(_rows(source.lines(), separator), 1 if declared else 0, None)
+
+    def doubt(first: int, last: int) -> None:
+        source.options.warn(
+            f"{source.name}, lines {first} to {last}: read as one quoted cell, though each line looks like a row. "
+            "If they are rows, remove the stray quotes."
+        )
+
+    rows = islice(_rows(source.lines(), separator, doubt), 1 if declared else 0, None)
     return read_rows(source, rows, "line", ragged="Check its quotes, and quote any cell that holds the separator")
 
 
@@ -42,7 +49,7 @@ def _separator(source: Source) -> str:
     return max(usual + _SEPARATORS + _NO_SEPARATOR, key=merit)
 
 
-def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
+def _rows(lines: Iterator[str], separator: str, doubt: Callable[[int, int], None] | None = None) -> Iterator[Row]:
     """Parse strictly. A row with a stray quote is taken as one line, so that it can't swallow the next."""
     again: deque[str] = deque()
     taken: list[str] = []
@@ -58,6 +65,9 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
+                telling = len(cells) > (1 if separator == "\t" else 2) and len(taken) > 1
+                if doubt and telling and all(line.count(separator) == len(cells) - 1 for line in taken):
+                    doubt(number, number + len(taken) - 1)
                 yield number, cells
                 number += len(taken)
                 taken.clear()

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from urdutc.corpus.columns import role_of
+from urdutc.corpus.columns import SAMPLE_ROWS, is_prose, role_of
 from urdutc.corpus.document import Item, Unreadable
 from urdutc.corpus.formats.records import Record, read_records
 from urdutc.corpus.options import MAX_NESTING
 from urdutc.corpus.source import Source
 
 _DECODER = json.JSONDecoder(strict=False)
+_TOO_LONG = "a number is too long to read. Quote it"
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Flatten it"
 
 
@@ -25,8 +26,10 @@ def read(source: Source) -> Iterator[Item]:
         raise source.error(f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}). Mend it") from error
     except RecursionError as error:
         raise source.error(_TOO_DEEP) from error
+    except ValueError as error:
+        raise source.error(_TOO_LONG) from error
     if not values:
-        source.options.note(f"{source.name}: the file has no records.")
+        source.options.warn(f"{source.name}: the file has no records.")
     records = ((number, _record(source, value, number, "record")) for number, value in enumerate(values, 1))
     return read_records(source, records, "record")
 
@@ -62,7 +65,7 @@ def _line_records(source: Source) -> Iterator[tuple[int, Record | Unreadable]]:
         except RecursionError:
             yield number, _unreadable(source, number, "line", _TOO_DEEP)
         except ValueError:
-            yield number, _unreadable(source, number, "line", "a number is too long to read. Quote it")
+            yield number, _unreadable(source, number, "line", _TOO_LONG)
 
 
 def _unwrap(value: Any) -> list[Any]:
@@ -73,6 +76,9 @@ def _unwrap(value: Any) -> list[Any]:
         return [
             dict(zip(value["columns"], row, strict=False)) if isinstance(row, list) else row for row in value["data"]
         ]
+    has_body = any(isinstance(field, str) and role_of(name) == ("text", 0) for name, field in value.items())
+    if not has_body and (tables := [table for table in _tables(value) if _has_prose(table)]):
+        return [record for table in tables for record in table]
     named = any(role_of(name) for name in value)
     if fields and all(isinstance(field, dict) for field in fields):
         if len(fields) == 1 and not named and len(inner := _unwrap(fields[0])) > 1:
@@ -81,13 +87,21 @@ def _unwrap(value: Any) -> list[Any]:
             return [{"id": key, **record} for key, record in value.items()]
         if all(field.keys() == fields[0].keys() and not any(map(role_of, field)) for field in fields):  # columns
             return [{name: column[key] for name, column in value.items()} for key in fields[0]]
-    tables = [field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict)]
-    has_text = any(isinstance(field, str) and (role_of(name) or "")[:1] == ("text",) for name, field in value.items())
-    if tables and not has_text:
-        return [record for table in tables for record in table]
     if named and all(isinstance(field, list) and len(field) == len(fields[0]) for field in fields):
         return [dict(zip(value, row, strict=True)) for row in zip(*fields, strict=True)]
     return [value]
+
+
+def _tables(wrapper: Record) -> Iterator[list[Any]]:
+    """Its lists of records, at any depth."""
+    return (
+        field for _, field in _flatten(wrapper, "") if isinstance(field, list) and field and isinstance(field[0], dict)
+    )
+
+
+def _has_prose(table: list[Any]) -> bool:
+    fields = (field for record in table[:SAMPLE_ROWS] if isinstance(record, dict) for field in _flatten(record, ""))
+    return any((role_of(name) or "")[:1] == ("text",) or is_prose([value]) for name, value in fields)
 
 
 def _record(source: Source, value: Any, number: int, unit: str) -> Record | Unreadable:

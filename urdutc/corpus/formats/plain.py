@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Item]:
     text = re.sub("\r\n?", "\n", source.decode(source.read_document()))
     text = _ENTITY_TAG.sub("", text) if "</" in text else text
     if not text.strip():
-        source.options.note(f"{source.name}: the file is empty.")
+        source.options.warn(f"{source.name}: the file is empty.")
     paragraphs = _unwrap(text)
     document = _dated_article(source.name, paragraphs) if paragraphs else Document(source.name, text.strip())
     yield checked(document, source.name)

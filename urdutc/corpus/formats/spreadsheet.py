@@ -32,7 +32,7 @@ def read(source: Source) -> Iterator[Item]:
     tables = [name for name, rows in sheets.items() if _names_a_text(source, rows[:_HEADER_ROWS])] or list(sheets)
     for name in (sheet.name for sheet in workbook.sheets_metadata):
         if name not in tables:
-            source.options.note(f"{source.name}: passed over the sheet {name!r}: hidden, or no text column.")
+            source.options.warn(f"{source.name}: passed over the sheet {name!r}: hidden, or no text column.")
             continue
         sheet_source = replace(source, name=f"{source.name}[{name}]") if len(tables) > 1 else source
         rows = ([int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in sheets[name])

@@ -31,21 +31,31 @@ def _find_header(source: Source, rows: list[Row]) -> tuple[int, bool]:
         names = [text for text in map(cell_text, cells) if 0 < len(text) < 60]
         return sum(1 for name in names if role_of(name) or (wanted and name_key(name) == wanted))
 
+    def below(place: int, column: int) -> list[Any]:
+        return [cells[column] for _, cells in rows[place + 1 :] if column < len(cells) and cells != rows[place][1]]
+
+    def is_data(place: int) -> bool:
+        """Like the rows below it: with prose above prose, or with a value that comes again."""
+        return any(
+            (is_prose([cell]) and is_prose(below(place, column)[:1]))
+            or (_filled([cell]) and cell in below(place, column))
+            for column, cell in enumerate(rows[place][1])
+        )
+
     for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
         if known(cells) >= 2:
             return place, True
-        if widths[place] >= usual and any(is_prose([cell]) and not cell_text(cell).isascii() for cell in cells):
-            if widths[place] > 1:
-                break  # a row of data, so no header is to come
-        elif known(cells) and widths[place] >= usual - 1 and (widths[place] > 1 or usual == 1):
+        if widths[place] >= max(usual, 2) and is_data(place):
+            break
+        if known(cells) and widths[place] >= usual - 1 and (widths[place] > 1 or usual == 1):
             return place, True
     start = next(place for place, width in enumerate(widths) if width >= min(usual, 2))
     first = [cell_text(cell) for cell in rows[start][1]]
     # Unknown names: a header has no digits, and is short where the rows below it have prose.
-    prose = [i for i in range(len(first)) if is_prose(c[i] for _, c in rows[start + 1 :] if i < len(c))]
+    has_prose = any(is_prose(below(start, column)) for column in range(len(first)))
     short = all(len(name.split()) <= 2 and not name.strip().isdigit() for name in first)
     one_column_of_urdu = usual == 1 and not "".join(first).isascii()
-    return start, bool(prose) and short and not one_column_of_urdu
+    return start, has_prose and short and not one_column_of_urdu and not is_data(start)
 
 
 def _names(header: list[Any]) -> list[str]:
@@ -61,11 +71,11 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
     filled = (row for row in rows if not _is_blank(row[1]))
     first = list(islice(filled, SAMPLE_ROWS))
     if not first:
-        source.options.note(f"{source.name}: the table is empty.")
+        source.options.warn(f"{source.name}: the table is empty.")
         return
     start, has_header = _find_header(source, first)
     if start:
-        source.options.note(f"{source.name}: passed over {start} title row(s) above {unit} {first[start][0]}.")
+        source.options.warn(f"{source.name}: passed over {start} title row(s) above {unit} {first[start][0]}.")
     header = first[start][1]
     body = first[start + has_header :]
     names = _names(header if has_header else [""] * len(header))
@@ -74,7 +84,7 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
     width, text_place = len(names), names.index(columns.roles["text"])
     for number, cells in chain(body, filled):
         if has_header and cells == header:
-            source.options.note(f"{source.name}, {unit} {number}: passed over a repeated header.")
+            source.options.warn(f"{source.name}, {unit} {number}: passed over a repeated header.")
             continue
         item = columns.item(dict(zip(names, cells, strict=False)), number, unit)
         if ragged and (len(cells) <= text_place or (len(cells) > width and _filled(cells[width:]))):

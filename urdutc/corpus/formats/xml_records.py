@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 
-from urdutc.corpus.columns import role_of
+from urdutc.corpus.columns import is_prose, role_of
 from urdutc.corpus.document import Item
 from urdutc.corpus.formats.records import Record, read_records
 from urdutc.corpus.options import MAX_NESTING
@@ -31,9 +32,9 @@ def parse_xml(source: Source, data: bytes) -> Any:
 
 
 def read(source: Source) -> Iterator[Item]:
-    elements = _documents(parse_xml(source, source.read_whole()))
-    for item in read_records(source, enumerate(map(_record, elements), 1), "record"):
-        if len(elements) == 1 and item.id == f"{source.name}:1":
+    records = list(_documents(source, parse_xml(source, source.read_whole()), {}))
+    for item in read_records(source, enumerate(records, 1), "record"):
+        if len(records) == 1 and item.id == f"{source.name}:1":
             item.id = source.name
         yield item
 
@@ -42,17 +43,46 @@ def _tag(name: Any) -> str:
     return str(name).rpartition("}")[2]
 
 
-def _documents(element: Any) -> list[Any]:
-    children = list(element.iterchildren("*"))
-    tags = Counter(child.tag for child in children if _tag(child.tag) not in _PARAGRAPH_TAGS)
-    if not tags:
-        return [element]
-    commonest, count = tags.most_common(1)[0]
-    has_body = any(role_of(_tag(tag)) == ("text", 0) and times == 1 for tag, times in tags.items())
-    repeated = [child for child in children if child.tag == commonest]
-    if count > 1 and not has_body:
-        return repeated
-    return _documents(children[0]) if len(children) == 1 and len(children[0]) and not has_body else [element]
+def _role(element: Any) -> tuple[str, int]:
+    return role_of(_tag(element.tag)) or ("", 0)
+
+
+def _fields(element: Any) -> list[Any]:
+    return [child for child in element.iterchildren("*") if _tag(child.tag) not in _PARAGRAPH_TAGS]
+
+
+def _has_prose(element: Any) -> bool:
+    return is_prose(["".join(islice(element.itertext(), 100))])
+
+
+def _members(element: Any) -> list[Any]:
+    """The children that are documents or groups of them: those with a text inside, and repeated prose."""
+    children = _fields(element)
+    times = Counter(child.tag for child in children)
+    if any(_role(child) == ("text", 0) and times[child.tag] == 1 and not _members(child) for child in children):
+        return []
+    tags = {
+        child.tag
+        for child in children
+        if any(_role(inner)[0] == "text" for inner in child.iterdescendants("*"))
+        or (times[child.tag] > 1 and _has_prose(child))
+    }
+    return [child for child in children if child.tag in tags]
+
+
+def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Record]:
+    if not (members := _members(element)):
+        yield inherited | _record(element)
+        return
+    # A group hands down its label: <section category="sports">, or <category name="sports">.
+    for name, value in element.attrib.items():
+        if (role_of(_tag(name)) or "")[:1] == ("label",) or (name == "name" and _role(element)[0] == "label"):
+            inherited = {_tag(element.tag if name == "name" else name): value}
+    tags = {member.tag for member in members}
+    if left := {_tag(child.tag) for child in element.iterchildren("*") if child.tag not in tags and _has_prose(child)}:
+        source.options.warn(f"{source.name}, line {element.sourceline}: passed over <{'>, <'.join(sorted(left))}>.")
+    for member in members:
+        yield from _documents(source, member, inherited)
 
 
 def _text(element: Any) -> str:
@@ -64,13 +94,11 @@ def _text(element: Any) -> str:
 
 def _record(element: Any) -> Record:
     record = {_tag(name): value for name, value in element.attrib.items()}
-    fields = [child for child in element.iterchildren("*") if _tag(child.tag) not in _PARAGRAPH_TAGS]
-    for child in fields:
+    for child in _fields(element):
         name = _tag(child.tag)
-        if len(child) and not role_of(name):
-            record |= {f"{name}.{key}": value for key, value in _record(child).items()}
-        else:
-            record[name] = f"{record[name]}\n{_text(child)}" if name in record else _text(child)
+        nested = len(child) and not role_of(name)
+        found = {f"{name}.{key}": value for key, value in _record(child).items()} if nested else {name: _text(child)}
+        record |= {key: f"{record[key]}\n{value}" if key in record else value for key, value in found.items()}
         child.clear(keep_tail=True)
     if loose := _text(element):
         record.setdefault("text", loose)
