@@ -16,7 +16,8 @@ from urdutc.text.preprocessor import Preprocessor
 def _tally(rows: Integers, keys: Integers, row_count: int) -> tuple[Integers, Any]:
     distinct, columns = np.unique(keys, return_inverse=True)
     ones = np.ones(len(rows), np.float32)
-    return distinct, sparse.csr_matrix((ones, (rows, columns)), (row_count, len(distinct)))
+    # Through COO: scipy 1.13.0 doesn't add up repeated entries when it makes a CSR matrix directly.
+    return distinct, sparse.coo_matrix((ones, (rows, columns)), (row_count, len(distinct))).tocsr()
 
 
 def count_terms(
