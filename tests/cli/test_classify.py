@@ -56,7 +56,16 @@ def test_top_k_labels_and_min_confidence():
 
 @pytest.mark.parametrize(
     "options",
-    ["--labels weather", "--top-k 0", "--format xlsx", "--model gone", "-o gone/out.csv", "--min-confidence nan"],
+    [
+        "--labels weather",
+        "--top-k 0",
+        "-o a.xls",
+        "-o a.xlsx.gz",
+        "--format xlsx",
+        "--model gone",
+        "-o gone/out.csv",
+        "--min-confidence nan",
+    ],
 )
 def test_wrong_usage(options, tmp_path):
     assert run("classify", "--text", SPORTS, *options.split(), code=2, cwd=tmp_path).stdout == ""
@@ -99,6 +108,12 @@ def test_a_failed_run_leaves_the_old_output(tmp_path):
     done = run("classify", "--keep-columns", "-o", tmp_path / "out.xlsx", stdin=SPORTS * 1000, code=1)
     assert "Excel cell" in done.stderr
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("out.xlsx", b"old")]
+
+
+def test_a_typo_leaves_the_old_output(table, tmp_path):
+    (tmp_path / "out.csv").write_text("old")
+    assert "left as it was" in run("classify", table, "--text-column", "x", "-o", tmp_path / "out.csv", code=1).stderr
+    assert (tmp_path / "out.csv").read_text() == "old"
 
 
 def test_two_jobs_give_the_same_output():

@@ -18,6 +18,11 @@ def test_train_evaluate_and_info(corpus_file, tmp_path):
     assert "scorer=chi" in run("info", "--model", model).stdout
 
 
+def test_folders_side_by_side_are_classes():
+    done = run("evaluate", SAMPLE / "sports", SAMPLE / "other", "--format", "json")
+    assert (json.loads(done.stdout)["documents"], json.loads(done.stdout)["accuracy"]) == (6, 1)
+
+
 def test_preprocess_prints_a_line_per_document():
     assert run("preprocess", "--lines", "--stem", stdin="كتابوں میں\n\nکا").stdout == "کتاب\n\n\n"
 

@@ -148,6 +148,7 @@ def test_the_list_rebuilds_the_corpus_and_a_changed_text_is_reported(site, tmp_p
 
 def test_any_outlet_from_its_feed(site, tmp_path):
     story = invented(1, words=120)[1]
+    story.text += " 2011-03-04"  # not its date
     site.routes["/news/1"] = f"<html><body><article><h1>{story.title}</h1><p>{story.text}</p></article></body></html>"
     item = (
         f"<link>{site.url}/news/1</link><category>Business</category><pubDate>Mon, 01 Jul 2024 10:00:00 GMT</pubDate>"

@@ -34,6 +34,8 @@ def test_encodings(tmp_path, encoding):
         ("a.txt", SPORTS.encode().decode("latin-1").encode(), "UTF-8 was read as Windows-1252"),
         ("a.txt", SPORTS.encode().decode("cp1256").encode(), "UTF-8 was read as Windows-1256"),
         ("a.txt", WINDOWS_TEXT.encode("cp1256").decode("latin-1").encode(), "Windows-1256 was read as"),
+        ("a.txt", SPORTS.encode("cp1256", "replace"), "every yeh was saved as"),
+        ("a.xls", b"<table><tr><td>x</td></tr></table>", "web page or XML"),
         ("a.txt", b"%PDF-1.7", "PDF"),
         ("a.inp", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "InPage"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "binary Word"),
@@ -83,7 +85,7 @@ def test_expansion_is_limited(tmp_path, monkeypatch):
 
 
 def test_folders_give_class_and_outlet_and_hidden_files_are_passed_over(tmp_path):
-    for name in ("jang/Sports/train/1.txt", "jang/Sports/.~lock.1.txt#", "README.md"):
+    for name in ("jang/Sports/train/2024/01/1.txt", "jang/Sports/.~lock.1.txt#", "README.md"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(SPORTS, encoding="utf-8")
     assert [(d.label, d.meta["outlet"]) for d in read_corpus(tmp_path)] == [("sports", "jang")]
@@ -146,3 +148,8 @@ def test_real_files(name, count, label):
     documents = read_corpus(shared(f"messy/{name}"))
     assert (len(documents), documents[0].label) == (count, label)
     assert documents[0].text and "<" not in documents[0].text
+
+
+def test_fasttext_whose_first_line_has_no_label(tmp_path):
+    (tmp_path / "a.txt").write_text(f"{SPORTS}\n__label__a {SPORTS}\n", encoding="utf-8")
+    assert [document.label for document in read_corpus(tmp_path / "a.txt")] == [None, "a"]

@@ -37,6 +37,8 @@ def triples(documents):
         ("a.csv", table("id|text|label", "|", "\r")),
         ("a.txt", table("id\ttext\tlabel", "\t").encode("utf-16")),
         ("a.tsv", table("id\ttext\tlabel", "\t").encode("utf-16-be")),
+        ("a.csv", "Date:,2024-01-01,Section:\nTitle:,Daily report,Date:\n" + table()),
+        ("a.csv", f"{SPORTS},2024-01-01,desk\n" + table()),
         ("a.csv", "sep=;\n" + table("id;text;label", ";")),
         ("a.csv", "News export\nDecember,,\n\n" + table().replace("\nb", "\n,,\n\nb")),
         ("a.csv", table("Article IDs, Contents ,Gold Label")),
@@ -66,7 +68,7 @@ def test_every_saving_gives_the_same_documents(tmp_path, name, content):
 
 def test_workbook_with_a_cover_sheet_and_title_rows(tmp_path):
     workbook = openpyxl.Workbook()
-    workbook.active.append(["Notes on this export"])
+    workbook.active.append(["Title", "Author", "Description"])
     sheet = workbook.create_sheet("news")
     for row in [["Export"], [], ["ID", "Body", "Category"], [7, SPORTS, "Sports"], [], [8, COMMERCE, "commerce"]]:
         sheet.append(row)
@@ -158,12 +160,14 @@ def test_xml_groups_hand_down_their_label_and_lose_nothing(tmp_path, caplog):
 @pytest.mark.parametrize(
     "rows",
     [
+        [("سونا مہنگا", "gold"), *[(SPORTS, "sports")] * 3],
+        [(SPORTS, ""), *[(SPORTS, "sports")] * 3],
         [("پاکستان فاتح", "sports"), (SPORTS, "sports"), (COMMERCE, "commerce"), (COMMERCE, "commerce")],
         [("the team won", "sports"), ("the team lost", "sports"), ("the vote is off", "news"), ("a b c", "sports")],
     ],
 )
 def test_a_row_of_data_isnt_taken_for_a_header(tmp_path, rows):
-    assert [(d.text, d.label) for d in read(tmp_path, "a.csv", "\n".join(map(",".join, rows)))] == rows
+    assert [(d.text, d.label or "") for d in read(tmp_path, "a.csv", "\n".join(map(",".join, rows)))] == rows
 
 
 def test_names_and_folders_come_before_guesses(tmp_path):
@@ -171,6 +175,7 @@ def test_names_and_folders_come_before_guesses(tmp_path):
     assert read(tmp_path, "a.csv", named)[0].label == "sports"
     assert read(tmp_path, "a.csv", f"news,urdu\n1,{SPORTS}\n")[0].text == SPORTS
     assert len(read(tmp_path, "a.txt", f"خبریں | کھیل\n{SPORTS}\n{COMMERCE}")) == 1
+    assert len(read(tmp_path, "a.txt", f'["{SPORTS}"] {COMMERCE}')) == 1
     for label in "xy":
         (tmp_path / "classes" / label).mkdir(parents=True)
         read(tmp_path / "classes" / label, "a.csv", f"text,source\n{SPORTS},bbc\n")
@@ -180,3 +185,13 @@ def test_names_and_folders_come_before_guesses(tmp_path):
 def test_rows_between_two_stray_quotes_are_reported(tmp_path, caplog):
     read(tmp_path, "a.tsv", f'id\ttext\n1\t"{SPORTS}\n2\t{SPORTS}\n3\t{SPORTS}"\n')
     assert "lines 2 to 4: read as one quoted cell" in caplog.text
+
+
+@pytest.mark.parametrize("value", [[[SPORTS, 0], [COMMERCE, 1]], {"0": SPORTS, "1": COMMERCE}])
+def test_pandas_values_and_series(tmp_path, value):
+    assert [document.text for document in read(tmp_path, "a.json", json.dumps(value))] == [SPORTS, COMMERCE]
+
+
+def test_numbered_classes_are_candidates_for_the_label(tmp_path, caplog):
+    assert read(tmp_path, "a.csv", "text,source,y\n" + f"{SPORTS},bbc,0\n{COMMERCE},voa,1\n" * 3)[0].label is None
+    assert "'source' or 'y'. Choose one with --label-column" in caplog.text

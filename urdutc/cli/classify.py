@@ -2,17 +2,18 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import click
 
 from urdutc.cli import options
 from urdutc.cli.console import progress
 from urdutc.cli.inputs import Inputs, text_inputs
-from urdutc.corpus.document import Document, Item
-from urdutc.errors import SettingError
+from urdutc.corpus.document import Document, Item, Unreadable
+from urdutc.errors import InputError, SettingError
 
 _STYLES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 600_000
@@ -59,23 +60,14 @@ def command(
     from urdutc.model.model import load
     from urdutc.parallel import ordered_map
 
-    if output:
-        from urdutc.corpus.writing import data_suffix, text_output
-
-        if not style and output.suffix.lower() in (".xls", ".ods"):
-            raise SettingError(f"{output}: that format can't be written. Name it .xlsx or .csv.")
-        style = style or _STYLES.get(data_suffix(output))
-    style = style or ("csv" if keep_columns else "table")
-    if style == "xlsx" and not output:
-        raise SettingError("A workbook needs a file. Add -o NAME.xlsx.")
-    if style == "table" and keep_columns:
-        raise SettingError("--keep-columns needs --format csv, tsv, jsonl or xlsx.")
+    output = None if output == Path("-") else output
+    style = _style(style, output, keep_columns)
     inputs.protect(output, model)
     loaded = load(model)
     job = rows.Job(loaded, [loaded.labels[row] for row in loaded._choose(labels)], min_confidence, top_k, style)
 
     def write(pieces: Iterable[str]) -> None:
-        with text_output(output) if output else nullcontext(sys.stdout) as file:
+        with _opened(output) as file:
             if output and style in ("csv", "tsv"):
                 file.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # without it, Excel doesn't take the file for UTF-8
             for piece in pieces:
@@ -84,7 +76,8 @@ def command(
                     file.flush()
 
     with progress("Classifying", results_on_screen=not output) as update:
-        batches = _batches(inputs.items(), keep_columns, update)
+        items = _sparing(output, inputs.items()) if output and output.is_file() else inputs.items()
+        batches = _batches(items, keep_columns, update)
         if not keep_columns and style != "xlsx":
             texts = ordered_map(rows.as_text, job, batches, jobs, scheduler)
             write(chain([job.header() + next(texts, "")], texts))  # the header after the first notes
@@ -99,6 +92,40 @@ def command(
                 write(rows.json_line(dict(zip(header, row, strict=True))) for row in body)
             else:
                 write(rows.delimited([row], style) for row in chain([header], body))
+
+
+def _style(asked: str | None, output: Path | None, keep_columns: bool) -> str:
+    style = asked
+    if output:
+        from urdutc.corpus.writing import data_suffix
+
+        suffix = data_suffix(output)
+        style = asked or _STYLES.get(suffix)
+        if suffix in (".xls", ".ods", ".xlsx") and (style, output.suffix.lower()) != ("xlsx", ".xlsx"):
+            raise SettingError(f"{output}: a workbook can only be written as plain .xlsx. Change the name or --format.")
+    elif style == "xlsx":
+        raise SettingError("A workbook needs a file. Add -o NAME.xlsx.")
+    if style == "table" and keep_columns:
+        raise SettingError("--keep-columns needs --format csv, tsv, jsonl or xlsx.")
+    return style or ("csv" if keep_columns else "table")
+
+
+def _opened(output: Path | None) -> AbstractContextManager[IO[str]]:
+    if output is None:
+        return nullcontext(sys.stdout)
+    from urdutc.corpus.writing import text_output
+
+    return text_output(output)
+
+
+def _sparing(output: Path, items: Iterable[Item]) -> Iterator[Item]:
+    """A mistyped input or column shouldn't cost the results of an earlier run."""
+    kinds = set()
+    for item in items:
+        kinds.add(type(item))
+        yield item
+    if kinds == {Unreadable}:
+        raise InputError(f"No document could be read, so {output} was left as it was.")
 
 
 def _batches(

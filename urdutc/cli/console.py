@@ -36,7 +36,7 @@ class Messages:
         if self._notes > _MOST_NOTES:
             say(f"... and {self._notes - _MOST_NOTES:,} more notes.")
         if self._failures:
-            say(f"{self._failures:,} input(s) failed; the rest was done.")
+            say(f"{self._failures:,} input(s) failed.")
             click.get_current_context().exit(1)
 
 

@@ -31,11 +31,12 @@ def command(recipe: str, output: Path, folder: Path | None) -> None:
     from urdutc.collect.download import from_github
     from urdutc.corpus.building import build_corpus, in_folder, write_built
     from urdutc.corpus.recipes import load_recipe
+    from urdutc.corpus.writing import data_suffix
 
     loaded = load_recipe(recipe)
     check_writable(output)
-    if output.resolve() == Path(recipe).resolve() and output.exists():
-        raise SettingError(f"{output} is the recipe, and would be overwritten. Choose another output.")
+    if data_suffix(output) not in (".jsonl", ".ndjson", ".json", ""):
+        raise SettingError(f"{output}: a built corpus is JSONL. Name it .jsonl; `corpus convert` writes other formats.")
     for terms in dict.fromkeys(entry.terms for entry in loaded.source):
         say(f"Terms: {terms}")
     with working("Building"):

@@ -141,6 +141,8 @@ def _show(report: dict[str, Any]) -> None:
     print_table(
         ["Label", "Documents", "Wanted"], [[label, report["labels"].get(label, 0), n] for label, n in quotas.items()]
     )
+    if "since" in report:
+        say(f"The period was {report['since']} to {report['until']}; --since and --until change it.")
     for label, missing in report.get("shortfall", {}).items():
         say(f"Quota not met: {label} is {missing:,} short.")
     if report["wire_stories"]:

@@ -13,7 +13,7 @@ import click
 from urdutc.atomic import check_writable
 from urdutc.cli.console import Messages, say
 from urdutc.cli.options import Decorator, Listed, combine
-from urdutc.corpus.document import Document, Item, Unreadable
+from urdutc.corpus.document import Document, Item, Unreadable, clean_label
 from urdutc.errors import SettingError
 from urdutc.text.encoding import damage
 
@@ -73,7 +73,12 @@ class Inputs:
 
             options = ReadOptions(**self.reading, **more, note=self.messages.note, warn=say)
             for path in paths:
-                yield from stream(path, options)
+                # Several folders side by side are classes, as they would be inside one folder.
+                label = clean_label(Path(path).resolve().name) if len(paths) > 1 and os.path.isdir(path) else None
+                for item in stream(path, options):
+                    if label and isinstance(item, Document):
+                        item.label = item.label or label
+                    yield item
 
     def protect(self, output: Path | None, *also: str | None) -> None:
         """Refuses an output that is one of the inputs, by any name, or lies in an input folder already."""

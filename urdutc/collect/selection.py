@@ -34,7 +34,7 @@ def as_document(outlet: Outlet, candidate: Candidate, article: Article, label: s
         "outlet": outlet.name,
         "url": candidate.url,
         "fetch_url": candidate.fetch_url,
-        "date": article.date or candidate.published,
+        "date": candidate.published or article.date,
         "label_origin": origin,
         "wire": is_wire(article),
         "sha256": article.digest(),
@@ -76,7 +76,7 @@ class Selection:
             self.passed_over[refusal] += 1
 
     def _take(self, outlet: Outlet, candidate: Candidate, article: Article) -> str | None:
-        if not (date := article.date or candidate.published):
+        if not (date := candidate.published or article.date):
             return "no date"
         if not self.in_period(date):
             return "outside the period"

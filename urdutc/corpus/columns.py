@@ -17,11 +17,12 @@ SAMPLE_ROWS = 200
 # For each role, groups of names from the likeliest down. Two columns of one group are a tie.
 _NAMES = {
     "text": [
-        "text body content articletext newstext fulltext bodytext articlebody newscontent urdutext متن",
-        "article story news document sentence paragraph detail خبر خبریں مضمون مواد تحریر عبارت تفصیل خبرکامتن",
+        "text body content متن articletext newstext fulltext bodytext storytext urdutext "
+        "articlebody newscontent postcontent",
+        "article story news document sentence tweet post paragraph detail خبر خبریں مضمون مواد تحریر عبارت تفصیل خبرکامتن",
         "summary summery description abstract خلاصہ",
     ],
-    "title": ["title headline heading newstitle newsheadline articletitle عنوان سرخی شہسرخی"],
+    "title": ["title headline heading newstitle newsheadline articletitle posttitle عنوان سرخی شہسرخی"],
     "label": [
         "label goldlabel classlabel لیبل",
         "category categorie class newscategory زمرہ کیٹیگری قسم صنف",
@@ -78,7 +79,7 @@ def _is_label_like(values: list[Any], named: bool) -> bool:
     texts = [text for text in map(cell_text, values) if text.strip()]
     if named:
         return sum(text.startswith("[") or "\n" in text.strip() for text in texts) <= len(texts) / 2  # not lists
-    short = all(len(text) <= 40 and not _NOT_WORDS.match(text) for text in texts)
+    short = all(len(text) <= 2 or (len(text) <= 40 and not _NOT_WORDS.match(text)) for text in texts)
     return bool(texts) and short and len(set(texts)) <= max(len(texts) / 2, 2)
 
 
@@ -115,7 +116,7 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
         "label": options.label_column,
         "id": options.id_column,
     }
-    roles = {role: _asked_for(source, names, role, wish) for role, wish in asked.items() if wish}
+    roles = {role: _asked_for(source, names, role, str(wish)) for role, wish in asked.items() if wish}
 
     def values(name: str) -> list[Any]:
         return [record.get(name) for record in sample]
@@ -126,9 +127,13 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
     def settle(role: str, candidates: list[str]) -> None:
         if len(candidates) == 1 or (candidates and role not in ("text", "label")):
             roles[role] = candidates[0]
-        elif candidates and (role == "text" or (role == "label" and options.labelled)):
+        elif candidates:
             listed = " or ".join(map(repr, candidates))
-            raise source.error(f"the {role} could be in column {listed}. Choose one with {_FLAGS[role]}")
+            doubt = source.error(f"the {role} could be in column {listed}. Choose one with {_FLAGS[role]}")
+            if role == "text":
+                raise doubt
+            if options.labelled:  # the documents stay unlabelled, which stops any command that needs labels
+                options.warn(str(doubt))
 
     for role in _NAMES:
         ranked = {name: found[1] for name in free() if (found := role_of(name)) and found[0] == role}
@@ -152,7 +157,7 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
         raise source.error(f"no text column among {', '.join(map(repr, names))}. Name it with --text-column")
     has_named_label = any((role_of(name) or "")[:1] == ("label",) for name in free())
     if "label" not in roles and options.labelled and not has_named_label:
-        settle("label", [name for name in free() if _is_label_like(values(name), named=False)])
+        settle("label", [name for name in free() if "." not in name and _is_label_like(values(name), named=False)])
     renamed = {column: role for role, column in roles.items()}
     others = {name: renamed.get(name, name) for name in names if renamed.get(name) not in _FLAGS}
     return Columns(source, roles, others)

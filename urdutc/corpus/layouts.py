@@ -19,7 +19,8 @@ _CORPORA = {
 _NOT_DATA = re.compile(
     r"(^|/)(\.[^./]|~\$|__MACOSX/|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?)$)|\.manifest\.json$", re.I
 )
-_NOT_A_CLASS = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?|(19|20)\d\d([-_]\d\d){0,2}|\.\.?|/", re.I)
+_DATE = re.compile(r"(?<![^/])(19|20)\d\d([-_/]\d\d?){0,2}/")
+_NOT_A_CLASS = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?|\.\.?|/", re.I)
 
 
 def choose_members(name: str, members: list[Member], options: ReadOptions) -> tuple[list[Member], str | None]:
@@ -37,6 +38,6 @@ def choose_members(name: str, members: list[Member], options: ReadOptions) -> tu
 
 
 def class_and_outlet(path: str) -> tuple[str | None, str | None]:
-    """The innermost folder is the class, and the one above it the outlet. Splits and years are neither."""
-    folders = [part for part in PurePosixPath(path).parts[:-1] if not _NOT_A_CLASS.fullmatch(part)]
+    """The innermost folder is the class, and the one above it the outlet. Splits and dates are neither."""
+    folders = [part for part in PurePosixPath(_DATE.sub("", path)).parts[:-1] if not _NOT_A_CLASS.fullmatch(part)]
     return clean_label(folders[-1]) if folders else None, folders[-2] if len(folders) > 1 else None

@@ -30,7 +30,7 @@ class ReadOptions:
     title_column: str | None = None
     id_column: str | None = None
     label_column: str | None = None
-    # Labels are wanted: look for a label column by content too, and stop if the choice is unclear.
+    # Labels are wanted: look for a label column by content too, and say if the choice is unclear.
     labelled: bool = False
     categories: tuple[str, ...] | None = None
     note: Callable[[str], None] = ignore  # how a file was read

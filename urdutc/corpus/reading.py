@@ -94,7 +94,7 @@ def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0)
     except InputError as error:
         message = str(error)
     except FileNotFoundError:
-        message = f"{name}: no such file or folder. Check the path."
+        message = f"{name}: no such file or folder. Check the path{', or give a text with --text' * (' ' in name)}."
     except PermissionError:
         message = f"{name}: permission denied. Make it readable."
     except (*ARCHIVE_ERRORS, UnicodeError) as error:

@@ -128,7 +128,7 @@ def create_app(model: Model) -> FastAPI:
     @app.exception_handler(RequestValidationError)
     def refuse_shape(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]  # without the input, which FastAPI would send back whole
-        detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. See /openapi.json."
+        detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. Send application/json as /openapi.json says."
         return JSONResponse({"detail": _printable(detail)}, 413 if first["type"] == "too_long" else 422)
 
     @app.get("/", include_in_schema=False)
@@ -164,6 +164,8 @@ def create_app(model: Model) -> FastAPI:
     @app.post("/api/read", openapi_extra=_UPLOAD)
     async def read(request: Request, name: str = "upload") -> ReadReply:
         """The texts in a file of any readable format, sent as the body. `name` is its file name."""
+        if request.headers.get("content-type", "").startswith("multipart/"):
+            raise HTTPException(415, "Send the file itself as the body, not a form: curl --data-binary @FILE.")
         return await run_in_threadpool(_read_upload, name, await request.body())
 
     return app

@@ -37,6 +37,8 @@ _DAMAGE = [
     ),
     (re.compile("\ufffd+"), 0.3, f"the letters were lost to a wrong encoding (U+FFFD). {_REEXPORT}"),
 ]
+_LOST_LETTER = re.compile(r"[\u0621-\u06d3]\?(?=[\u0621-\u06d3 ])|\?[\u0621-\u06d3]")
+_ANY_YEH = re.compile("[\N{ARABIC LETTER FARSI YEH}\N{ARABIC LETTER YEH}\N{ARABIC LETTER ALEF MAKSURA}]")
 _HARMLESS = bytes(range(0xA1))  # ASCII, and up to the no-break space
 
 
@@ -79,6 +81,8 @@ def damage(text: str) -> str | None:
                 "Save the file as UTF-8, or name its encoding with --encoding"
             )
     sample = text[:_SAMPLE_CHARACTERS]
+    if "?" in sample and len(_LOST_LETTER.findall(sample)) > 2 and not _ANY_YEH.search(sample):
+        return f"every yeh was saved as '?', as happens in Windows-1256, which lacks the Urdu one. {_REEXPORT}"
     if not ("??" in sample or "\ufffd" in sample or sample.encode("latin-1", "ignore").translate(None, _HARMLESS)):
         return None
     for trace, share, message in _DAMAGE:

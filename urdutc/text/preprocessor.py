@@ -49,6 +49,8 @@ class Preprocessor:
         check_choice("normalizer", normalizer, NORMALIZERS)
         check_choice("tokenizer", tokenizer, TOKENIZERS)
         check_choice("language", language, LANGUAGES)
+        if not isinstance(stopwords, str | os.PathLike):
+            raise SettingError('stopwords should be "default", "none", "urduhack", "spacy" or the path of a file.')
         if language == "en" and (stem or normalizer == "urduhack" or tokenizer == "spacy"):
             raise SettingError("Stemming and the urduhack and spaCy back ends are for Urdu only.")
         settings = {
@@ -88,8 +90,8 @@ class Preprocessor:
         preprocessor.__setstate__(state)
         return preprocessor
 
-    def __call__(self, text: str) -> list[str]:
-        return self._analyze(_one_line(self._prepare(text)))
+    def __call__(self, text: str | None) -> list[str]:
+        return self._analyze(_one_line(self._prepare(_as_text(text))))
 
     def stem_word(self, word: str) -> str:
         """The stem of one word, normalized first. Works whether or not `stem` is on."""

@@ -39,7 +39,7 @@ def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split],
         splits, how = stratified_splits(classes, dataset.sources, _FOLDS, seed), "several whole sources at a time"
     splits = [s for s in splits if len(s.test) <= len(s.train) and len(set(classes[s.train])) == len(dataset.labels)]
     if sum(len(split.test) for split in splits) < _LEAST_HELD_OUT:
-        folds = min(_FOLDS, groups.max() + 1)
+        folds = min(_FOLDS, int(groups.max()) + 1)
         splits, how = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
     held_out = np.cumsum([0] + [len(split.test) for split in splits])
     return [split for split, before in zip(splits, held_out, strict=False) if before < _ENOUGH_HELD_OUT], how

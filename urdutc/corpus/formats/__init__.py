@@ -32,8 +32,8 @@ _BY_CONTENT = {
     "reuters": r"(<!DOCTYPE lewis[^>]*>\s*)?<REUTERS\b",
     "html": r"(?i)(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)\b",
     "xml": r"<\?xml\b",
-    "jsonl": r'\{\s*"|\[\s*[{"]',
-    "fasttext": r"__label__",
+    "jsonl": r'\{\s*"|\[\s*(\{|"(\\.|[^"\\\n])*"\s*(,\s*"|\]\s*$))',
+    "fasttext": r"(.*\n){0,200}?__label__",
 }
 _LATIN_1 = ("newsgroups", "reuters", "webkb")  # old corpora, with control characters in their texts
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -67,6 +67,8 @@ def detect_format(source: Source) -> str:
     name = _BY_SUFFIX.get(source.suffix)
     if name and name not in ("xlsx", "docx", "xml"):
         return name
+    if name == "xlsx" and source.sample.lstrip().startswith("<"):
+        raise source.error("it is a web page or XML under a workbook's name. Open it in Excel, and save it as .xlsx")
     if source.options.lines and name is None:
         return "text"
     sample = source.sample.lstrip()

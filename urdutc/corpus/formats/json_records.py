@@ -8,6 +8,7 @@ from typing import Any
 from urdutc.corpus.columns import SAMPLE_ROWS, is_prose, role_of
 from urdutc.corpus.document import Item, Unreadable
 from urdutc.corpus.formats.records import Record, read_records
+from urdutc.corpus.formats.table import read_rows
 from urdutc.corpus.options import MAX_NESTING
 from urdutc.corpus.source import Source
 
@@ -30,6 +31,8 @@ def read(source: Source) -> Iterator[Item]:
         raise source.error(_TOO_LONG) from error
     if not values:
         source.options.warn(f"{source.name}: the file has no records.")
+    elif all(isinstance(value, list) for value in values) and not _too_deep(values):
+        return read_rows(source, enumerate(values, 1), "record")
     records = ((number, _record(source, value, number, "record")) for number, value in enumerate(values, 1))
     return read_records(source, records, "record")
 
@@ -80,6 +83,8 @@ def _unwrap(value: Any) -> list[Any]:
     if not has_body and (tables := [table for table in _tables(value) if _has_prose(table)]):
         return [record for table in tables for record in table]
     named = any(role_of(name) for name in value)
+    if len(fields) > 1 and all(key.isdigit() and not isinstance(field, dict | list) for key, field in value.items()):
+        return [{"id": key, "text": field} for key, field in value.items()]  # a Series
     if fields and all(isinstance(field, dict) for field in fields):
         if len(fields) == 1 and not named and len(inner := _unwrap(fields[0])) > 1:
             return inner

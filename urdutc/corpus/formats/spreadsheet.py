@@ -7,7 +7,7 @@ from dataclasses import replace
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from urdutc.corpus.archives import open_zip
-from urdutc.corpus.columns import role_of
+from urdutc.corpus.columns import is_prose, name_key, role_of
 from urdutc.corpus.document import Item
 from urdutc.corpus.formats.table import read_rows
 from urdutc.corpus.source import Source
@@ -28,18 +28,20 @@ def read(source: Source) -> Iterator[Item]:
         }
     except CalamineError as error:
         raise source.error(f"the workbook can't be read ({error}). Save it again as .xlsx or CSV") from error
-    # Beside sheets with a text column, a sheet without one is a cover or notes.
-    tables = [name for name, rows in sheets.items() if _names_a_text(source, rows[:_HEADER_ROWS])] or list(sheets)
+    # Beside sheets that hold texts, any other is a cover or notes.
+    tables = [name for name, rows in sheets.items() if _holds_texts(source, rows[:_HEADER_ROWS])] or list(sheets)
     for name in (sheet.name for sheet in workbook.sheets_metadata):
         if name not in tables:
-            source.options.warn(f"{source.name}: passed over the sheet {name!r}: hidden, or no text column.")
+            source.options.warn(f"{source.name}: passed over the sheet {name!r}: it is hidden, or has no texts.")
             continue
         sheet_source = replace(source, name=f"{source.name}[{name}]") if len(tables) > 1 else source
         rows = ([int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in sheets[name])
         yield from read_rows(sheet_source, enumerate(rows, 1), "row")
 
 
-def _names_a_text(source: Source, rows: list[list]) -> bool:
-    cells = {cell for row in rows for cell in row if isinstance(cell, str) and len(cell) < 60}
-    roles = {found[0] for cell in cells if (found := role_of(cell))}
-    return bool(roles & {"text", "title"}) or source.options.text_column in cells
+def _holds_texts(source: Source, rows: list[list]) -> bool:
+    """It names a body column, or the one that was asked for, or has rows of Urdu prose."""
+    names = {cell for row in rows for cell in row if isinstance(cell, str) and 0 < len(cell) < 60}
+    wanted = name_key(source.options.text_column or "")
+    named = any(role_of(name) == ("text", 0) or (wanted and name_key(name) == wanted) for name in names)
+    return named or sum(any(is_prose([cell]) and not str(cell).isascii() for cell in row) for row in rows) > 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from statistics import median_high
 from typing import Any
 
 from urdutc.corpus.columns import SAMPLE_ROWS, cell_text, choose_columns, is_prose, name_key, role_of
@@ -24,7 +25,7 @@ def _is_blank(cells: list[Any]) -> bool:
 def _find_header(source: Source, rows: list[Row]) -> tuple[int, bool]:
     """Where the table starts, and whether it starts with a header."""
     widths = [_filled(cells) for _, cells in rows]
-    usual = sorted(widths)[len(widths) // 2]
+    usual = median_high(widths)
     wanted = name_key(source.options.text_column or "")
 
     def known(cells: list[Any]) -> int:
@@ -42,20 +43,27 @@ def _find_header(source: Source, rows: list[Row]) -> tuple[int, bool]:
             for column, cell in enumerate(rows[place][1])
         )
 
+    # Of the rows that name columns, the best: a title row such as "Date:,...,Section:,..." names some too.
+    candidates: list[tuple[int, int]] = []
+    past_data = False
     for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if known(cells) >= 2:
-            return place, True
-        if widths[place] >= max(usual, 2) and is_data(place):
-            break
-        if known(cells) and widths[place] >= usual - 1 and (widths[place] > 1 or usual == 1):
-            return place, True
+        full = widths[place] >= usual - 1 and (widths[place] > 1 or usual == 1)
+        if known(cells) >= 2 or (known(cells) and full and not past_data and not is_data(place)):
+            candidates.append((known(cells), place))
+        elif widths[place] >= max(usual, 2) and is_data(place):
+            past_data = True
+            if candidates:
+                break
+    if candidates:
+        best = max(candidates)[1]
+        return next(place for _, place in candidates if rows[place][1] == rows[best][1]), True
+    # Unknown names: in Latin letters, short, without digits, and above prose. In doubt, every row is data.
     start = next(place for place, width in enumerate(widths) if width >= min(usual, 2))
     first = [cell_text(cell) for cell in rows[start][1]]
-    # Unknown names: a header has no digits, and is short where the rows below it have prose.
-    has_prose = any(is_prose(below(start, column)) for column in range(len(first)))
+    above_prose = [name for column, name in enumerate(first) if is_prose(below(start, column))]
     short = all(len(name.split()) <= 2 and not name.strip().isdigit() for name in first)
-    one_column_of_urdu = usual == 1 and not "".join(first).isascii()
-    return start, has_prose and short and not one_column_of_urdu and not is_data(start)
+    is_header = short and above_prose and "".join(above_prose).isascii() and not is_data(start)
+    return (start, True) if is_header else (0, False)
 
 
 def _names(header: list[Any]) -> list[str]:
@@ -78,7 +86,7 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
         source.options.warn(f"{source.name}: passed over {start} title row(s) above {unit} {first[start][0]}.")
     header = first[start][1]
     body = first[start + has_header :]
-    names = _names(header if has_header else [""] * len(header))
+    names = _names(header if has_header else [""] * max(len(header), median_high(len(cells) for _, cells in body)))
     columns = choose_columns(source, names, [dict(zip(names, cells, strict=False)) for _, cells in body])
     source.options.note(f"{source.name}: {'' if has_header else 'no header; '}{columns.describe()}")
     width, text_place = len(names), names.index(columns.roles["text"])

@@ -2,19 +2,27 @@
 
 import html
 import re
+import warnings
 from collections.abc import Iterator
-
-import trafilatura
 
 from urdutc.corpus.document import Document, Item
 from urdutc.corpus.formats.plain import checked
 from urdutc.corpus.source import Source
 
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's downloader, which isn't used
+    import trafilatura
+
+# Without this, any year in the story can be taken for its date.
+_STATED_DATES_ONLY = {"original_date": True, "extensive_search": False}
+
 
 def extract_article(name: str, page: str) -> Document | None:
     if not re.search("(?i)<(html|body)", page):
         page = f"<html><body>{page}</body></html>"
-    found = trafilatura.bare_extraction(page, include_comments=False, with_metadata=True)
+    found = trafilatura.bare_extraction(
+        page, include_comments=False, with_metadata=True, date_extraction_params=dict(_STATED_DATES_ONLY)
+    )
     if found is None or not found.text:
         return None
     title = html.unescape(found.title or "").strip()
