@@ -25,5 +25,6 @@ prepare() {
         sed -n 's/.*"\([a-z0-9-]*\).*>=\([0-9.]*\)".*/\1==\2/p' > "$folder/pins.txt"
     "$folder/bin/python" -m pip install --quiet --constraint "$folder/pins.txt" --editable "$root[$extras]" >&2 </dev/null
     [ $# -eq 0 ] || "$folder/bin/python" -m pip install --quiet --no-deps "$@" >&2 </dev/null
+    "$folder/bin/python" -m compileall -q "$root/urdutc" >&2 || true
     echo "$wanted" > "$folder/installed"
 }

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import product
@@ -56,6 +56,12 @@ def run(command: list[Any]) -> tuple[float, float]:
             continue
 
 
+def alternating(commands: Sequence[list[Any]], rounds: int) -> list[float]:
+    """Median seconds, with no watch on memory, which would take a share of a core."""
+    launches = [partial(subprocess.run, command, capture_output=True, check=True) for command in commands]
+    return np.median([list(map(seconds, launches)) for _ in range(rounds)], axis=0).tolist()
+
+
 def _peer(name: str, arguments: Arguments) -> list[float]:
     from sklearn.metrics import f1_score
 
@@ -94,10 +100,7 @@ def predict(arguments: Arguments) -> None:
 
 def startup(arguments: Arguments) -> None:
     commands = [*URDUTC, "classify", "--text", "قومی ٹیم نےمیچ جیت لیا"], [sys.executable, "-c", "import numpy, click"]
-    times = [
-        [seconds(partial(subprocess.run, c, capture_output=True, check=True)) for c in commands] for _ in range(31)
-    ]
-    ours, peer = np.median(times, axis=0)
+    ours, peer = alternating(commands, 31)
     print(f"Start-up: {1000 * ours:.0f} ms, {ours / peer:.2f} times importing numpy and click ({1000 * peer:.0f} ms)")
 
 
@@ -110,15 +113,15 @@ def stream(arguments: Arguments) -> None:
                     record = {"id": number, "text": f"{titles[number % len(titles)]} {number}"}
                     file.write(json.dumps(record, ensure_ascii=False) + "\n")
 
-        def classify(count: int, jobs: int) -> tuple[float, float]:
+        def classify(count: int, jobs: int) -> list[Any]:
             source, output = Path(folder, f"{count}.jsonl"), Path(folder, f"out-{jobs}.jsonl")
-            return run([*URDUTC, "classify", source, "-o", output, "--jobs", jobs])
+            return [*URDUTC, "classify", source, "-o", output, "--jobs", str(jobs)]
 
-        tenth = classify(100_000, 1)
-        one, two = np.median([[classify(1_000_000, jobs) for jobs in (1, 2)] for _ in range(3)], axis=0)
+        tenth, whole = (run(classify(count, 1))[1] for count in (100_000, 1_000_000))
+        one, two = alternating([classify(1_000_000, jobs) for jobs in (1, 2)], 3)
         same = filecmp.cmp(Path(folder, "out-1.jsonl"), Path(folder, "out-2.jsonl"), shallow=False)
-    print(f"A million headlines: {one[0]:.1f} s, peak {one[1]:.0f} MB, {one[1] / tenth[1]:.2f} times a tenth's")
-    print(f"--jobs 2: {one[0] / two[0]:.2f} times as fast; same output: {same}")
+    print(f"A million headlines: {one:.1f} s, peak {whole:.0f} MB, {whole / tenth:.2f} times a tenth's")
+    print(f"--jobs 2: {one / two:.2f} times as fast; same output: {same}")
 
 
 def long_text(arguments: Arguments) -> None:

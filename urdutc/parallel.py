@@ -1,5 +1,6 @@
 """An ordered, bounded map: in this process, in local processes, or on a Dask cluster."""
 
+import gc
 import os
 import pickle
 import sys
@@ -21,6 +22,11 @@ _Submit = Callable[[Any], Any]
 _TASKS_AHEAD = 3  # for each worker
 _CONNECT_SECONDS = 10
 _in_worker: list[Any] = []
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Rows make many objects and no cycles, so frequent collection only costs time."""
+    gc.set_threshold(100_000)
 
 
 def ordered_map(
@@ -61,6 +67,7 @@ def _start_worker(packed: bytes, parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     if os.getppid() == parent:
         threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,5 +1,6 @@
 """The command line: one module per command, each imported only when it is run."""
 
+import gc
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ import click
 
 from urdutc.cli.lazy import LazyGroup
 from urdutc.errors import InputError, UrdutcError
+from urdutc.parallel import collect_garbage_seldom
 from urdutc.version import __version__
 
 COMMANDS = (
@@ -45,6 +47,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
@@ -53,6 +56,7 @@ def main() -> None:
             cli(prog_name="urdutc")
         finally:
             sys.stdout.flush()
+            gc.freeze()  # spares the exit a last walk over every object
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

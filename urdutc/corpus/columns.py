@@ -19,7 +19,8 @@ _NAMES = {
     "text": [
         "text body content متن articletext newstext fulltext bodytext storytext urdutext "
         "articlebody newscontent postcontent",
-        "article story news document sentence tweet post paragraph detail خبر خبریں مضمون مواد تحریر عبارت تفصیل خبرکامتن",
+        "article story news document sentence tweet post paragraph detail "
+        "خبر خبریں مضمون مواد تحریر عبارت تفصیل خبرکامتن",
         "summary summery description abstract خلاصہ",
     ],
     "title": ["title headline heading newstitle newsheadline articletitle posttitle عنوان سرخی شہسرخی"],
