@@ -44,12 +44,8 @@ def ordered_map(
     if jobs == 1 and not scheduler:
         yield from (function(shared, task) for task in tasks)
         return
-    with (
-        _cluster(function, shared, scheduler) if scheduler else _processes(function, shared, jobs) as (
-            submit,
-            workers,
-        )
-    ):
+    pool = _cluster(function, shared, scheduler) if scheduler else _processes(function, shared, jobs)
+    with pool as (submit, workers):
         pending: deque[Any] = deque()
         for task in tasks:
             pending.append(submit(task))
