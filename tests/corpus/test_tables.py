@@ -195,3 +195,8 @@ def test_pandas_values_and_series(tmp_path, value):
 def test_numbered_classes_are_candidates_for_the_label(tmp_path, caplog):
     assert read(tmp_path, "a.csv", "text,source,y\n" + f"{SPORTS},bbc,0\n{COMMERCE},voa,1\n" * 3)[0].label is None
     assert "'source' or 'y'. Choose one with --label-column" in caplog.text
+
+
+def test_a_text_that_is_a_column_name_is_still_a_row(tmp_path):
+    texts = [SPORTS, COMMERCE, "خبر", SPORTS]
+    assert [document.text for document in read(tmp_path, "a.csv", "\n".join(["text", *texts]))] == texts

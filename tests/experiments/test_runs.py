@@ -39,9 +39,8 @@ def test_selection_doesnt_see_the_test_fold(tmp_path):
 def test_benchmark_writes_its_report_with_labels_as_text(tmp_path):
     hostile = "<script>a_&$"
     write_jsonl([replace(d, label=hostile) if d.label == "sports" else d for d in invented()], tmp_path / "c.jsonl")
-    grid = (
-        "--scorers ig,igx,cfs --features 20,all --classifiers knn,svm-poly,nb --neighbours 1,5 --degree 1,2 --folds 3"
-    )
+    grid = "--scorers ig-ovr,igx,cfs --features 20,all --folds 3"
+    grid += " --classifiers knn,svm-poly,nb --neighbours 1,5 --degree 1,2"
     run("benchmark", tmp_path / "c.jsonl", "--out", tmp_path / "out", *grid.split())
     table = pd.read_csv(tmp_path / "out/results.csv")
     assert len(table) == 3 * 2 * 5 * 3
@@ -57,7 +56,9 @@ def test_benchmark_writes_its_report_with_labels_as_text(tmp_path):
     )
     assert json.loads((tmp_path / "out/settings.json").read_text())["corpus_sha256"] in page
     assert r"\textless{}script\textgreater{}a\_\&\$" in (tmp_path / "out/tables.tex").read_text(encoding="utf-8")
-    assert all((tmp_path / "out" / name).stat().st_size for name in ("curves.png", "sweeps.pdf", "tables.md"))
+    assert all(
+        (tmp_path / "out" / name).stat().st_size for name in ("curves.png", "pairs.svg", "sweeps.pdf", "tables.md")
+    )
 
 
 def test_leaving_out_an_outlet_names_missing_classes(tmp_path):

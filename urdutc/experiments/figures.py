@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -27,24 +28,40 @@ def _panels(count: int, share_y: bool) -> tuple[Figure, list]:
     return figure, panels[:count]
 
 
+def _draw(panel: Any, settings: pd.DataFrame, metric: str, title: str) -> None:
+    """A line per scorer. An X form is dashed, in the colour of its plain form."""
+    families = list(dict.fromkeys(_PLAIN_FORM.get(scorer, scorer) for scorer in settings.scorer))
+    counts = sorted(settings.features.unique(), key=lambda count: math.inf if count == "all" else count)
+    for scorer, line in settings.groupby("scorer", sort=False):
+        family = families.index(_PLAIN_FORM.get(str(scorer), str(scorer)))
+        scores = 100 * line.set_index("features")[metric].reindex(counts).to_numpy()
+        style = ("--" if scorer in _PLAIN_FORM else "-") + _MARKERS[family % len(_MARKERS)]
+        panel.plot(scores, style, color=f"C{family % 10}", fillstyle="none", label=scorer, linewidth=1.2)
+    panel.set_xticks(range(len(counts)), list(map(str, counts)), rotation=45 if len(counts) > 7 else 0)
+    panel.set(title=title, xlabel="Features", ylabel=f"{METRIC_NAMES[metric]} (%)")
+
+
 def curves(summary: pd.DataFrame, metric: str) -> Figure:
-    """A panel per classifier and a line per scorer. An X form is dashed, in the colour of its plain form."""
+    """A panel per classifier."""
     best = best_per_classifier(summary, metric)
     figure, panels = _panels(len(best), share_y=False)
-    families = list(dict.fromkeys(_PLAIN_FORM.get(scorer, scorer) for scorer in summary.scorer))
-    counts = sorted(summary.features.unique(), key=lambda count: math.inf if count == "all" else count)
     for panel, (_, top) in zip(panels, best.iterrows(), strict=True):
-        for scorer, line in best_sweep(summary, top).groupby("scorer", sort=False):
-            family = families.index(_PLAIN_FORM.get(str(scorer), str(scorer)))
-            scores = 100 * line.set_index("features")[metric].reindex(counts).to_numpy()
-            style = "--" if scorer in _PLAIN_FORM else "-"
-            marker = _MARKERS[family % len(_MARKERS)]
-            panel.plot(
-                scores, style, color=f"C{family % 10}", marker=marker, fillstyle="none", label=scorer, linewidth=1.2
-            )
-        panel.set_xticks(range(len(counts)), list(map(str, counts)), rotation=45 if len(counts) > 7 else 0)
-        panel.set(title=classifier_name(top), xlabel="Features", ylabel=f"{METRIC_NAMES[metric]} (%)")
+        _draw(panel, best_sweep(summary, top), metric, classifier_name(top))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper", title="Scorer", frameon=False)
+    return figure
+
+
+def pairs(summary: pd.DataFrame, metric: str) -> Figure | None:
+    """As in Yang et al.: each scorer beside its X form, on a scale fine enough to tell them apart."""
+    present = [pair for pair in X_FORMS.items() if set(pair) <= set(summary.scorer)]
+    wanted = [(top, pair) for _, top in best_per_classifier(summary, metric).iterrows() for pair in present]
+    if not wanted:
+        return None
+    figure, panels = _panels(len(wanted), share_y=False)
+    for panel, (top, pair) in zip(panels, wanted, strict=True):
+        settings = best_sweep(summary, top)
+        _draw(panel, settings[settings.scorer.isin(pair)], metric, classifier_name(top))
+        panel.legend(frameon=False)
     return figure
 
 

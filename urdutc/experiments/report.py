@@ -21,7 +21,7 @@ from urdutc.pages import render
 from urdutc.training.recipe import Recipe
 from urdutc.version import __version__
 
-_FIGURES = ("curves", "sweeps", "differences")
+_FIGURES = ("curves", "pairs", "sweeps", "differences")
 _FIGURE_FORMATS = ("png", "svg", "pdf")
 _TOP_TERMS = 15
 
@@ -57,7 +57,7 @@ def write_benchmark(folder: Path, results: Results, record: dict[str, Any], base
             for scorer in summary.scorer.unique()
         ],
     }
-    drawn = {"curves": figures.curves(summary, metric), "sweeps": figures.sweeps(summary, metric)}
+    drawn = {draw.__name__: draw(summary, metric) for draw in (figures.curves, figures.pairs, figures.sweeps)}
     remark = (
         "Scores are means over the folds, in percent, and SD is the standard deviation of macro-F1. The best of "
         "many settings is chosen on the same folds that score it, so its score is a little optimistic."

@@ -50,7 +50,7 @@ def _find_header(source: Source, rows: list[Row]) -> tuple[int, bool]:
         full = widths[place] >= usual - 1 and (widths[place] > 1 or usual == 1)
         if known(cells) >= 2 or (known(cells) and full and not past_data and not is_data(place)):
             candidates.append((known(cells), place))
-        elif widths[place] >= max(usual, 2) and is_data(place):
+        elif widths[place] >= (usual if candidates else max(usual, 2)) and is_data(place):
             past_data = True
             if candidates:
                 break
