@@ -41,7 +41,7 @@ def test_encodings(tmp_path, encoding):
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "binary Word"),
         ("a.png", bytes(range(256)), "binary file"),
         ("a.gz", gzip.compress(SPORTS.encode() * 50)[:-12], "cut short"),
-        ("a.json", b"[{" + b'"a":{' * 5000, "nested more than 100"),
+        ("a.json", b"[{" + b'"a":{' * 5000 + b"}" * 5001 + b"]", "nested more than 100"),
         ("a.xml", b"<a>" * 150 + b"</a>" * 150, "nested more than 100"),
         ("a.xml", b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entities"),
         ("a.gz", gzip.compress(gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"x"))))), "layers deep"),

@@ -12,17 +12,14 @@ from urdutc.corpus.source import Source
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's downloader, which isn't used
     import trafilatura
-
-# Without this, any year in the story can be taken for its date.
-_STATED_DATES_ONLY = {"original_date": True, "extensive_search": False}
+    from trafilatura.settings import set_date_params
 
 
 def extract_article(name: str, page: str) -> Document | None:
     if not re.search("(?i)<(html|body)", page):
         page = f"<html><body>{page}</body></html>"
-    found = trafilatura.bare_extraction(
-        page, include_comments=False, with_metadata=True, date_extraction_params=dict(_STATED_DATES_ONLY)
-    )
+    dates = set_date_params(extensive=False)  # or any year in the story could be taken for its date
+    found = trafilatura.bare_extraction(page, include_comments=False, with_metadata=True, date_extraction_params=dates)
     if found is None or not found.text:
         return None
     title = html.unescape(found.title or "").strip()
