@@ -14,6 +14,7 @@ from urdutc.cli.console import progress
 from urdutc.cli.inputs import Inputs, text_inputs
 from urdutc.corpus.document import Document, Item, Unreadable
 from urdutc.errors import InputError, SettingError
+from urdutc.text.encoding import BOM
 
 _STYLES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 600_000
@@ -69,7 +70,7 @@ def command(
     def write(pieces: Iterable[str]) -> None:
         with _opened(output) as file:
             if output and style in ("csv", "tsv"):
-                file.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # without it, Excel doesn't take the file for UTF-8
+                file.write(BOM)  # without it, Excel doesn't take the file for UTF-8
             for piece in pieces:
                 file.write(piece)
                 if not output:

@@ -10,6 +10,7 @@ from typing import Any
 
 from urdutc.atomic import replacing
 from urdutc.errors import InputError
+from urdutc.text.encoding import printable
 
 Rows = list[tuple[dict[str, Any], list[Any]]]
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
@@ -56,7 +57,7 @@ def write_workbook(path: Path, header: list[str], rows: Iterable[list[Any]]) -> 
                 if isinstance(cell, float | datetime.date) or (isinstance(cell, int) and abs(cell) < 10**15):
                     sheet.write(number, column, cell)
                 elif cell is not None:
-                    text = str(cell).encode(errors="replace").decode()
+                    text = printable(str(cell))
                     if len(text) > _LONGEST_CELL:
                         raise InputError(
                             f"{path}, row {number + 1}: {header[column]} is longer than the {_LONGEST_CELL:,} "

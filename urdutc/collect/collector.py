@@ -17,7 +17,7 @@ from urdutc.collect.selection import Aim, Selection, url_hash
 from urdutc.collect.state import State
 from urdutc.corpus.document import Document, corpus_hash
 from urdutc.corpus.writing import write_jsonl
-from urdutc.text.encoding import decode
+from urdutc.text.encoding import decode, printable
 
 _MOST_LISTINGS = 10_000  # of one outlet in one run, against paging that never ends
 
@@ -96,7 +96,7 @@ class Collector:
 
 def _extract(outlet: Outlet, body: bytes) -> Article:
     try:
-        article = EXTRACTORS[outlet.extractor](decode(body).encode(errors="replace").decode())
+        article = EXTRACTORS[outlet.extractor](printable(decode(body)))
     except (ValueError, TypeError, OverflowError, RecursionError) as error:  # data of a shape that no page should have
         raise FetchError("a page that the extractor can't read", lasting=True) from error
     if article is None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from urdutc.collect.article import Article, Candidate
 from urdutc.collect.discovery import Listing
 from urdutc.errors import InputError
+from urdutc.text.encoding import printable
 
 FORMAT = 1
 _SCHEMA = f"""
@@ -96,7 +97,7 @@ class State:
         self._database.executemany("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, NULL, NULL)", rows)
 
     def _update(self, url: str, article: Article | None, refusal: str | None) -> None:
-        stored = json.dumps(asdict(article), ensure_ascii=False).encode(errors="replace").decode() if article else None
+        stored = printable(json.dumps(asdict(article), ensure_ascii=False)) if article else None
         self._database.execute(
             "UPDATE pages SET article = ?, refusal = ? WHERE url = ? AND article IS NULL", (stored, refusal, url)
         )

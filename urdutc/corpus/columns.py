@@ -56,6 +56,12 @@ def role_of(name: str) -> tuple[str, int] | None:
     return (inner[0], inner[1] + _NESTED) if inner else None
 
 
+def has_role(name: str, role: str) -> bool:
+    """At any rank."""
+    found = role_of(name)
+    return found is not None and found[0] == role
+
+
 def cell_text(value: Any) -> str:
     if isinstance(value, str):
         return value
@@ -156,7 +162,7 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[dict[s
         roles["text"] = free()[0]
     if "text" not in roles:
         raise source.error(f"no text column among {', '.join(map(repr, names))}. Name it with --text-column")
-    has_named_label = any((role_of(name) or "")[:1] == ("label",) for name in free())
+    has_named_label = any(has_role(name, "label") for name in free())
     if "label" not in roles and options.labelled and not has_named_label:
         settle("label", [name for name in free() if "." not in name and _is_label_like(values(name), named=False)])
     renamed = {column: role for role, column in roles.items()}

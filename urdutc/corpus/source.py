@@ -9,9 +9,7 @@ from typing import IO, Any
 
 from urdutc.corpus.options import MAX_DOCUMENT, MAX_WHOLE_FILE, MEGABYTE, TOO_LARGE, ReadOptions
 from urdutc.errors import InputError
-from urdutc.text.encoding import SAMPLE_BYTES, decode, detect_encoding, error_handler
-
-_BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
+from urdutc.text.encoding import BOM, SAMPLE_BYTES, decode, detect_encoding, error_handler
 
 
 @dataclass
@@ -38,7 +36,7 @@ class Source:
 
     @cached_property
     def sample(self) -> str:
-        return decode(self.head, self.encoding).lstrip(_BOM)
+        return decode(self.head, self.encoding).lstrip(BOM)
 
     def read_document(self) -> bytes:
         return self._read(MAX_DOCUMENT, TOO_LARGE)
@@ -48,7 +46,7 @@ class Source:
         return self._read(MAX_WHOLE_FILE, f"it is over {MAX_WHOLE_FILE // MEGABYTE} MB. {remedy}")
 
     def decode(self, data: bytes) -> str:
-        return decode(data, self.options.encoding).lstrip(_BOM)
+        return decode(data, self.options.encoding).lstrip(BOM)
 
     def lines(self) -> Iterator[str]:
         """Lines with their endings. A lone CR ends a line only in a file that has no LF."""
@@ -62,7 +60,7 @@ class Source:
                 raise self.error(f"line {number} is over the limit of {MAX_DOCUMENT // MEGABYTE} MB. Split it")
             if unsure and not line.isascii():  # the sample was all ASCII, and so settled nothing
                 line = decode(line.encode("utf-8", "surrogateescape"))
-            yield line.lstrip(_BOM)
+            yield line.lstrip(BOM)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.name}: {message}.")

@@ -17,6 +17,7 @@ from urdutc.atomic import replacing
 from urdutc.corpus.columns import cell_text
 from urdutc.corpus.document import Document
 from urdutc.errors import InputError, SettingError
+from urdutc.text.encoding import BOM
 
 # No time or name in the gzip header, so that the same documents give the same bytes.
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -53,7 +54,7 @@ def _write_table(documents: Sequence[Document], path: Path, delimiter: str) -> N
     records = [document.to_record() for document in documents]
     names = list(dict.fromkeys(name for record in records for name in record))
     with text_output(path) as file:
-        file.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # without it, Excel doesn't take the file for UTF-8
+        file.write(BOM)  # without it, Excel doesn't take the file for UTF-8
         writer = csv.writer(file, delimiter=delimiter)
         writer.writerow(names)
         writer.writerows([cell_text(record.get(name)) for name in names] for record in records)

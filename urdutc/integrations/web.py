@@ -19,6 +19,7 @@ from urdutc.model.explanation import pieces
 from urdutc.model.model import Model
 from urdutc.model.prediction import Prediction
 from urdutc.pages import render
+from urdutc.text.encoding import printable
 from urdutc.version import __version__
 
 MAX_BODY = 5 * MEGABYTE
@@ -101,17 +102,12 @@ def _read_upload(name: str, data: bytes) -> ReadReply:
     documents, size = [], 0
     for item in items:
         text, error = (item.full_text, None) if isinstance(item, Document) else (None, item.message)
-        documents.append(ReadDocument(id=item.id, text=text and _printable(text), error=error))
+        documents.append(ReadDocument(id=item.id, text=text and printable(text), error=error))
         size += len(text or "")
         if len(documents) > MAX_BATCH or size > MAX_BODY:
             limit = f"{MAX_BATCH:,} documents or {MAX_BODY // MEGABYTE} MB of text"
             raise HTTPException(413, f"The file holds over {limit}. Use the command line for it.")
     return ReadReply(documents=documents, warnings=warnings)
-
-
-def _printable(text: str) -> str:
-    """JSON can carry half a surrogate pair, which can't be sent back as UTF-8."""
-    return text.encode(errors="replace").decode()
 
 
 def create_app(model: Model) -> FastAPI:
@@ -123,13 +119,13 @@ def create_app(model: Model) -> FastAPI:
 
     @app.exception_handler(UrdutcError)
     def refuse(request: Request, error: UrdutcError) -> JSONResponse:
-        return JSONResponse({"detail": _printable(str(error))}, 422)
+        return JSONResponse({"detail": printable(str(error))}, 422)
 
     @app.exception_handler(RequestValidationError)
     def refuse_shape(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]  # without the input, which FastAPI would send back whole
         detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. Send application/json as /openapi.json says."
-        return JSONResponse({"detail": _printable(detail)}, 413 if first["type"] == "too_long" else 422)
+        return JSONResponse({"detail": printable(detail)}, 413 if first["type"] == "too_long" else 422)
 
     @app.get("/", include_in_schema=False)
     def index() -> HTMLResponse:
@@ -152,7 +148,7 @@ def create_app(model: Model) -> FastAPI:
     @app.post("/api/explain")
     def explain(body: ExplainRequest) -> ExplainReply:
         """The prediction, and what each word added to the label's lead over its rival."""
-        found = model.explain(_printable(body.text), body.labels)
+        found = model.explain(printable(body.text), body.labels)
         return ExplainReply(
             prediction=found.prediction,
             rival=found.rival,

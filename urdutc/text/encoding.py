@@ -4,6 +4,7 @@ import codecs
 import re
 
 SAMPLE_BYTES = 1 << 16
+BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
 
 _BOMS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -67,6 +68,11 @@ def error_handler(encoding: str) -> str:
 def decode(data: bytes, encoding: str | None = None) -> str:
     encoding = encoding or detect_encoding(data)
     return data.decode(encoding, error_handler(encoding))
+
+
+def printable(text: str) -> str:
+    """With '?' for each lone surrogate, left by a bad byte or by JSON, which UTF-8 can't carry."""
+    return text.encode(errors="replace").decode()
 
 
 def damage(text: str) -> str | None:

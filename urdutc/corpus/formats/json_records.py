@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from urdutc.corpus.columns import SAMPLE_ROWS, is_prose, role_of
+from urdutc.corpus.columns import SAMPLE_ROWS, has_role, is_prose, role_of
 from urdutc.corpus.document import Item, Unreadable
 from urdutc.corpus.formats.records import Record, read_records
 from urdutc.corpus.formats.table import read_rows
@@ -106,7 +106,7 @@ def _tables(wrapper: Record) -> Iterator[list[Any]]:
 
 def _has_prose(table: list[Any]) -> bool:
     fields = (field for record in table[:SAMPLE_ROWS] if isinstance(record, dict) for field in _flatten(record, ""))
-    return any((role_of(name) or "")[:1] == ("text",) or is_prose([value]) for name, value in fields)
+    return any(has_role(name, "text") or is_prose([value]) for name, value in fields)
 
 
 def _record(source: Source, value: Any, number: int, unit: str) -> Record | Unreadable:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from urdutc.corpus.document import Document, Item
 from urdutc.corpus.formats.plain import checked
 from urdutc.corpus.source import Source
+from urdutc.text.encoding import printable
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's downloader, which isn't used
@@ -33,7 +34,7 @@ def extract_article(name: str, page: str) -> Document | None:
 
 
 def read(source: Source) -> Iterator[Item]:
-    page = source.decode(source.read_document()).encode(errors="replace").decode()
+    page = printable(source.decode(source.read_document()))
     document = extract_article(source.name, page)
     if document is None:
         raise source.error("no article was found in the page. Save the article's text instead")

@@ -8,7 +8,7 @@ from typing import Any
 
 from lxml import etree
 
-from urdutc.corpus.columns import is_prose, role_of
+from urdutc.corpus.columns import has_role, is_prose, role_of
 from urdutc.corpus.document import Item
 from urdutc.corpus.formats.records import Record, read_records
 from urdutc.corpus.options import MAX_NESTING
@@ -43,10 +43,6 @@ def _tag(name: Any) -> str:
     return str(name).rpartition("}")[2]
 
 
-def _role(element: Any) -> tuple[str, int]:
-    return role_of(_tag(element.tag)) or ("", 0)
-
-
 def _fields(element: Any) -> list[Any]:
     return [child for child in element.iterchildren("*") if _tag(child.tag) not in _PARAGRAPH_TAGS]
 
@@ -59,12 +55,14 @@ def _members(element: Any) -> list[Any]:
     """The children that are documents or groups of them: those with a text inside, and repeated prose."""
     children = _fields(element)
     times = Counter(child.tag for child in children)
-    if any(_role(child) == ("text", 0) and times[child.tag] == 1 and not _members(child) for child in children):
+    if any(
+        role_of(_tag(child.tag)) == ("text", 0) and times[child.tag] == 1 and not _members(child) for child in children
+    ):
         return []
     tags = {
         child.tag
         for child in children
-        if any(_role(inner)[0] == "text" for inner in child.iterdescendants("*"))
+        if any(has_role(_tag(inner.tag), "text") for inner in child.iterdescendants("*"))
         or (times[child.tag] > 1 and _has_prose(child))
     }
     return [child for child in children if child.tag in tags]
@@ -76,8 +74,9 @@ def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Reco
         return
     # A group hands down its label: <section category="sports">, or <category name="sports">.
     for name, value in element.attrib.items():
-        if (role_of(_tag(name)) or "")[:1] == ("label",) or (name == "name" and _role(element)[0] == "label"):
-            inherited = {_tag(element.tag if name == "name" else name): value}
+        field = _tag(element.tag if name == "name" else name)
+        if has_role(field, "label"):
+            inherited = {field: value}
     tags = {member.tag for member in members}
     if left := {_tag(child.tag) for child in element.iterchildren("*") if child.tag not in tags and _has_prose(child)}:
         source.options.warn(f"{source.name}, line {element.sourceline}: passed over <{'>, <'.join(sorted(left))}>.")
