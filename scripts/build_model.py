@@ -14,13 +14,11 @@ import numpy as np
 from urdutc import Document, Model, read_corpus
 from urdutc.atomic import write_text
 from urdutc.bundled import bundled
-from urdutc.collect.download import from_github
-from urdutc.corpus.building import build_corpus, in_folder
+from urdutc.collect.download import locator
+from urdutc.corpus.building import build_corpus
 from urdutc.corpus.recipes import load_recipe
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix
 from urdutc.model.card import markdown_table, render_card
-from urdutc.model.model import READY_MODEL
-from urdutc.training.dataset import field_values
 from urdutc.training.recipe import Recipe
 from urdutc.training.trainer import train_documents
 
@@ -126,9 +124,9 @@ def main() -> None:
     parser.add_argument("--transfer", type=Path, help="a labelled corpus to measure the model on")
     parser.add_argument("--out", type=Path, default=bundled("resources"), help="the folder to write to")
     arguments = parser.parse_args()
-    locate = in_folder(arguments.folder) if arguments.folder else from_github(say)
+    locate = locator(arguments.folder, say)
     documents, manifest = build_corpus(load_recipe("pool"), locate, say)
-    model = train_documents(documents, RECIPE, field_values(documents, SOURCE_FIELD), say)
+    model = train_documents(documents, RECIPE, SOURCE_FIELD, say)
 
     sources = [
         [f"{source['repository']} {source['commit'][:7]}", f"{source['documents']:,}", source["terms"]]
@@ -144,7 +142,7 @@ def main() -> None:
         ]
     )
     model.card |= {"name": "urdutc's ready model for Urdu news", "meanings": MEANINGS, "sections": sections}
-    model.save(arguments.out / READY_MODEL)
+    model.save(arguments.out / "news.urdutc")
     write_text(arguments.out / "model-card.md", render_card(model.card))
     print(render_card(model.card))
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from urdutc.experiments.report_tables import verdict_table
 from urdutc.experiments.significance import ALPHA, corrected_t_test, holm
-from urdutc.experiments.tables import verdict_table
 from urdutc.features.scorers import X_FORMS
 from urdutc.model.card import markdown_table
 

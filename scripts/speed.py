@@ -139,7 +139,7 @@ def _train(name: str, arguments: Arguments) -> None:
 
     documents = urdutc.read_corpus(arguments.pool)
     if name == "urdutc":
-        train_documents(documents, RECIPE, [document.meta[SOURCE_FIELD] for document in documents], print)
+        train_documents(documents, RECIPE, SOURCE_FIELD, print)
     else:
         speed_peers.scikit_learn(documents, ngram_range=(1, 2))
 
@@ -213,7 +213,7 @@ def zia_memory(arguments: Arguments) -> None:
 
 def reading(arguments: Arguments) -> None:
     from urdutc.corpus.duplicates import remove_duplicates
-    from urdutc.corpus.writing import write_jsonl
+    from urdutc.files.writing import write_jsonl
 
     documents = [document for document in urdutc.read_corpus(arguments.pool) if len(document.text) < 300]
     times = []

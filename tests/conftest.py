@@ -1,27 +1,20 @@
-import ipaddress
-import socket
+import os
 
 import pytest
 from hypothesis import settings
 
+import tests.guard.sitecustomize  # noqa: F401
 import urdutc
-from tests.support import invented
-from urdutc.corpus.writing import write_jsonl
+from tests.support import ROOT, invented
+from urdutc.files.writing import write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True)
-def loopback_only(monkeypatch):
-    resolve = socket.getaddrinfo
-
-    def guarded(host, *arguments, **options):
-        assert host in (None, "localhost") or ipaddress.ip_address(host).is_loopback, f"a test asked for {host}"
-        return resolve(host, *arguments, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", guarded)
-    monkeypatch.setenv("NO_PROXY", "*")
+# Importing the guard has set it on this process, and every Python that a test starts will find it by this path.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT / "tests" / "guard"), os.environ.get("PYTHONPATH")]))
+os.environ["NO_PROXY"] = "*"
 
 
 @pytest.fixture(scope="session")

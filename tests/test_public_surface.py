@@ -12,8 +12,8 @@ import urdutc
 from tests.support import FIXTURES
 from urdutc.classifiers.catalog import CLASSIFIERS
 from urdutc.cli import cli
-from urdutc.corpus.formats import FORMATS
 from urdutc.features.scorers import SCORERS
+from urdutc.files.formats import FORMATS
 from urdutc.training.recipe import Recipe
 
 PINNED = FIXTURES / "public-surface.txt"

@@ -50,6 +50,8 @@ def test_pickled_records(stored):
         urdutc.Document("8", COMMERCE, "", None, {"outlet": "jang"}),
     ]
     assert_answers([(p.label, p.scores, p.reason) for p in stored["predictions"]], "model")
+    assert [p.labels for p in stored["predictions"][:3]] == [["sports"], ["commerce"], []]
+    assert [(d.labels, d.row["id"]) for d in stored["documents"]] == [(["sports"], "7"), ([], "8")]
     assert stored["explanation"].prediction == stored["predictions"][0]
     assert stored["explanation"].margin == pytest.approx(ANSWERS["margin"])
     assert list(map(stored["preprocessor"], TEXTS)) == ANSWERS["preprocessor"]

@@ -14,7 +14,7 @@ def test_the_wheel_holds_all_that_it_needs(tmp_path):
             wheel.namelist()
         )
     program = f"import urdutc.bundled as b, urdutc; print(b.bundled('resources'), urdutc.classify({SPORTS!a}).label)"
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    environment = os.environ | {"PYTHONPATH": f"{tmp_path / 'site'}{os.pathsep}{os.environ['PYTHONPATH']}"}
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

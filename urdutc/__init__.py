@@ -8,9 +8,11 @@ from urdutc.version import __version__
 
 if TYPE_CHECKING:
     from urdutc.classifiers.c45 import C45Classifier
-    from urdutc.corpus.document import Document
-    from urdutc.corpus.reading import read_corpus
+    from urdutc.documents import Document
+    from urdutc.experiments.evaluation import Evaluation, evaluate
+    from urdutc.experiments.workflows import Experiment, ablate, benchmark
     from urdutc.features.estimators import TermSelector, UrduVectorizer
+    from urdutc.files.reading import read_corpus
     from urdutc.model.explanation import Explanation
     from urdutc.model.model import Model, classify, load
     from urdutc.model.prediction import Prediction
@@ -19,22 +21,29 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "C45Classifier": "classifiers.c45",
-    "Document": "corpus.document",
+    "Document": "documents",
+    "Evaluation": "experiments.evaluation",
+    "Experiment": "experiments.workflows",
     "Explanation": "model.explanation",
     "Model": "model.model",
     "Prediction": "model.prediction",
     "Preprocessor": "text.preprocessor",
     "TermSelector": "features.estimators",
     "UrduVectorizer": "features.estimators",
+    "ablate": "experiments.workflows",
+    "benchmark": "experiments.workflows",
     "classify": "model.model",
+    "evaluate": "experiments.evaluation",
     "load": "model.model",
-    "read_corpus": "corpus.reading",
+    "read_corpus": "files.reading",
     "train": "training.trainer",
 }
 
 __all__ = [
     "C45Classifier",
     "Document",
+    "Evaluation",
+    "Experiment",
     "Explanation",
     "InputError",
     "MissingExtraError",
@@ -47,7 +56,10 @@ __all__ = [
     "UrduVectorizer",
     "UrdutcError",
     "__version__",
+    "ablate",
+    "benchmark",
     "classify",
+    "evaluate",
     "load",
     "read_corpus",
     "train",

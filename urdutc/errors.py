@@ -1,10 +1,65 @@
-"""The exceptions that the library raises. The CLI alone turns them into messages and exit codes."""
+"""The exceptions that the library raises, and messages that leave the naming of a setting to each door."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Callable
+from typing import Self
+
+_SETTING = re.compile(r"\{(\w+)\}")
+
+
+class Message(str):
+    """A fact, then advice that names settings in braces: `Message("No text column.", "Give {text_column}.")`.
+
+    As a string it names them as Python's keywords. The command line and the web page word it for their users.
+    Users' text belongs in the fact alone, where braces mean nothing.
+    """
+
+    fact: str
+    advice: str
+
+    def __new__(cls, fact: str, advice: str = "") -> Self:
+        message = super().__new__(cls, _worded(fact, advice, "`{}`".format))
+        message.fact, message.advice = fact, advice
+        return message
+
+    @classmethod
+    def of(cls, text: str) -> "Message":
+        return text if isinstance(text, Message) else cls(text)
+
+    @property
+    def setting(self) -> str | None:
+        """The first setting that the advice names."""
+        found = _SETTING.search(self.advice)
+        return found[1] if found else None
+
+    def worded(self, name_setting: Callable[[str], str]) -> str:
+        return _worded(self.fact, self.advice, name_setting)
+
+    def at(self, place: str) -> "Message":
+        return Message(f"{place}: {self.fact}", self.advice)
+
+
+def _worded(fact: str, advice: str, name_setting: Callable[[str], str]) -> str:
+    return f"{fact} {_SETTING.sub(lambda found: name_setting(found[1]), advice)}".strip()
+
+
+def ignore(message: str) -> None:
+    """Takes the place of a message handler that the caller didn't give."""
+
+
+def log_warning(message: str) -> None:
+    """How the public functions report what they pass over."""
+    import logging
+
+    logging.getLogger("urdutc").warning(message)
 
 
 class UrdutcError(Exception):
-    """A fault that the user can mend. The message says how."""
+    """A fault that the user can mend. The message says how, and `setting` names the argument to change, if any."""
+
+    @property
+    def setting(self) -> str | None:
+        return message_of(self).setting
 
 
 class SettingError(UrdutcError, ValueError):
@@ -23,6 +78,6 @@ class MissingExtraError(UrdutcError, ImportError):
     """An optional package isn't installed."""
 
 
-def check_choice(what: str, value: object, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise SettingError(f"Unknown {what} {value!r}. Choose from: {', '.join(choices)}.")
+def message_of(error: Exception) -> Message:
+    first = error.args[0] if error.args else None
+    return first if isinstance(first, Message) else Message(str(error))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from urdutc.errors import SettingError
+from urdutc.errors import Message, SettingError
 from urdutc.extras import require
 
 Shared = TypeVar("Shared")
@@ -110,7 +110,8 @@ def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit
     try:
         client = require("distributed", "dask").Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise SettingError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
+        advice = "Start one with `dask scheduler`, or change {scheduler}."
+        raise SettingError(Message(f"No Dask scheduler answers at {address}.", advice)) from error
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         placed = client.submit(pickle.loads, pickle.dumps(shared), pure=False)

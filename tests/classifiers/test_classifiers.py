@@ -10,14 +10,14 @@ from tests.support import shared
 from urdutc import C45Classifier
 from urdutc.classifiers import catalog
 from urdutc.classifiers.c45_tree import error_estimator
-from urdutc.classifiers.problem import Problem
+from urdutc.classifiers.fold_vectors import FoldVectors
 from urdutc.training.recipe import Recipe
 
 
 def predict(name, train, classes, test, **settings):
     train, test = (sparse.csr_matrix(rows, dtype=float) for rows in (train, test))
-    problem = Problem(train, np.array(classes), np.ones(len(classes)), Recipe(**settings), test)
-    return catalog.CLASSIFIERS[name].run(problem)[0].tolist()
+    vectors = FoldVectors(train, np.array(classes), np.ones(len(classes)), Recipe(**settings), test)
+    return catalog.CLASSIFIERS[name].run(vectors)[0].tolist()
 
 
 def test_c45_prefers_gain_ratio_to_gain():

@@ -23,7 +23,8 @@ def test_one_row_per_line_blank_ones_included():
         "--lines", "-", stdin=f"{SPORTS}\n\n{ENGLISH}\n{COMMERCE}", env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
     assert [row["label"] or row["reason"] for row in rows] == ["sports", "empty", "not_urdu", "commerce"]
-    assert list(rows[0]) == ["id", "label", "confidence", "scores", "reason"]
+    assert list(rows[0]) == ["id", "label", "confidence", "scores", "reason", "labels"]
+    assert [row["labels"] for row in rows] == [["sports"], [], [], ["commerce"]]
 
 
 def test_ids_are_kept_and_titles_are_read():

@@ -9,9 +9,10 @@ import pytest
 from tests.collect.sites import Site
 from tests.support import invented, run, shared
 from urdutc import InputError, read_corpus
-from urdutc.corpus.building import build_corpus, in_folder
+from urdutc.corpus.building import build_corpus, in_folder, selected
 from urdutc.corpus.recipes import load_recipe, shipped_recipes
-from urdutc.corpus.writing import write_corpus
+from urdutc.files.archives import Member
+from urdutc.files.writing import write_corpus
 
 COMMIT = "a" * 40
 
@@ -64,7 +65,7 @@ def test_a_changed_file_is_refused(recipe, tmp_path):
         ("terms", "term", "unknown key 'term'"),
         ('["Print"]', '["("]', "regular expression"),
         (', sports = "sports"', "", "'sports' isn't in the recipe"),
-        ('"o/r"', "3", "should be a str"),
+        ('"o/r"', "3", "source 1 repository: should be a valid string"),
     ],
 )
 def test_mistakes_in_a_recipe(recipe, tmp_path, old, new, message):
@@ -73,9 +74,33 @@ def test_mistakes_in_a_recipe(recipe, tmp_path, old, new, message):
         build_corpus(load_recipe(str(recipe)), in_folder(tmp_path / "from"))
 
 
-def test_shipped_recipes_load_by_name_and_the_pool_has_no_bbc():
+def test_shipped_recipes_load_by_name():
     assert [load_recipe(name).name for name in shipped_recipes()] == ["news4", "pool", "sib200"]
-    assert not any("bbc" in entry.files.lower() for entry in load_recipe("pool").source)
+
+
+@pytest.mark.parametrize(
+    ("source", "bbc", "other"),
+    [
+        ("bbc-voa-2016", "Urdu NEWS dataset/bbc dataset/sports/a.doc", "Urdu NEWS dataset/voa dataset/sports/a.doc"),
+        (
+            "tagged-2017",
+            "apply_lda/Data_set/category-world/train/world-40123456.txt",
+            "apply_lda/Data_set/category-world/train/123456-a.txt",
+        ),
+    ],
+)
+def test_the_pool_takes_no_file_of_the_bbcs(source, bbc, other):
+    [entry] = [entry for entry in load_recipe("pool").source if entry.name == source]
+    assert [member.path for member in selected(entry, [Member(bbc, None), Member(other, None)])] == [other]
+
+
+def test_a_recipe_is_utf_8(recipe):
+    text = recipe.read_text()
+    recipe.write_text(text, encoding="utf-8-sig")
+    assert load_recipe(str(recipe)).name == "mine"
+    recipe.write_text(text, encoding="utf-16")
+    with pytest.raises(InputError, match="Save the file as UTF-8"):
+        load_recipe(str(recipe))
 
 
 def test_news4_comes_close_to_the_reference():

@@ -84,5 +84,5 @@ def test_real_english_corpora(name, size, classes):
 
 @pytest.mark.parametrize(("group", "expected"), [("", [0, 0, 1, 1]), (None, [0, 0, 1, 1]), (0, [0, 0, 0, 0])])
 def test_an_empty_group_is_no_group(group, expected):
-    documents = [Document("same id", "a b c d", meta={"group": group})] * 2
+    documents = [Document("same id", text, meta={"group": group}) for text in ("a b c d", "e f g h")]
     assert groups_of(list(split_passages(documents, 2))).tolist() == expected

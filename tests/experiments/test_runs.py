@@ -6,16 +6,16 @@ import pytest
 
 from tests.support import invented, run, shared
 from urdutc import read_corpus
-from urdutc.corpus.writing import write_jsonl
-from urdutc.experiments.protocol import make_protocol, shuffle_labels
+from urdutc.experiments.protocol import make_protocol, with_shuffled_labels
 from urdutc.experiments.runner import Setting, run_settings
+from urdutc.files.writing import write_jsonl
 from urdutc.training.recipe import Recipe
 
 SETTINGS = [Setting(Recipe(scorer=scorer, classifier="svm", features=50).settled(0)) for scorer in ("ig", "chi")]
 
 
 def results(folder, documents=None, settings=SETTINGS, seed=0, jobs=1):
-    return run_settings(make_protocol(documents or invented(), 3, seed), settings, folder, jobs)
+    return run_settings(make_protocol(documents or invented(), folds=3, seed=seed), settings, folder, jobs)
 
 
 def test_an_interrupted_run_resumes_and_other_settings_are_never_mixed_in(tmp_path):
@@ -33,7 +33,7 @@ def test_an_interrupted_run_resumes_and_other_settings_are_never_mixed_in(tmp_pa
 
 def test_selection_doesnt_see_the_test_fold(tmp_path):
     assert results(tmp_path).table.macro_f1.mean() > 0.85
-    assert results(tmp_path, shuffle_labels(invented(), 0)).table.macro_f1.mean() < 0.35
+    assert results(tmp_path, with_shuffled_labels(invented(), 0)).table.macro_f1.mean() < 0.35
 
 
 def test_benchmark_writes_its_report_with_labels_as_text(tmp_path):
@@ -71,11 +71,11 @@ def test_leaving_out_an_outlet_names_missing_classes(tmp_path):
 
 
 def test_a_test_set_that_repeats_the_training_set_is_reported():
-    assert "8 test document(s) are also in" in make_protocol(invented(), 10, 0, test=invented()[:8]).warnings()[0]
+    assert "8 test document(s) are also in" in make_protocol(invented(), test=invented()[:8]).warnings()[0]
 
 
 def test_a_fixed_test_set(tmp_path):
-    protocol = make_protocol(invented(), 10, 0, test=invented(2, seed=1))
+    protocol = make_protocol(invented(), test=invented(2, seed=1))
     [confusion, _] = run_settings(protocol, SETTINGS, tmp_path, 1).table.confusion
     assert sum(map(sum, confusion)) == 8
 
@@ -99,8 +99,8 @@ def test_ablation_finds_a_real_effect_and_admits_none(tmp_path):
 def test_linear_svm_with_ig_on_news4(tmp_path):
     documents, setting = read_corpus(shared("news4.jsonl.gz")), Setting(Recipe(classifier="svm").settled(0))
     scores = [
-        run_settings(make_protocol(d, 10, 0), [setting], tmp_path, 1).table
-        for d in (documents, shuffle_labels(documents, 0))
+        run_settings(make_protocol(d), [setting], tmp_path, 1).table
+        for d in (documents, with_shuffled_labels(documents, 0))
     ]
     assert scores[0].macro_f1.mean() >= 0.95
     assert scores[1].macro_f1.mean() == pytest.approx(0.25, abs=0.04)

@@ -45,6 +45,7 @@ def test_declined_is_wrong_and_other_labels_are_left_out(ready):
     rows = [(SPORTS, "Sports"), (ENGLISH, "sports"), (COMMERCE, "commerce"), (SPORTS, "weather"), (SPORTS, None)]
     documents = [Document(number, text, label=label) for number, (text, label) in enumerate(rows)]
     result = evaluate(ready, documents, ["sports", "commerce"])
-    assert (result["accuracy"], result["macro_f1"]) == pytest.approx((2 / 3, (1 + 2 / 3) / 2))
-    assert (result["left_out"], result["unlabelled"], result["declined"]) == (1, 1, {"not_urdu": 1})
-    assert evaluate(ready, documents)["accuracy"] == 0.5
+    assert (result.accuracy, result.macro_f1) == pytest.approx((2 / 3, (1 + 2 / 3) / 2))
+    assert (result.left_out, result.unlabelled, result.declined) == (1, 1, {"not_urdu": 1})
+    assert evaluate(ready, documents).accuracy == 0.5
+    assert [(document.id, prediction.reason) for document, prediction in result.errors] == [(1, "not_urdu")]

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from tests.support import shared
 from urdutc import SettingError, TermSelector
 from urdutc.features.cfs import search_subset
+from urdutc.features.count_table import CountTable
 from urdutc.features.scorers import SCORERS, X_FORMS
-from urdutc.features.table import CountTable
 
 SIZES = [5, 3, 2]
 TERMS = [[4, 1, 0], [1, 1, 1], [0, 3, 0], [2, 0, 2]]  # documents with the term, by class

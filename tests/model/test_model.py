@@ -1,4 +1,5 @@
 import pickle
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import urdutc
-from tests.support import COMMERCE, ENGLISH, FOUR, ROOT, SAMPLE, SPORTS, invented, shared
-from urdutc.corpus.document import corpus_hash
+from tests.support import COMMERCE, ENGLISH, FIXTURES, FOUR, ROOT, SAMPLE, SPORTS, invented, shared
+from urdutc.documents import corpus_hash
 from urdutc.experiments.evaluation import evaluate
 from urdutc.model import matching
 from urdutc.model.card import render_card
+from urdutc.model.model import scorer_of
 
 TEXTS = [document.full_text for document in invented(10, words=12)]
 
@@ -27,6 +29,23 @@ def test_each_reason(ready):
     predictions = ready.predict(["", " ۔ ", ENGLISH, "کا کی ژژژ", SPORTS], min_confidence=1)
     assert [p.reason for p in predictions] == ["empty", "empty", "not_urdu", "no_known_words", "low_confidence"]
     assert [(p.label, bool(p.scores)) for p in predictions] == [(None, False)] * 4 + [(None, True)]
+
+
+def test_predict_proba_is_the_scores_as_an_array(ready):
+    texts = [*TEXTS, ENGLISH, None]
+    expected = [[p.scores.get(label, 0) for label in ready.labels] for p in ready.predict(texts)]
+    assert ready.predict_proba(texts).tolist() == expected
+    assert ready.predict_proba(texts).sum(axis=1) == pytest.approx([1] * len(TEXTS) + [0, 0])
+    assert (ready.predict_proba([]).shape, ready.predict([])) == ((0, 5), [])
+
+
+def test_a_file_comes_before_the_ready_model_of_its_name(ready, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "news").mkdir()
+    assert urdutc.load("news").card == ready.card
+    (tmp_path / "news").rmdir()
+    shutil.copy(FIXTURES / "format-1.urdutc", tmp_path / "news")
+    assert urdutc.load("news").card != urdutc.load().card == ready.card
 
 
 def test_labels_narrow_the_choice(ready):
@@ -55,12 +74,12 @@ def test_results_depend_on_neither_batch_nor_cache_nor_thread(ready, monkeypatch
     model = pickle.loads(pickle.dumps(ready))
     with ThreadPoolExecutor(8) as pool:
         assert [p for [p] in pool.map(lambda text: model.predict([text]), TEXTS[::-1])] == expected[::-1]
-    assert len(model._matcher._encoder.chunks) <= 50
+    assert scorer_of(model).matcher.cached_chunks <= 50
 
 
 def test_a_document_without_spaces_isnt_kept(ready):
     assert ready.predict([SPORTS.replace(" ", ".") * 2000])[0].label == "sports"
-    assert not ready._matcher._encoder.chunks
+    assert not scorer_of(ready).matcher.cached_chunks
 
 
 @given(st.lists(st.sampled_from(" ".join(TEXTS).split()) | st.text(max_size=6), max_size=25).map(" ".join))
@@ -86,8 +105,8 @@ def test_floor_under_the_headline_figures(ready):
     assert corpus_hash(transfer)[:16] == "87f2621d741f74ce"
     articles = evaluate(ready, transfer, FOUR)
     titles = evaluate(ready, [replace(d, text="") for d in transfer if d.title], FOUR)
-    assert articles["macro_f1"] >= 0.91 and titles["macro_f1"] >= 0.86
-    assert max(articles["calibration_error"], titles["calibration_error"]) <= 0.04
+    assert articles.macro_f1 >= 0.91 and titles.macro_f1 >= 0.86
+    assert max(articles.calibration_error, titles.calibration_error) <= 0.04
     called_other = [p.label == "other" for p in ready.predict([d.full_text for d in transfer])]
     shares = pd.Series(called_other).groupby([d.label == "other" for d in transfer]).mean()
     assert shares[True] >= 0.88 and shares[False] <= 0.03

@@ -10,9 +10,9 @@ from urdutc.experiments.evaluation import evaluate
 from urdutc.model.parameters import Calibration
 from urdutc.training.calibration import fit_calibration
 from urdutc.training.dataset import Dataset
-from urdutc.training.fitting import Fit, document_weights
 from urdutc.training.folds import stratified_splits
 from urdutc.training.recipe import Recipe
+from urdutc.training.training_part import TrainingPart, document_weights
 
 RICH = {
     "classifier": "svm",
@@ -58,9 +58,9 @@ def test_what_is_measured_is_what_is_shipped(settings, labels):
     """Margins from a benchmark's fold, whose matrix also holds the test rows, equal the saved model's."""
     documents, test = invented(labels=labels), invented(3, seed=1, labels=labels)
     recipe = Recipe(**settings).settled(0)
-    fit = Fit(Dataset.build(documents + test, recipe), np.arange(len(documents)), recipe)
-    problem = fit.problem(fit.space(recipe), recipe, len(documents) + np.arange(len(test)))
-    margins = np.sort(LINEAR[recipe.classifier](problem).margins(problem.test))
+    part = TrainingPart(Dataset.build(documents + test, recipe), np.arange(len(documents)), recipe)
+    vectors = part.fold_vectors(part.feature_space(recipe), recipe, len(documents) + np.arange(len(test)))
+    margins = np.sort(LINEAR[recipe.classifier](vectors).margins(vectors.test))
     model = train(documents, **settings)
     assert [model.explain(d.full_text).margin for d in test] == pytest.approx(margins[:, -1] - margins[:, -2], abs=1e-3)
 
@@ -145,4 +145,4 @@ def test_folds_are_stratified_and_keep_groups_together(seed):
 
 def test_default_training_on_news4_transfers():
     model = train(urdutc.read_corpus(shared("news4.jsonl.gz")))
-    assert evaluate(model, urdutc.read_corpus(shared("transfer.jsonl.gz")), FOUR)["macro_f1"] >= 0.86
+    assert evaluate(model, urdutc.read_corpus(shared("transfer.jsonl.gz")), FOUR).macro_f1 >= 0.86

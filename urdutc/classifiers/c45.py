@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from urdutc.classifiers import c45_tree
 from urdutc.classifiers.c45_splits import Splitter
-from urdutc.errors import SettingError
+from urdutc.validation import check_number, check_switch
 
 
 class C45Classifier(ClassifierMixin, BaseEstimator):
@@ -38,8 +38,10 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=float)
         check_classification_targets(y)
-        if not 0 < self.confidence <= 0.5 or self.min_samples_leaf < 1:
-            raise SettingError("C4.5 needs a confidence above 0 and up to 0.5, and min_samples_leaf of 1 or more.")
+        check_number("confidence", self.confidence, 1e-12, 0.5)
+        check_number("min_samples_leaf", self.min_samples_leaf, 1)
+        for switch in ("prune", "subtree_raising", "numeric"):
+            check_switch(switch, getattr(self, switch))
         self.classes_, classes = np.unique(y, return_inverse=True)
         matrix = _canonical(X)
         nominal = not self.numeric and bool((matrix.data == 1).all())

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from urdutc.features.table import Floats, x_log_x
+from urdutc.features.arrays import Floats
+from urdutc.features.count_table import x_log_x
 
 Rows = NDArray[np.intp]
 _SMALL = 1e-6

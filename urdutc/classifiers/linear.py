@@ -10,8 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
-from urdutc.classifiers.problem import Problem
-from urdutc.features.table import Floats
+from urdutc.classifiers.fold_vectors import FoldVectors
+from urdutc.features.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -23,35 +23,35 @@ class Linear:
         return vectors @ self.weights + self.bias
 
 
-def _svm(problem: Problem) -> Linear:
+def _svm(vectors: FoldVectors) -> Linear:
     # The tolerance is LIBLINEAR's own default for this solver; scikit-learn's is a thousand times finer.
-    settings = problem.settings
+    settings = vectors.settings
     svm = LinearSVC(C=settings.cost, dual=True, tol=0.1, fit_intercept=settings.intercept, random_state=settings.seed)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # unscaled counts reach the cap on iterations
-        svm.fit(problem.train, problem.classes, sample_weight=problem.weights)
+        svm.fit(vectors.train, vectors.classes, sample_weight=vectors.weights)
     bias = np.zeros(len(svm.coef_)) + svm.intercept_
     if len(svm.classes_) == 2:
         return Linear(np.vstack([-svm.coef_, svm.coef_]).T, np.concatenate([-bias, bias]))
     return Linear(svm.coef_.T, bias)
 
 
-def _prior(problem: Problem) -> Floats:
+def _prior(vectors: FoldVectors) -> Floats:
     """Laplace-smoothed, as in Weka."""
-    sizes = np.bincount(problem.classes, problem.weights) + 1
+    sizes = np.bincount(vectors.classes, vectors.weights) + 1
     return sizes / sizes.sum()
 
 
-def _multinomial(problem: Problem) -> Linear:
-    bayes = MultinomialNB().fit(problem.train, problem.classes, sample_weight=problem.weights)
-    return Linear(bayes.feature_log_prob_.T, np.log(_prior(problem)))
+def _multinomial(vectors: FoldVectors) -> Linear:
+    bayes = MultinomialNB().fit(vectors.train, vectors.classes, sample_weight=vectors.weights)
+    return Linear(bayes.feature_log_prob_.T, np.log(_prior(vectors)))
 
 
-def _bernoulli(problem: Problem) -> Linear:
+def _bernoulli(vectors: FoldVectors) -> Linear:
     """Linear in 0/1 vectors: the bias takes every term as absent, and a weight corrects for its presence."""
-    present = BernoulliNB().fit(problem.train, problem.classes, sample_weight=problem.weights).feature_log_prob_.T
+    present = BernoulliNB().fit(vectors.train, vectors.classes, sample_weight=vectors.weights).feature_log_prob_.T
     absent = np.log1p(-np.exp(present))
-    return Linear(present - absent, np.log(_prior(problem)) + absent.sum(axis=0))
+    return Linear(present - absent, np.log(_prior(vectors)) + absent.sum(axis=0))
 
 
-LINEAR: dict[str, Callable[[Problem], Linear]] = {"svm": _svm, "nb": _multinomial, "nb-bernoulli": _bernoulli}
+LINEAR: dict[str, Callable[[FoldVectors], Linear]] = {"svm": _svm, "nb": _multinomial, "nb-bernoulli": _bernoulli}

@@ -7,8 +7,9 @@ import sys
 
 import click
 
+from urdutc.cli.console import worded
 from urdutc.cli.lazy import LazyGroup
-from urdutc.errors import InputError, UrdutcError
+from urdutc.errors import InputError, UrdutcError, message_of
 from urdutc.parallel import collect_garbage_seldom
 from urdutc.version import __version__
 
@@ -61,7 +62,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except UrdutcError as error:
-        click.echo(f"Error: {error}", err=True)
+        click.echo(f"Error: {worded(message_of(error))}", err=True)
         sys.exit(1 if isinstance(error, InputError) else 2)
     except OSError as error:
         click.echo(f"Error: {error}. Check the path, its permissions and the free space.", err=True)

@@ -1,5 +1,6 @@
 """urdutc ablate"""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -26,14 +27,7 @@ def command(inputs: Inputs, steps: tuple[str, ...] | None, **given: Any) -> None
       urdutc ablate news4.jsonl --out runs/steps
       urdutc ablate news4.jsonl --out runs/all --steps all --repeats 3
     """
-    from urdutc.experiments import ablation
-    from urdutc.experiments.report import write_ablation
+    from urdutc.experiments.workflows import run_ablation
 
-    run, base = experiment.Experiment.split_off(given)
-    protocol = run.protocol(inputs, base.seed)
-    base = base.settled(len(protocol.documents))
-    comparisons = ablation.comparisons(
-        base, list(ablation.STEPS) if steps == ("all",) else steps or ablation.DEFAULT_STEPS
-    )
-    results, record = run.run(protocol, ablation.settings_of(comparisons), base)
-    run.show(write_ablation(run.out, results, record, base, ablation.judge(comparisons, results.table, protocol)))
+    work = partial(run_ablation, inputs.documents(), steps, options.given_settings(given))
+    experiment.run(inputs, given["out"], None, work)

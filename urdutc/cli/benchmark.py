@@ -1,6 +1,6 @@
 """urdutc benchmark"""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
@@ -9,14 +9,12 @@ from urdutc.cli import experiment, options
 from urdutc.cli.inputs import Inputs, corpus_inputs
 from urdutc.cli.options import Listed
 
-_GRID = ("scorers", "classifiers", "features")
-
 
 @click.command("benchmark")
 @corpus_inputs
 @experiment.output
 @click.option("--preset", type=click.Choice(["zia", "yang"]), help="A paper's grid. Other options override it.")
-@click.option("--scorers", type=Listed(), help="Default: ig,chi. docs/methods.md lists them all.")
+@click.option("--scorers", type=Listed(), help=f"Default: ig,chi. Of: {options.SCORER_NAMES}.")
 @click.option(
     "--classifiers", type=Listed(), help="Of svm, svm-poly, svm-rbf, nb, nb-bernoulli, knn, c45. Default: svm,nb."
 )
@@ -27,7 +25,7 @@ _GRID = ("scorers", "classifiers", "features")
 @click.option("--gamma", type=Listed(float), help="Values for svm-poly and svm-rbf. Default: 0, which is 1 / features.")
 @click.option("--test", type=click.Path(exists=True), metavar="CORPUS", help="Instead of folds, test on this corpus.")
 @experiment.shared_options
-def command(inputs: Inputs, preset: str | None, test: str | None, **given: Any) -> None:
+def command(inputs: Inputs, test: str | None, **given: Any) -> None:
     """Compare scorers, classifiers and feature counts on the same folds.
 
     \b
@@ -35,14 +33,9 @@ def command(inputs: Inputs, preset: str | None, test: str | None, **given: Any) 
       urdutc benchmark news4.jsonl --out runs/zia --preset zia
       urdutc benchmark news4.jsonl --out runs/k --classifiers knn --neighbours 1,5,13,25
     """
-    from urdutc.classifiers.catalog import SWEPT
-    from urdutc.experiments.presets import PRESETS, Grid
-    from urdutc.experiments.report import write_benchmark
-    from urdutc.experiments.runner import Setting
+    from urdutc.experiments.workflows import run_benchmark
 
-    chosen, sweeps = ({name: values for name in names if (values := given.pop(name))} for names in (_GRID, SWEPT))
-    grid = replace(PRESETS[preset] if preset else Grid(), **chosen, sweeps=sweeps)
-    run, base = experiment.Experiment.split_off(given)
-    settings = [Setting(recipe) for recipe in grid.recipes(base)]
-    results, record = run.run(run.protocol(inputs, base.seed, test), settings, base)
-    run.show(write_benchmark(run.out, results, record, base, grid.metric))
+    documents, held_out = inputs.documents(), inputs.documents((test,)) if test else None
+    experiment.run(
+        inputs, given["out"], test, partial(run_benchmark, documents, held_out, options.given_settings(given))
+    )

@@ -8,12 +8,21 @@ from typing import Any
 
 import click
 
+from urdutc.errors import Message
+
+# The settings whose options aren't simply their names with hyphens.
+_FLAGS = {"format": "--input-format", "output_format": "--format", "intercept": "--no-intercept", "folder": "--from"}
 _MOST_NOTES = 25
 _QUIET_SECONDS = 0.5
 
 
+def worded(message: str) -> str:
+    """With each setting that a message of the library names as its option."""
+    return Message.of(message).worded(lambda setting: _FLAGS.get(setting, f"--{setting.replace('_', '-')}"))
+
+
 def say(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(worded(message), file=sys.stderr)
 
 
 class Messages:
@@ -30,7 +39,7 @@ class Messages:
 
     def fail(self, message: str) -> None:
         self._failures += 1
-        say(f"Error: {message}")
+        say(f"Error: {worded(message)}")
 
     def finish(self) -> None:
         if self._notes > _MOST_NOTES:

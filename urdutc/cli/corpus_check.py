@@ -5,7 +5,7 @@ import json
 import click
 
 from urdutc.cli import options
-from urdutc.cli.console import print_table, working
+from urdutc.cli.console import print_table, worded, working
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
@@ -32,6 +32,7 @@ def command(inputs: Inputs, against: str | None, language: str, style: str) -> N
         report = check_corpus(
             documents, inputs.documents((against,), labelled=False) if against else None, language == "ur"
         )
+    report["warnings"] = list(map(worded, report["warnings"]))
     if style == "json":
         print(json.dumps(report, ensure_ascii=False, indent=2))
         return

@@ -6,7 +6,7 @@ import click
 
 from urdutc.cli.console import say
 from urdutc.cli.inputs import Inputs, corpus_inputs
-from urdutc.corpus.writing import WRITERS, write_corpus
+from urdutc.files.writing import WRITERS, write_corpus
 
 
 @click.command("convert")

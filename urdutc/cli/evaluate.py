@@ -17,7 +17,7 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, style: str) -> None:
     """Score a model on labelled documents.
 
-    A declined document counts as wrong. With --labels, documents that carry another label are left out.
+    A declined document counts as wrong. With --labels, documents whose main label is another are left out.
 
     \b
     Example:
@@ -26,7 +26,7 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, s
     from urdutc.experiments.evaluation import evaluate
     from urdutc.model.model import load
 
-    result = evaluate(load(model), inputs.documents(), labels)
+    result = evaluate(load(model), inputs.documents(), labels).to_dict()
     for key, why in (("left_out", "another label"), ("unlabelled", "no label")):
         if result[key]:
             say(f"Left out {result[key]:,} document(s) with {why}.")
@@ -42,8 +42,11 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, s
     print_table(["Label", "Precision", "Recall", "F1", "Documents"], rows)
     print(
         f"\nMacro-F1 {result['macro_f1']:.1%}, micro-F1 {result['micro_f1']:.1%}, accuracy {result['accuracy']:.1%}, "
-        f"calibration error {result['calibration_error']:.3f}, on {result['documents']:,} documents\n"
+        f"calibration error {result['calibration_error']:.3f}, on {result['documents']:,} documents"
     )
+    if "set_micro_f1" in result:
+        print(f"Over sets of labels: micro-F1 {result['set_micro_f1']:.1%}, macro-F1 {result['set_macro_f1']:.1%}")
+    print()
     confusion = result["confusion"]
     rows = [[label, *counts] for label, counts in zip(confusion["rows"], confusion["counts"], strict=True)]
     print_table(["True \\ predicted", *confusion["columns"]], rows)

@@ -1,14 +1,17 @@
 """urdutc explain"""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from urdutc.atomic import write_text
 from urdutc.cli import options
 from urdutc.cli.console import say
 from urdutc.cli.inputs import Inputs, text_inputs
-from urdutc.corpus.document import Document
+
+if TYPE_CHECKING:
+    from urdutc.model.explanation import Explanation
 
 
 @click.command("explain")
@@ -28,35 +31,33 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, t
     Example:
       urdutc explain article.txt --html why.html
     """
-    from urdutc.model.explanation import Explanation, pieces
+    from urdutc.batch.explaining import explain_items, write_page
     from urdutc.model.model import load
-    from urdutc.model.prediction import UNREADABLE, Prediction
-    from urdutc.pages import render
 
     inputs.protect(html, model)
-    loaded, entries = load(model), []
-    for item in inputs.items():
-        unreadable = Explanation("", Prediction(None, reason=UNREADABLE))
-        explanation = loaded.explain(item.full_text, labels) if isinstance(item, Document) else unreadable
-        if html:
-            entries.append((item.id, explanation, list(pieces(explanation))))
-        prediction, words = explanation.prediction, explanation.words
-        verdict = (
-            f"{prediction.label} ({prediction.confidence:.3f})"
-            if prediction.label
-            else f"declined ({prediction.reason})"
-        )
-        print(f"{verdict}  {item.id}")
-        if explanation.rival:
-            shown = [word for word in words[:top] if word[1] > 0] + [word for word in words[-top:] if word[1] < 0]
-            for word, contribution in shown:
-                print(f"  {contribution:+8.3f}  {'for' if contribution > 0 else 'against':7}  {word}")
-            if len(words) > len(shown):
-                rest = sum(value for _, value in words) - sum(value for _, value in shown)
-                print(f"  {rest:+8.3f}  {len(words) - len(shown)} other word(s)")
-            print(f"  {explanation.bias:+8.3f}  bias\n  {explanation.margin:+8.3f}  margin over {explanation.rival}")
-        print()
+    loaded = load(model)
+    explained: Iterable[tuple[str | int, Explanation]] = explain_items(loaded, inputs.items(), labels)
     if html:
-        language = loaded.card["recipe"]["language"]
-        write_text(html, render("explain.html", title="Why these labels", entries=entries, language=language))
+        explained = list(explained)
+        write_page(html, loaded, explained)  # before printing, which a closed pipe would cut short
         say(f"Wrote {html}.")
+    for identifier, explanation in explained:
+        _show(identifier, explanation, top)
+
+
+def _show(identifier: str | int, explanation: "Explanation", top: int) -> None:
+    prediction, words = explanation.prediction, explanation.words
+    if prediction.label is None:
+        print(f"declined ({prediction.reason})  {identifier}")
+    else:
+        also = f", also {', '.join(prediction.labels[1:])}" if prediction.labels[1:] else ""
+        print(f"{prediction.label} ({prediction.confidence:.3f}){also}  {identifier}")
+    if explanation.rival:
+        shown = [word for word in words[:top] if word[1] > 0] + [word for word in words[-top:] if word[1] < 0]
+        for word, contribution in shown:
+            print(f"  {contribution:+8.3f}  {'for' if contribution > 0 else 'against':7}  {word}")
+        if len(words) > len(shown):
+            rest = sum(value for _, value in words) - sum(value for _, value in shown)
+            print(f"  {rest:+8.3f}  {len(words) - len(shown)} other word(s)")
+        print(f"  {explanation.bias:+8.3f}  bias\n  {explanation.margin:+8.3f}  margin over {explanation.rival}")
+    print()

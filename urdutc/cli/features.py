@@ -25,12 +25,12 @@ def command(inputs: Inputs, top: int, style: str, **settings: Any) -> None:
     Example:
       urdutc features news4.jsonl --scorer chi --top 50
     """
-    from urdutc.experiments.tables import terms_table, top_terms
-    from urdutc.training.dataset import Dataset, usable
+    from urdutc.experiments.report_tables import terms_table
+    from urdutc.experiments.top_terms import list_terms
     from urdutc.training.recipe import Recipe
 
-    recipe = Recipe(**options.recipe_settings(settings))
-    terms = top_terms(Dataset.build(usable(inputs.documents(), say), recipe), recipe, top)
+    recipe = Recipe.of(options.given_settings(settings))
+    terms = list_terms(inputs.documents(), recipe, top, say)
     if style == "json":
         print(json.dumps(terms, ensure_ascii=False, indent=2))
     else:

@@ -5,17 +5,17 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
-from urdutc.atomic import check_writable
 from urdutc.cli.console import Messages, say
 from urdutc.cli.options import Decorator, Listed, combine
-from urdutc.corpus.document import Document, Item, Unreadable, clean_label
-from urdutc.errors import SettingError
-from urdutc.text.encoding import damage
+from urdutc.documents import Document, Item, Unreadable
+from urdutc.errors import ignore
+from urdutc.text.damage import damage
 
 _READING = {
     "format": click.option(
@@ -29,6 +29,9 @@ _READING = {
 }
 _LABELLED = {
     "label_column": click.option("--label-column", metavar="C", help="The column with the label."),
+    "label_separator": click.option(
+        "--label-separator", metavar="S", help="What stands between several labels in one cell, the main one first."
+    ),
     "categories": click.option(
         "--categories", type=Listed(), help="Of EMILLE, Reuters or WebKB; or all. Default: the paper's."
     ),
@@ -46,56 +49,43 @@ class Inputs:
     passages: int | None = None
     messages: Messages = field(default_factory=Messages)
 
-    def items(self, paths: tuple[str, ...] | None = None, **more: Any) -> Iterator[Item]:
+    def items(self, paths: tuple[str, ...] | None = None, labelled: bool = False) -> Iterator[Item]:
         """Streams every document, and reports each failure as it passes."""
-        for item in self._read(self.paths if paths is None else paths, more):
+        for item in chain(self._typed(), self._read(self.paths if paths is None else paths, labelled)):
             if isinstance(item, Unreadable):
                 self.messages.fail(item.message)
             yield item
 
     def documents(self, paths: tuple[str, ...] | None = None, labelled: bool = True) -> list[Document]:
         from urdutc.corpus.passages import split_passages
-        from urdutc.corpus.reading import gather
+        from urdutc.files.reading import gather
 
-        documents = gather(item for item in self.items(paths, labelled=labelled) if isinstance(item, Document))
+        documents = gather(self.items(paths, labelled), on_error=ignore)
         if not documents:
             raise click.ClickException("No document could be read.")
         return list(split_passages(documents, self.passages)) if self.passages else documents
 
-    def _read(self, paths: tuple[str, ...], more: dict[str, Any]) -> Iterator[Item]:
+    def protect(self, output: Path | None, *also: str | None) -> None:
+        if output is not None:
+            from urdutc.files.output import protect_inputs
+
+            protect_inputs(output, filter(None, (*self.paths, *also)))
+
+    def _typed(self) -> Iterator[Item]:
         for number, text in enumerate(self.texts, 1):
             text = os.fsencode(text).decode(errors="surrogateescape") if os.name == "posix" else text  # in any locale
             name, problem = f"text:{number}", damage(text)
-            yield Unreadable(name, f"--text {number}: {problem}.") if problem else Document(name, text)
-        if paths:
-            from urdutc.corpus.options import ReadOptions
-            from urdutc.corpus.reading import stream
+            yield Unreadable(name, problem.at(f"--text {number}")) if problem else Document(name, text)
 
-            options = ReadOptions(**self.reading, **more, note=self.messages.note, warn=say)
-            for path in paths:
-                # Several folders side by side are classes, as they would be inside one folder.
-                label = clean_label(Path(path).resolve().name) if len(paths) > 1 and os.path.isdir(path) else None
-                for item in stream(path, options):
-                    if label and isinstance(item, Document):
-                        item.label = item.label or label
-                    yield item
+    def _read(self, paths: tuple[str, ...], labelled: bool) -> Iterator[Item]:
+        if not paths:
+            return
+        from urdutc.files.options import ReadOptions
+        from urdutc.files.reading import read_paths
 
-    def protect(self, output: Path | None, *also: str | None) -> None:
-        """Refuses an output that is one of the inputs, by any name, or lies in an input folder already."""
-        if output is None:
-            return
-        check_writable(output)
-        if not output.is_file():
-            return
-        for path in filter(None, (*self.paths, *also)):
-            if path == "-":
-                same = os.path.samestat(os.fstat(sys.stdin.fileno()), output.stat())
-            elif os.path.isdir(path):
-                same = output.resolve().is_relative_to(Path(path).resolve())
-            else:
-                same = os.path.exists(path) and output.samefile(path)
-            if same:
-                raise SettingError(f"{output} is also an input, and would be overwritten. Choose another output.")
+        if not labelled and any(" " in path and not os.path.exists(path) for path in paths):
+            say("An argument is a path. To give a text itself, use --text.")
+        yield from read_paths(paths, ReadOptions(**self.reading, labelled=labelled, note=self.messages.note, warn=say))
 
 
 def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorator:

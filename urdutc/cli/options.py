@@ -7,6 +7,11 @@ from typing import Any
 import click
 
 Decorator = Callable[[Any], Any]
+# Spelled out, since the table of scorers needs scipy and --help shouldn't wait for it. A test compares the two.
+SCORER_NAMES = (
+    "ig, chi, gr, su, oner, fa, cfs, chi-avg, chi-max, ig-ovr, chi-ovr, mi, df, gini, dia, cmfs, ocfs, dfpfs, ece, "
+    "igx, chix, mix, dfx, ginix, diax, cmfsx, ocfsx, dfpfsx, bns, dfs, ndm"
+)
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -94,14 +99,15 @@ terms = combine(
     click.option("--aggregation", type=click.Choice(["max", "avg", "sum"]), help="How per-class scores are combined."),
     click.option("--cfs-candidates", type=int, metavar="N", help="How many top terms CFS searches. Default: 1000."),
 )
-scorer = click.option("--scorer", metavar="S", help="ig (default), chi, or any other in docs/methods.md.")
+scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCORER_NAMES}.")
 one_model = combine(
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),
     click.option(
         "--classifier",
         metavar="C",
-        help="See docs/methods.md. Default: nb under 1,000 documents, else svm.",
+        help="svm, nb or nb-bernoulli; to ablate, also svm-poly, svm-rbf, knn or c45. "
+        "Default: nb under 1,000 documents, else svm.",
     ),
 )
 fitting = combine(
@@ -126,7 +132,7 @@ fitting = combine(
 )
 
 
-def recipe_settings(given: dict[str, Any]) -> dict[str, Any]:
+def given_settings(given: dict[str, Any]) -> dict[str, Any]:
     return {
         name: dict(value) if name == "class_weights" else value for name, value in given.items() if value is not None
     }

@@ -6,7 +6,7 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.inputs import Inputs, text_inputs
-from urdutc.corpus.document import Document
+from urdutc.documents import Document
 from urdutc.text.preprocessor import Preprocessor
 
 

@@ -23,8 +23,8 @@ def command(model: str | None, host: str, port: int) -> None:
     """
     require("fastapi", "serve")
     uvicorn = require("uvicorn", "serve")
-    from urdutc.integrations.web import create_app
     from urdutc.model.model import load
+    from urdutc.web.app import create_app
 
     app = create_app(load(model))
     try:

@@ -26,18 +26,17 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
       urdutc train labelled.csv -o mine.urdutc
       urdutc train archive/ -o mine.urdutc --classifier svm --pairs --title-rows
     """
-    from urdutc.training.dataset import field_values, usable
+    from urdutc.model.card import describe_scores
     from urdutc.training.recipe import Recipe
     from urdutc.training.trainer import train_documents
 
-    recipe = Recipe(**options.recipe_settings(settings))
+    recipe = Recipe.of(options.given_settings(settings))
     inputs.protect(output)
     with working("Training"):
-        documents = usable(inputs.documents(), say)
-        model = train_documents(documents, recipe, field_values(documents, source_field) if source_field else None, say)
+        model = train_documents(inputs.documents(), recipe, source_field, say)
     model.save(output)
-    card = model.card
-    say(f"{len(documents):,} documents: " + ", ".join(f"{label} {n:,}" for label, n in card["data"]["labels"].items()))
+    card, data = model.card, model.card["data"]
+    say(f"{data['documents']:,} documents: " + ", ".join(f"{label} {n:,}" for label, n in data["labels"].items()))
     say(card["summary"])
-    say(card["calibration"] + (f" Macro-F1 on them: {card['scores']['macro_f1']:.1%}." if card["scores"] else ""))
+    say(card["calibration"] + (f" On them, {describe_scores(card['scores'])}." if card["scores"] else ""))
     say(f"Wrote {output}.")

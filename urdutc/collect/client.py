@@ -8,8 +8,9 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from urdutc.corpus.options import MEGABYTE, ignore
+from urdutc.errors import ignore
 from urdutc.extras import require
+from urdutc.files.options import MEGABYTE
 from urdutc.version import __version__
 
 AGENT = "urdutc"

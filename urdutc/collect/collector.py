@@ -13,11 +13,12 @@ from urdutc.collect.client import FetchError, HostUnavailableError, PoliteClient
 from urdutc.collect.discovery import Listing, first_listings, read_listing
 from urdutc.collect.extractors import EXTRACTORS
 from urdutc.collect.outlets import Outlet
-from urdutc.collect.selection import Aim, Selection, url_hash
+from urdutc.collect.selection import CollectionPlan, Selection, url_hash
 from urdutc.collect.state import State
-from urdutc.corpus.document import Document, corpus_hash
-from urdutc.corpus.writing import write_jsonl
-from urdutc.text.encoding import decode, printable
+from urdutc.documents import Document, corpus_hash
+from urdutc.files.writing import write_jsonl
+from urdutc.text.damage import printable
+from urdutc.text.encoding import decode, find_encoding
 
 _MOST_LISTINGS = 10_000  # of one outlet in one run, against paging that never ends
 
@@ -33,15 +34,15 @@ class Collector:
     progress: Callable[[int, int], None]
     _stopped: set[str] = field(default_factory=set)
 
-    def collect(self, aim: Aim, crawl: list[str]) -> Selection:
+    def collect(self, plan: CollectionPlan, crawl: list[str]) -> Selection:
         """Goes through the pages in one fixed order, so that a resumed run ends as an unbroken one would."""
         for key in crawl:
-            self._discover(key, aim)
-        selection = Selection(aim)
+            self._discover(key, plan)
+        selection = Selection(plan)
         pages: list[tuple[str, Candidate, Article | None]] = [*self.state.articles()]
         pages += [(key, candidate, None) for key in crawl for candidate in self.state.waiting(key)]
         # A page last changed after the period was probably published after it too, so those come last.
-        pages.sort(key=lambda page: (page[1].modified > aim.until, url_hash(page[1].url)))
+        pages.sort(key=lambda page: (page[1].modified > plan.until, url_hash(page[1].url)))
         for key, candidate, article in pages:
             if key not in self.outlets:
                 continue
@@ -49,7 +50,7 @@ class Collector:
                 article = self.fetch(key, candidate)
             if article:
                 selection.offer(self.outlets[key], candidate, article)
-                self.progress(len(selection.documents), sum(aim.quotas.values()))
+                self.progress(len(selection.documents), sum(plan.quotas.values()))
         return selection
 
     def fetch(self, key: str, candidate: Candidate) -> Article | None:
@@ -68,9 +69,9 @@ class Collector:
         self.state.finish_page(candidate.url, article, None)
         return article
 
-    def _discover(self, key: str, aim: Aim) -> None:
+    def _discover(self, key: str, plan: CollectionPlan) -> None:
         outlet = self.outlets[key]
-        queue = deque(first_listings(outlet, aim.since, aim.until) + self.state.unread_listings(key))
+        queue = deque(first_listings(outlet, plan.since, plan.until) + self.state.unread_listings(key))
         tried: set[Listing] = set()
         while queue and key not in self._stopped:
             listing = queue.popleft()
@@ -96,7 +97,8 @@ class Collector:
 
 def _extract(outlet: Outlet, body: bytes) -> Article:
     try:
-        article = EXTRACTORS[outlet.extractor](printable(decode(body)))
+        # A page in no sound encoding is UTF-8 with a stray byte, as where a summary was cut inside a letter.
+        article = EXTRACTORS[outlet.extractor](printable(decode(body, find_encoding(body) or "utf-8")))
     except (ValueError, TypeError, OverflowError, RecursionError) as error:  # data of a shape that no page should have
         raise FetchError("a page that the extractor can't read", lasting=True) from error
     if article is None:

@@ -12,16 +12,21 @@ from platformdirs import user_cache_path
 
 from urdutc.atomic import replacing
 from urdutc.collect.client import user_agent
-from urdutc.corpus.archives import members_of
-from urdutc.corpus.building import Locator, verified
-from urdutc.corpus.options import MEGABYTE
+from urdutc.corpus.building import Locator, in_folder, verified
 from urdutc.corpus.recipes import SourceEntry
-from urdutc.errors import InputError
+from urdutc.errors import InputError, Message
 from urdutc.extras import require
+from urdutc.files.archives import members_of
+from urdutc.files.options import MEGABYTE
 
 _ARCHIVES = "https://codeload.github.com"
 _LARGEST_DOWNLOAD = 4096 * MEGABYTE
 _TIMEOUT = 60
+
+
+def locator(folder: Path | None, note: Callable[[str], None]) -> Locator:
+    """Finds a recipe's sources in the folder or, without one, on GitHub."""
+    return in_folder(folder) if folder else from_github(note)
 
 
 def from_github(note: Callable[[str], None]) -> Locator:
@@ -45,20 +50,23 @@ def from_github(note: Callable[[str], None]) -> Locator:
 def _download(url: str, path: Path) -> None:
     httpx = require("httpx", "collect")
     headers = {"User-Agent": user_agent(None)}
-    remedy = "Try again, or fetch the repository yourself and use --from."
+
+    def failure(cause: str) -> InputError:
+        return InputError(Message(f"{url}: {cause}.", "Try again, or fetch the repository yourself and use {folder}."))
+
     try:
         with (
             httpx.stream("GET", url, headers=headers, timeout=_TIMEOUT, follow_redirects=True) as response,
             path.open("wb") as file,
         ):
             if response.status_code != 200:
-                raise InputError(f"{url}: HTTP {response.status_code}. {remedy}")
+                raise failure(f"HTTP {response.status_code}")
             for part in response.iter_bytes():
                 file.write(part)
                 if file.tell() > _LARGEST_DOWNLOAD:
-                    raise InputError(f"{url}: over {_LARGEST_DOWNLOAD // MEGABYTE} MB. {remedy}")
+                    raise failure(f"over {_LARGEST_DOWNLOAD // MEGABYTE} MB")
     except httpx.HTTPError as error:
-        raise InputError(f"{url}: the download failed ({error}). {remedy}") from error
+        raise failure(f"the download failed ({error})") from error
 
 
 def _keep_files(entry: SourceEntry, url: str, repository: Path, path: Path) -> None:

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from urdutc.collect.article import Article
-from urdutc.corpus.columns import name_key
+from urdutc.files.column_names import name_key
 
 _AGENCIES = re.compile(
     r"(?i)associated press|reuters|agence france|\b(AP|AFP)\b|اے ایف پی|اے پی\b(?! پی)|ایسوسی ایٹڈ پریس|رائٹرز|روئٹرز"

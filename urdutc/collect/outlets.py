@@ -1,30 +1,39 @@
 """The outlets that can be collected, as described in TOML."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
 
 from urdutc.bundled import bundled
 from urdutc.collect.client import site_of
 from urdutc.collect.extractors import EXTRACTORS
-from urdutc.corpus.settings import check_patterns, from_table, read_toml
-from urdutc.errors import InputError
+from urdutc.corpus.toml_files import Pattern, Table, read_toml, validated
 
 _BBC_SITES = ("bbc.com", "bbc.co.uk", "bbci.co.uk")
+Url = Annotated[str, Field(pattern="^https?://")]
 
 
-@dataclass(frozen=True)
-class Outlet:
+class Outlet(Table):
     name: str
     labels: dict[str, str]  # a section, part of the URL or tag, to our label
     extractor: str = "generic"
-    sitemaps: list[str] = field(default_factory=list)
-    feeds: list[str] = field(default_factory=list)
-    wayback_prefixes: list[str] = field(default_factory=list)
-    wayback: str = "https://web.archive.org"
-    hosts: list[str] = field(default_factory=list)  # beyond those of the sitemaps and feeds
-    articles: str = ""  # a pattern that an article's URL contains
-    skip_sitemaps: str = "(?!)"
+    sitemaps: list[Url] = Field(default_factory=list)
+    feeds: list[Url] = Field(default_factory=list)
+    wayback_prefixes: list[str] = Field(default_factory=list)
+    wayback: Url = "https://web.archive.org"
+    hosts: list[str] = Field(default_factory=list)  # beyond those of the sitemaps and feeds
+    articles: Pattern = ""  # what an article's URL contains
+    skip_sitemaps: Pattern = "(?!)"
     delay_factor: float = 1.0
+
+    @model_validator(mode="after")
+    def _can_be_collected(self) -> Self:
+        if self.extractor not in EXTRACTORS:
+            raise ValueError(f"the extractor should be one of {', '.join(EXTRACTORS)}")
+        if not (self.sitemaps or self.feeds or self.wayback_prefixes):
+            raise ValueError("there is nowhere to look without sitemaps, feeds or wayback_prefixes")
+        return self
 
     def sites(self) -> set[str]:
         listings = [*self.sitemaps, *self.feeds, *([self.wayback] if self.wayback_prefixes else [])]
@@ -41,16 +50,4 @@ def load_outlets(path: Path | None) -> tuple[dict[str, Outlet], list[str]]:
     own = read_toml(path) if path else {}
     for name, table in own.items():
         tables[name] = tables.get(name, {"name": name}) | table if isinstance(table, dict) else table
-    outlets = {}
-    for name, table in tables.items():
-        place = f"{path}, [{name}]"
-        outlet = outlets[name] = from_table(Outlet, table, place)
-        check_patterns([outlet.articles, outlet.skip_sitemaps], place)
-        if outlet.extractor not in EXTRACTORS:
-            raise InputError(f"{place}: the extractor should be one of {', '.join(EXTRACTORS)}.")
-        if not (outlet.sitemaps or outlet.feeds or outlet.wayback_prefixes):
-            raise InputError(f"{place}: there is nowhere to look. Add sitemaps, feeds or wayback_prefixes.")
-        for url in [*outlet.sitemaps, *outlet.feeds, outlet.wayback]:
-            if not url.startswith(("http://", "https://")):
-                raise InputError(f"{place}: {url!r} should start with https:// or http://.")
-    return outlets, list(own)
+    return {name: validated(Outlet, table, f"{path}, [{name}]") for name, table in tables.items()}, list(own)

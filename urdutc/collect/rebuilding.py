@@ -9,9 +9,8 @@ from urdutc.collect.collector import Collector
 from urdutc.collect.labelling import without_section_names
 from urdutc.collect.outlets import Outlet
 from urdutc.collect.selection import as_document
-from urdutc.corpus.document import Document
-from urdutc.errors import InputError
-from urdutc.text.encoding import decode
+from urdutc.documents import Document
+from urdutc.errors import InputError, Message
 
 _FIELDS = ("outlet", "url", "fetch_url", "date", "label", "label_origin", "sha256")
 
@@ -28,18 +27,19 @@ class Entry:
 def read_list(path: Path, outlets: dict[str, Outlet]) -> list[Entry]:
     keys = {outlet.name: key for key, outlet in outlets.items()}
     entries = []
-    for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1):
+    for number, line in enumerate(path.read_bytes().split(b"\n"), 1):
         if not line.strip():
             continue
         try:
-            record = json.loads(line)
+            record = json.loads(line.decode("utf-8-sig"))
             outlet, url, fetch_url, date, *rest = (str(record[name]) for name in _FIELDS)
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(
-                f"{path}, line {number}: not a line of a urls.jsonl. It needs {', '.join(_FIELDS)}."
+                f"{path}, line {number}: not a line of a urls.jsonl in UTF-8. It needs {', '.join(_FIELDS)}."
             ) from error
         if outlet not in keys:
-            raise InputError(f"{path}, line {number}: unknown outlet {outlet!r}. Give its settings with --config.")
+            fact = f"{path}, line {number}: unknown outlet {outlet!r}."
+            raise InputError(Message(fact, "Give its settings with {config}."))
         entries.append(Entry(keys[outlet], Candidate(url, fetch_url, published=date), *rest))
     return entries
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from urdutc.collect.article import Article, Candidate, iso_date
 from urdutc.collect.discovery import url_date
-from urdutc.corpus.archives import Member, members_of
 from urdutc.errors import InputError
+from urdutc.files.archives import Member, members_of
 
 Imported = Iterator[tuple[Candidate, Article]]
 

@@ -1,15 +1,19 @@
 """Which of the fetched articles make the corpus."""
 
+import datetime
 import hashlib
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from urdutc.collect.article import Article, Candidate
 from urdutc.collect.labelling import choose_label, is_wire, without_section_names
 from urdutc.collect.outlets import Outlet
-from urdutc.corpus.document import Document
+from urdutc.documents import Document
+from urdutc.errors import Message, SettingError
 from urdutc.text.language import LanguageCheck
-from urdutc.text.tables import bundled_table
+from urdutc.text.word_lists import bundled_list
+from urdutc.validation import unusable
 
 PAPER_SINCE, PAPER_UNTIL = "2011-11-01", "2013-01-31"
 PAPER_QUOTAS = {"politics": 1500, "commerce": 1300, "sports": 1500, "entertainment": 1200}
@@ -17,11 +21,30 @@ _LEAST_WORDS = 20
 
 
 @dataclass(frozen=True)
-class Aim:
+class CollectionPlan:
     since: str
     until: str
     quotas: dict[str, int]
     skip_wire: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        since: datetime.date | None,
+        until: datetime.date | None,
+        quotas: Mapping[str, float] | None,
+        skip_wire: bool,
+    ) -> "CollectionPlan":
+        """What isn't given is the paper's, except that a period with only a start runs until today."""
+        first = since.isoformat() if since else PAPER_SINCE
+        last = (until or datetime.date.today()).isoformat() if until or since else PAPER_UNTIL
+        if last < first:
+            fact = f"The period ends ({last}) before it starts ({first})."
+            raise SettingError(Message(fact, "Give both {since} and {until}."))
+        wanted = quotas or PAPER_QUOTAS
+        if not all(quota >= 0 and float(quota).is_integer() for quota in wanted.values()):
+            raise unusable("quotas", quotas, "whole numbers of documents")
+        return cls(first, last, {label: int(quota) for label, quota in wanted.items()}, skip_wire)
 
 
 def url_hash(url: str) -> str:
@@ -43,28 +66,30 @@ def as_document(outlet: Outlet, candidate: Candidate, article: Article, label: s
 
 
 class Selection:
-    """Takes each article that fits the aim, until its class is full, and counts the reasons for the rest."""
+    """Takes each article that fits the plan, until its class is full, and counts the reasons for the rest."""
 
-    def __init__(self, aim: Aim) -> None:
+    def __init__(self, plan: CollectionPlan) -> None:
         self.documents: list[Document] = []
         self.counts: Counter[str] = Counter()
         self.passed_over: Counter[str] = Counter()
         self.unmapped: Counter[str] = Counter()
-        self._aim = aim
-        self._language = LanguageCheck(bundled_table("language"))
+        self._plan = plan
+        self._language = LanguageCheck(bundled_list("language"))
         self._texts: set[bytes] = set()
 
     def shortfall(self) -> dict[str, int]:
         return {
-            label: quota - self.counts[label] for label, quota in self._aim.quotas.items() if self.counts[label] < quota
+            label: quota - self.counts[label]
+            for label, quota in self._plan.quotas.items()
+            if self.counts[label] < quota
         }
 
     def in_period(self, date: str) -> bool:
-        return self._aim.since <= date <= self._aim.until
+        return self._plan.since <= date <= self._plan.until
 
     def worth_fetching(self, outlet: Outlet, candidate: Candidate) -> bool:
         """False where the listing already shows that the page is of no use."""
-        too_early = candidate.modified and candidate.modified < self._aim.since
+        too_early = candidate.modified and candidate.modified < self._plan.since
         if too_early or (candidate.published and not self.in_period(candidate.published)):
             return False
         found = choose_label(outlet.labels, candidate.url, Article("", "", sections=list(candidate.sections)))
@@ -87,7 +112,7 @@ class Selection:
         if (found := choose_label(outlet.labels, candidate.url, article)) is None:
             self.unmapped[f"{outlet.name}: {' + '.join(dict.fromkeys(article.sections)) or '(no section)'}"] += 1
             return "no label, or two"
-        if self._aim.skip_wire and is_wire(article):
+        if self._plan.skip_wire and is_wire(article):
             return "wire story"
         text = hashlib.sha256(" ".join(article.text.split()).encode(errors="replace")).digest()
         if text in self._texts:

@@ -10,7 +10,7 @@ from pathlib import Path
 from urdutc.collect.article import Article, Candidate
 from urdutc.collect.discovery import Listing
 from urdutc.errors import InputError
-from urdutc.text.encoding import printable
+from urdutc.text.damage import printable
 
 FORMAT = 1
 _SCHEMA = f"""

@@ -1,1 +1,1 @@
-"""Documents: reading, writing, removing duplicates, checking, and building a corpus from a recipe."""
+"""A corpus as a whole: duplicates, checks, passages, and building one from a recipe."""

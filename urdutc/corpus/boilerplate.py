@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from urdutc.corpus.document import Document
+from urdutc.documents import Document
 
 _WINDOW = 6  # words; ordinary turns of phrase are shorter
 _LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.02

@@ -8,16 +8,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from urdutc.atomic import write_text
-from urdutc.corpus.archives import Member, members_of
-from urdutc.corpus.document import Document, Unreadable, corpus_hash, label_key
+from urdutc.atomic import check_writable, write_text
 from urdutc.corpus.duplicates import remove_duplicates
-from urdutc.corpus.layouts import class_and_outlet
-from urdutc.corpus.options import ReadOptions, ignore
-from urdutc.corpus.reading import read_stream
-from urdutc.corpus.recipes import CorpusRecipe, SourceEntry
-from urdutc.corpus.writing import write_jsonl
-from urdutc.errors import InputError
+from urdutc.corpus.recipes import CorpusRecipe, SourceEntry, load_recipe
+from urdutc.documents import Document, Unreadable, corpus_hash, label_key
+from urdutc.errors import InputError, SettingError, ignore
+from urdutc.files.archives import Member, members_of
+from urdutc.files.layouts import class_and_outlet
+from urdutc.files.options import ReadOptions
+from urdutc.files.output import data_suffix
+from urdutc.files.reading import read_stream
+from urdutc.files.writing import write_jsonl
 
 Locator = Callable[[SourceEntry], Path]
 _PACKINGS = ("", ".tar.xz", ".tar.gz", ".tgz", ".tar.bz2", ".tar", ".zip")
@@ -142,8 +143,15 @@ def _cleaned(entry: SourceEntry, path: str, item: Document, identifier: str, lab
     return Document(identifier, clean(item.text), clean(item.title), label, meta | entry.fields)
 
 
-def write_built(documents: list[Document], manifest: dict[str, Any], path: Path) -> dict[str, Any]:
-    """Writes JSONL and, beside it, the manifest with the file's hash."""
+def build_to_file(recipe: str, locate: Locator, path: Path, note: Callable[[str], None]) -> dict[str, Any]:
+    """Writes JSONL and, beside it, the manifest with the file's hash. Gives the manifest."""
+    loaded = load_recipe(recipe)
+    check_writable(path)
+    if data_suffix(path) not in (".jsonl", ".ndjson", ".json", ""):
+        raise SettingError(f"{path}: a built corpus is JSONL. Name it .jsonl, and convert it for other formats.")
+    for terms in dict.fromkeys(entry.terms for entry in loaded.source):
+        note(f"Terms: {terms}")
+    documents, manifest = build_corpus(loaded, locate, note)
     write_jsonl(documents, path)
     manifest = manifest | {"sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
     write_text(f"{path}.manifest.json", json.dumps(manifest, ensure_ascii=False, indent=2) + "\n")

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from urdutc.corpus.boilerplate import find_boilerplate
-from urdutc.corpus.document import Document
 from urdutc.corpus.duplicates import duplicate_groups, has_two_labels
+from urdutc.documents import Document
+from urdutc.errors import Message
 from urdutc.text.language import LanguageCheck
-from urdutc.text.tables import bundled_table
+from urdutc.text.word_lists import bundled_list
 
 _NO_LABEL = "(none)"
 _UNBALANCED = 3  # times as many documents in the largest class as in the smallest
@@ -25,7 +26,7 @@ def check_corpus(
     """Counts, the ids behind them, and `warnings` in words."""
     labels = np.array([document.label or _NO_LABEL for document in documents])
     lengths = np.array([len(document.full_text.split()) for document in documents])
-    language = LanguageCheck(bundled_table("language"))
+    language = LanguageCheck(bundled_list("language"))
     texts = [document.full_text for document in documents]
     groups = duplicate_groups(texts)
     report: dict[str, Any] = {
@@ -62,13 +63,16 @@ def check_corpus(
 
 def _class_warnings(report: dict[str, Any]) -> list[str]:
     sizes = {label: about["documents"] for label, about in report["classes"].items()}
-    warnings = []
+    warnings: list[str] = []
     if unlabelled := sizes.pop(_NO_LABEL, 0):
         warnings.append(f"{unlabelled:,} document(s) have no label, and would be left out of training.")
     if sizes and max(sizes.values()) >= _UNBALANCED * min(sizes.values()):
         warnings.append(
-            f"Unbalanced: the largest class has {max(sizes.values()):,} documents and the smallest "
-            f"{min(sizes.values()):,}. Judge by macro-F1, and try --balance."
+            Message(
+                f"Unbalanced: the largest class has {max(sizes.values()):,} documents and the smallest "
+                f"{min(sizes.values()):,}.",
+                "Judge by macro-F1, and try {balance}.",
+            )
         )
     if thin := [label for label, size in sizes.items() if size < _THIN]:
         warnings.append(f"Under {_THIN} documents, too few for ten folds: {', '.join(thin)}.")
@@ -79,15 +83,16 @@ def _text_warnings(report: dict[str, Any]) -> list[str]:
     findings = {
         "empty": "empty text(s)",
         "not_urdu": "text(s) that aren't Urdu",
-        "near_duplicates": "group(s) of near-duplicates (`corpus convert --dedupe` drops them)",
+        "near_duplicates": "group(s) of near-duplicates",
         "two_labels": "group(s) of duplicates with two labels",
         "overlap": "document(s) that overlap with the second corpus",
     }
-    warnings = []
+    warnings: list[str] = []
     for key, finding in findings.items():
         if found := report.get(key):
             example = " and ".join(map(str, found[0][:2])) if isinstance(found[0], list) else found[0]
-            warnings.append(f"{len(found):,} {finding}, such as {example}")
+            advice = "(converting with {dedupe} drops them)" if key == "near_duplicates" else ""
+            warnings.append(Message(f"{len(found):,} {finding}, such as {example}", advice))
     for phrase in report["boilerplate"]:
         tells = " and ".join(f"the {name} {value!r}" for name, value in phrase["gives_away"].items())
         finding = f"Boilerplate in {phrase['documents']:,} documents" + (f" gives away {tells}" if tells else "")
@@ -97,12 +102,15 @@ def _text_warnings(report: dict[str, Any]) -> list[str]:
 
 def _outlet_warnings(outlets: dict[str, Counter[str]]) -> list[str]:
     totals = sum(outlets.values(), Counter())
-    warnings = []
+    warnings: list[str] = []
     for label, size in sorted(totals.items()):
         expected = {outlet: counts.total() * size / totals.total() for outlet, counts in sorted(outlets.items())}
         if lacking := [o for o, due in expected.items() if due >= _THIN / 2 and outlets[o][label] <= _CONFOUNDED * due]:
             warnings.append(
-                f"The label {label!r} is confounded with the outlet: (almost) none of it comes from "
-                f"{', '.join(lacking)}. Test with benchmark --group-by outlet."
+                Message(
+                    f"The label {label!r} is confounded with the outlet: (almost) none of it comes from "
+                    f"{', '.join(lacking)}.",
+                    "Test with benchmark {group_by} outlet.",
+                )
             )
     return warnings

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.corpus.document import Document
+from urdutc.documents import Document
 from urdutc.text.preprocessor import Preprocessor
 
 SHINGLE_WORDS = 5

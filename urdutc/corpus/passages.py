@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from urdutc.corpus.document import Document
+from urdutc.documents import Document
 
 GROUP = "group"  # documents with the same value in this `meta` field stay in one fold
 
@@ -19,4 +19,4 @@ def split_passages(documents: Iterable[Document], words: int) -> Iterator[Docume
         meta = document.meta | {GROUP: group_of(document) or f"document {place}"}
         for number in range(count):
             text = " ".join(chunks[len(chunks) * number // count : len(chunks) * (number + 1) // count])
-            yield Document(f"{document.id}#{number + 1}", text, label=document.label, meta=meta)
+            yield Document(f"{document.id}#{number + 1}", text, labels=document.labels, meta=meta)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from urdutc.errors import SettingError, check_choice
+from urdutc.errors import Message, SettingError
 from urdutc.experiments.protocol import Protocol
 from urdutc.experiments.runner import Setting
 from urdutc.experiments.significance import ALPHA, corrected_t_test, holm
 from urdutc.training.recipe import Recipe
+from urdutc.validation import check_choice
 
 DEFAULT_STEPS = ("stemming", "stopwords")
 
@@ -48,7 +49,7 @@ def _setting(recipe: Recipe) -> Setting:
 def comparisons(base: Recipe, steps: Sequence[str]) -> list[Comparison]:
     """Stemming and stopwords are crossed with each other. Any other step is changed alone."""
     for step in steps:
-        check_choice("step", step, STEPS)
+        check_choice("steps", step, STEPS)
     contexts: dict[str, dict[str, dict[str, Any]]] = {}
     if set(DEFAULT_STEPS) <= set(steps):
         contexts["stemming"] = {" (stopwords removed)": {}, " (stopwords kept)": {"stopwords": "none"}}
@@ -61,9 +62,8 @@ def comparisons(base: Recipe, steps: Sequence[str]) -> list[Comparison]:
     ]
     for comparison in found:
         if comparison.before == comparison.after:
-            raise SettingError(
-                f"The options leave nothing to compare for {comparison.change}. Drop that option or step."
-            )
+            fact = f"The settings leave nothing to compare for {comparison.change}."
+            raise SettingError(Message(fact, "Drop that setting, or leave the step out of {steps}."))
     return found
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from urdutc.classifiers.catalog import SWEPT
-from urdutc.experiments.tables import METRIC_NAMES, best_per_classifier, best_sweep, classifier_name
+from urdutc.experiments.report_tables import METRIC_NAMES, best_per_classifier, best_sweep, classifier_name
 from urdutc.features.scorers import X_FORMS
 
 _PLAIN_FORM = {x_form: plain for plain, x_form in X_FORMS.items()}

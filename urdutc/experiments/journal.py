@@ -6,12 +6,12 @@ from typing import Any
 
 
 class Journal:
-    """JSON Lines of `{"key": ..., ...}`. A key covers all that the cell depends on."""
+    """JSON Lines of `{"key": ..., ...}`. A key covers all that the cell depends on. With no path, it is memory only."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | None) -> None:
         self._path = path
         self.cells: dict[str, dict[str, Any]] = {}
-        for line in path.read_bytes().splitlines() if path.exists() else []:
+        for line in path.read_bytes().splitlines() if path and path.exists() else []:
             try:
                 cell = json.loads(line)
                 self.cells[cell["key"]] = cell
@@ -19,8 +19,10 @@ class Journal:
                 continue  # cut off by a kill; the cell is simply run again
 
     def add(self, cells: list[dict[str, Any]]) -> None:
+        self.cells.update((cell["key"], cell) for cell in cells)
+        if self._path is None:
+            return
         with self._path.open("ab+") as file:
             file.seek(max(file.tell() - 1, 0))
             mend = b"" if file.read(1) in (b"", b"\n") else b"\n"
             file.write(mend + "".join(json.dumps(cell) + "\n" for cell in cells).encode())
-        self.cells.update((cell["key"], cell) for cell in cells)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.features.chunks import Integers
-from urdutc.features.table import Floats, divide
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.count_table import divide
 
 _CALIBRATION_BINS = 10
 

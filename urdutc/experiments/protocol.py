@@ -1,14 +1,16 @@
 """Which documents an experiment uses, and how they are split."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from urdutc.corpus.document import Document, usual_spellings
-from urdutc.errors import InputError, SettingError
-from urdutc.training.dataset import field_values
-from urdutc.training.folds import Split, group_splits, groups_of, stratified_splits
+from urdutc.corpus.copies import first_copies
+from urdutc.documents import Document, relabelled, with_usual_spellings
+from urdutc.errors import InputError, Message, SettingError, ignore
+from urdutc.training.folds import Split, group_splits, groups_of, stratified_splits, without_leaks
+from urdutc.training.preparation import field_values, usable
+from urdutc.validation import check_count, check_switch
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,11 @@ class Protocol:
         }
 
     def warnings(self) -> list[str]:
-        texts = np.array([hash(document.full_text) for document in self.documents])
+        """Only a fixed test set can share a text with its training part: other splits keep copies together."""
+        texts = np.array(first_copies(self.documents))
         seen = {row for split in self.splits for row in split.test[np.isin(texts[split.test], texts[split.train])]}
-        leak = f"{len(seen):,} test document(s) are also in their training part. See `urdutc corpus check`."
-        return [leak] * bool(seen) + [
+        leaks = [f"{len(seen):,} test document(s) are also in their training part. Check the corpus."] if seen else []
+        return leaks + [
             f"Fold {split.name}: the {part} part has no {', '.join(labels)}."
             for split in self.splits
             for part, labels in self.missing_classes(split).items()
@@ -41,7 +44,7 @@ def _classes(documents: Sequence[Document]) -> np.ndarray:
     return np.unique([document.label or "" for document in documents], return_inverse=True)[1]
 
 
-def sample(documents: Sequence[Document], size: int, seed: int) -> list[Document]:
+def _sampled(documents: Sequence[Document], size: int, seed: int) -> list[Document]:
     """About `size` documents, with the classes in proportion."""
     classes, random = _classes(documents), np.random.RandomState(seed)
     members = (random.permutation(np.flatnonzero(classes == label)) for label in range(classes.max() + 1))
@@ -49,29 +52,42 @@ def sample(documents: Sequence[Document], size: int, seed: int) -> list[Document
     return [documents[place] for place in np.sort(kept)]
 
 
-def shuffle_labels(documents: Sequence[Document], seed: int) -> list[Document]:
+def with_shuffled_labels(documents: Sequence[Document], seed: int) -> list[Document]:
     order = np.random.RandomState(seed).permutation(len(documents))
-    return [replace(document, label=documents[other].label) for document, other in zip(documents, order, strict=True)]
+    return [relabelled(document, documents[other].labels) for document, other in zip(documents, order, strict=True)]
 
 
 def make_protocol(
-    documents: list[Document],
-    folds: int,
-    seed: int,
+    documents: Iterable[Document],
+    *,
+    seed: int = 0,
+    folds: int = 10,
     repeats: int = 1,
-    test: list[Document] | None = None,
+    test: Iterable[Document] | None = None,
     group_by: str | None = None,
+    sample: int | None = None,
+    shuffle_labels: bool = False,
     source_field: str | None = None,
+    note: Callable[[str], None] = ignore,
 ) -> Protocol:
-    if (test is not None) + bool(group_by) + (repeats > 1) > 1:
-        raise SettingError("Give only one of --test, --group-by and --repeats.")
+    folds, repeats = check_count("folds", folds, 2), check_count("repeats", repeats, 1)
+    if sum([test is not None, bool(group_by), repeats > 1]) > 1:
+        raise SettingError(Message("", "Give only one of {test}, {group_by} and {repeats}."))
+    documents = usable(documents, note)
+    if sample is not None:
+        documents = _sampled(documents, check_count("sample", sample, 4), seed)
+    if check_switch("shuffle_labels", shuffle_labels):
+        documents = with_shuffled_labels(documents, seed)
+
     if test is not None:
-        splits = [Split("test", np.arange(len(documents)), len(documents) + np.arange(len(test)))]
-        description = f"a fixed test set of {len(test):,} documents"
-        spelling = usual_spellings(document.label or "" for document in documents + test)
-        documents = [replace(document, label=spelling[document.label or ""]) for document in documents + test]
+        held_out = usable(test, note, for_training=False)
+        splits = [Split("test", np.arange(len(documents)), len(documents) + np.arange(len(held_out)))]
+        description = f"a fixed test set of {len(held_out):,} documents"
+        documents = with_usual_spellings(documents + held_out)
     elif group_by:
-        splits, description = (group_splits(field_values(documents, group_by)), f"leaving out one {group_by} at a time")
+        groups = groups_of(documents)
+        splits = [without_leaks(split, groups) for split in group_splits(field_values(documents, group_by, "group_by"))]
+        description = f"leaving out one {group_by} at a time"
     else:
         classes, groups = _classes(documents), groups_of(documents)
         splits = [
@@ -85,4 +101,5 @@ def make_protocol(
             raise InputError(
                 f"Fold {split.name} leaves fewer than two classes to train on. Add documents, or split otherwise."
             )
-    return Protocol(documents, splits, description, field_values(documents, source_field) if source_field else None)
+    sources = field_values(documents, source_field, "source_field") if source_field else None
+    return Protocol(documents, splits, description, sources)

@@ -3,8 +3,7 @@
 import base64
 import io
 import json
-from dataclasses import asdict, replace
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,48 +11,32 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from urdutc.atomic import replacing, write_text
-from urdutc.corpus.document import corpus_hash
-from urdutc.experiments import figures, tables
-from urdutc.experiments.protocol import Protocol
+from urdutc.experiments import figures
+from urdutc.experiments import report_tables as tables
+from urdutc.experiments.report_tables import Table
 from urdutc.experiments.runner import Results
-from urdutc.experiments.tables import Table
+from urdutc.experiments.top_terms import top_terms
 from urdutc.pages import render
 from urdutc.training.recipe import Recipe
-from urdutc.version import __version__
 
 _FIGURES = ("curves", "pairs", "sweeps", "differences")
 _FIGURE_FORMATS = ("png", "svg", "pdf")
 _TOP_TERMS = 15
 
 
-def run_record(command: str, protocol: Protocol, base: Recipe) -> dict[str, Any]:
-    """What it takes to repeat the run."""
-    versions = {"urdutc": __version__} | {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
-    return {
-        "command": command,
-        "documents": len(protocol.documents),
-        "corpus_sha256": corpus_hash(protocol.documents),
-        "protocol": protocol.description,
-        "seed": base.seed,
-        "recipe": asdict(base),
-        "versions": versions,
-        "warnings": protocol.warnings(),
-    }
-
-
-def write_benchmark(folder: Path, results: Results, record: dict[str, Any], base: Recipe, metric: str) -> Table:
-    """Returns the table that leads the report."""
-    summary = tables.summarize(results.table)
+def write_benchmark(
+    folder: Path, results: Results, summary: pd.DataFrame, record: dict[str, Any], base: Recipe, metric: str
+) -> None:
     best = tables.best_per_classifier(summary, metric)
     dataset = results.datasets[""]
-    lead = tables.settings_table("The best setting of each classifier", best)
+    lead = tables.best_table(summary, metric)
     sections = {
         "Scores by scorer": [tables.grid_table(summary, row, metric) for _, row in best.iterrows()],
         "Confusion matrices, summed over the folds": [
             tables.confusion_table(r, dataset.labels) for _, r in best.iterrows()
         ],
         "Top terms, over the whole corpus": [
-            tables.terms_table(scorer, tables.top_terms(dataset, replace(base, scorer=scorer), _TOP_TERMS))
+            tables.terms_table(scorer, top_terms(dataset, replace(base, scorer=scorer), _TOP_TERMS))
             for scorer in summary.scorer.unique()
         ],
     }
@@ -64,13 +47,11 @@ def write_benchmark(folder: Path, results: Results, record: dict[str, Any], base
     )
     _write(folder, "Benchmark", results, summary, record, lead, remark, sections, drawn)
     (folder / "comparisons.csv").unlink(missing_ok=True)
-    return lead
 
 
 def write_ablation(
-    folder: Path, results: Results, record: dict[str, Any], base: Recipe, verdicts: pd.DataFrame
-) -> Table:
-    summary = tables.summarize(results.table)
+    folder: Path, results: Results, summary: pd.DataFrame, record: dict[str, Any], base: Recipe, verdicts: pd.DataFrame
+) -> None:
     dataset = next(iter(results.datasets.values()))
     lead = tables.verdict_table(verdicts)
     sections = {
@@ -79,9 +60,7 @@ def write_ablation(
             tables.confusion_table(r, dataset.labels) for _, r in summary.iterrows()
         ],
         "Top terms, over the whole corpus": [
-            replace(
-                tables.terms_table(base.scorer, tables.top_terms(data, base, _TOP_TERMS)), title=f"Top terms: {variant}"
-            )
+            replace(tables.terms_table(base.scorer, top_terms(data, base, _TOP_TERMS)), title=f"Top terms: {variant}")
             for variant, data in results.datasets.items()
         ],
     }
@@ -102,7 +81,6 @@ def write_ablation(
         {"differences": figures.differences(verdicts)},
     )
     write_text(folder / "comparisons.csv", verdicts.to_csv(index=False, lineterminator="\n"))
-    return lead
 
 
 def _write(

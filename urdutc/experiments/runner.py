@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,15 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from urdutc.classifiers.catalog import CLASSIFIERS, SWEPT
-from urdutc.corpus.document import corpus_hash
+from urdutc.documents import corpus_hash
 from urdutc.experiments.journal import Journal
 from urdutc.experiments.metrics import averages, confusion_matrix, weighted_auc
 from urdutc.experiments.protocol import Protocol
 from urdutc.parallel import ordered_map
 from urdutc.training.dataset import Dataset
-from urdutc.training.fitting import Fit
 from urdutc.training.folds import Split
-from urdutc.training.recipe import Recipe
+from urdutc.training.recipe import Recipe, recorded
+from urdutc.training.training_part import TrainingPart
 from urdutc.version import __version__
 
 Progress = Callable[[int, int], None]
@@ -54,7 +55,7 @@ class Results:
 
 def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
     dataset, split = datasets[job.variant], job.split
-    fit = Fit(dataset, split.train, job.cells[0][1])
+    part = TrainingPart(dataset, split.train, job.cells[0][1])
     truth, width = dataset.classes[split.test], len(dataset.labels)
 
     def space_of(cell: tuple[str, Recipe]) -> tuple[str, str]:
@@ -64,17 +65,17 @@ def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
     with threadpool_limits(1):  # the cores go to folds, and sums don't depend on the machine's threads
         for _, group in groupby(sorted(job.cells, key=space_of), space_of):
             cells = list(group)
-            space = fit.space(cells[0][1])
-            problem = fit.problem(space, cells[0][1], split.test)
+            space = part.feature_space(cells[0][1])
+            vectors = part.fold_vectors(space, cells[0][1], split.test)
             for key, recipe in cells:
                 started = time.perf_counter()
-                predicted, seen = CLASSIFIERS[recipe.classifier or ""].run(problem.under(recipe))
+                predicted, seen = CLASSIFIERS[recipe.classifier or ""].run(vectors.under(recipe))
                 seconds = time.perf_counter() - started
                 scores = np.full((len(truth), width), _NEVER)
-                scores[:, fit.classes] = seen
-                confusion = confusion_matrix(truth, fit.classes[predicted], width)
+                scores[:, part.classes] = seen
+                confusion = confusion_matrix(truth, part.classes[predicted], width)
                 measures = averages(confusion) | {"auc": weighted_auc(truth, scores), "seconds": round(seconds, 4)}
-                sizes = {"selected": len(space.columns), "vocabulary": fit.table.vocabulary_size}
+                sizes = {"selected": len(space.columns), "vocabulary": part.table.vocabulary_size}
                 finished.append({"key": key, **measures, **sizes, "confusion": confusion.tolist()})
     return finished
 
@@ -86,7 +87,7 @@ def _digest(*parts: Any) -> str:
 def run_settings(
     protocol: Protocol,
     settings: Sequence[Setting],
-    folder: Path,
+    folder: Path | None = None,
     jobs: int = 0,
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
@@ -96,8 +97,7 @@ def run_settings(
     datasets = {name: Dataset.build(protocol.documents, recipe, protocol.sources) for name, recipe in variants.items()}
     corpus = _digest(__version__, corpus_hash(protocol.documents), protocol.sources)
     word_lists = {name: _digest(dataset.preprocessor.__getstate__()) for name, dataset in datasets.items()}
-    folder.mkdir(parents=True, exist_ok=True)
-    journal = Journal(folder / "cells.jsonl")
+    journal = Journal(folder / "cells.jsonl" if folder else None)
 
     rows, pending = [], []
     for split in protocol.splits:
@@ -129,4 +129,19 @@ def _describe(setting: Setting) -> dict[str, Any]:
         **({"variant": setting.variant} if setting.variant else {}),
         **{name: getattr(recipe, name) for name in ("scorer", "classifier", "features", "weighting")},
         **{name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in SWEPT},
+    }
+
+
+def run_record(command: str, protocol: Protocol, base: Recipe, idle: set[str]) -> dict[str, Any]:
+    """What it takes to repeat the run."""
+    versions = {"urdutc": __version__} | {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
+    return {
+        "command": command,
+        "documents": len(protocol.documents),
+        "corpus_sha256": corpus_hash(protocol.documents),
+        "protocol": protocol.description,
+        "seed": base.seed,
+        "recipe": recorded(base, idle),
+        "versions": versions,
+        "warnings": protocol.warnings(),
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from urdutc.features.table import Floats
+from urdutc.features.arrays import Floats
 
 ALPHA = 0.05
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from urdutc.features.arrays import Floats
+from urdutc.features.count_table import CountTable, divide, x_log_x
 from urdutc.features.formulas import symmetrical_uncertainty, term_entropy
-from urdutc.features.table import CountTable, Floats, divide, x_log_x
 
 _OPEN_SUBSETS = 5
 _STALE_EXPANSIONS = 5

@@ -12,24 +12,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from urdutc.features.arrays import Integers, slots_of
 
+Keys = NDArray[np.uint64]
 _SPACE, _RARE = 0, 255
 _KEY_BYTES = 8
 _SLOT_BITS = 18
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
-_MASKS = np.array([(1 << 8 * length) - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
-
-# The byte of each character. The last entry stands for all later ones, none of which is a space.
-_BYTES = np.full(0x3002, _RARE, np.uint8)
-_COMMON = [*range(0x21, 0x7F), *range(0x60C, 0x670), *map(ord, "ٰٹپچڈڑژکگںھہۂۃیےۓ۔۰۱۲۳۴۵۶۷۸۹‘’“”–…")]
-_BYTES[_COMMON] = np.arange(1, len(_COMMON) + 1)
-_BYTES[[code for code in [*range(0xA1), 0x1680, *range(0x2000, 0x2060), 0x3000] if chr(code).isspace()]] = _SPACE
+_MASK_OF_LENGTH = np.array([(1 << 8 * length) - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
 
 
-def slots_of(keys: NDArray[np.int64 | np.uint64], bits: int) -> Integers:
-    """Fibonacci hashing of 64-bit keys."""
-    return (keys.view(np.uint64) * _SPREAD >> np.uint64(64 - bits)).view(np.int64)
+def _byte_of_character() -> NDArray[np.uint8]:
+    """A byte of its own for each common character. The last entry stands for all later ones: none is a space."""
+    common = [*range(0x21, 0x7F), *range(0x60C, 0x670), *map(ord, "ٰٹپچڈڑژکگںھہۂۃیےۓ۔۰۱۲۳۴۵۶۷۸۹‘’“”–…")]
+    spaces = [code for code in [*range(0xA1), 0x1680, *range(0x2000, 0x2060), 0x3000] if chr(code).isspace()]
+    table = np.full(0x3002, _RARE, np.uint8)
+    table[common] = np.arange(1, len(common) + 1)
+    table[spaces] = _SPACE
+    return table
 
 
 class Chunks(NamedTuple):
@@ -40,38 +39,51 @@ class Chunks(NamedTuple):
 
 class ChunkIndex:
     def __init__(self, separators: str) -> None:
-        self._bytes = _BYTES.copy()
-        self._bytes[list(map(ord, separators))] = _SPACE
         self.numbers: dict[str, int] = defaultdict(count().__next__)
+        self._byte_of = _byte_of_character()
+        self._byte_of[list(map(ord, separators))] = _SPACE
         self._slot_key = np.zeros(1 << _SLOT_BITS, np.uint64)  # no chunk's key is 0
         self._slot_number = np.zeros(1 << _SLOT_BITS, np.int32)
 
     def number(self, texts: list[str]) -> Chunks:
-        joined = " ".join(["", *texts, " " * _KEY_BYTES])
-        codes = self._bytes.take(np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32), mode="clip")
-        filled = codes != _SPACE
+        joined = " ".join(["", *texts, " " * _KEY_BYTES])  # the padding lets every key read a full eight bytes
+        code_points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32)
+        packed = self._byte_of.take(code_points, mode="clip")
+        filled = packed != _SPACE
         edges = np.flatnonzero(filled[1:] != filled[:-1]) + 1
         starts, ends = edges[::2], edges[1::2]
-        lengths = ends - starts
-        eight_bytes_from = np.ndarray(len(codes) - _KEY_BYTES + 1, "<u8", codes, strides=(1,))
-        keys = eight_bytes_from[starts] & _MASKS.take(lengths, mode="clip")
+
+        def from_dict(places: Integers) -> Integers:
+            known, bounds = self.numbers, zip(starts[places].tolist(), ends[places].tolist(), strict=True)
+            return np.array([known[joined[start:end]] for start, end in bounds], np.int64)
+
+        keys, has_key = _keys(packed, starts, ends)
         slots = slots_of(keys, _SLOT_BITS)
         numbers = self._slot_number[slots].astype(np.int64)
 
-        def look_up(places: Integers) -> list[int]:
-            known = self.numbers
-            return [known[joined[a:b]] for a, b in zip(starts[places].tolist(), ends[places].tolist(), strict=True)]
+        missed = np.flatnonzero((self._slot_key[slots] != keys) & has_key)
+        _, first_of_key, key_of_miss = np.unique(keys[missed], return_index=True, return_inverse=True)
+        distinct = missed[first_of_key]
+        numbers[missed] = from_dict(distinct)[key_of_miss]
+        self._remember(slots[distinct], keys[distinct], numbers[distinct])
 
-        keyless = lengths > _KEY_BYTES
-        keyless[starts.searchsorted(np.flatnonzero(codes == _RARE), "right") - 1] = True
-        missed = np.flatnonzero((self._slot_key[slots] != keys) & ~keyless)
-        _, firsts, which = np.unique(keys[missed], return_index=True, return_inverse=True)
-        firsts = missed[firsts]
-        numbers[missed] = np.array(look_up(firsts), np.int64)[which]
-        numbers[keyless] = look_up(np.flatnonzero(keyless))
-        firsts = firsts[np.unique(slots[firsts], return_index=True)[1]]  # one writer for each slot
-        self._slot_key[slots[firsts]] = keys[firsts]
-        self._slot_number[slots[firsts]] = numbers[firsts]
+        keyless = np.flatnonzero(~has_key)
+        numbers[keyless] = from_dict(keyless)
 
         text_ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
         return Chunks(numbers, np.diff(starts.searchsorted(text_ends)), edges)
+
+    def _remember(self, slots: Integers, keys: Keys, numbers: Integers) -> None:
+        """Of the keys that want one slot, the first gets it, so that the slot's key and number agree."""
+        slots, first = np.unique(slots, return_index=True)
+        self._slot_key[slots] = keys[first]
+        self._slot_number[slots] = numbers[first]
+
+
+def _keys(packed: NDArray[np.uint8], starts: Integers, ends: Integers) -> tuple[Keys, NDArray[np.bool_]]:
+    """Each chunk's bytes as an integer, and whether that identifies it: not if it is long or has a rare character."""
+    lengths = ends - starts
+    eight_bytes_from = np.ndarray(len(packed) - _KEY_BYTES + 1, "<u8", packed, strides=(1,))
+    has_key = lengths <= _KEY_BYTES
+    has_key[starts.searchsorted(np.flatnonzero(packed == _RARE), "right") - 1] = False
+    return eight_bytes_from[starts] & _MASK_OF_LENGTH.take(lengths, mode="clip"), has_key

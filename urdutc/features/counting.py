@@ -6,21 +6,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from urdutc.features.chunks import Integers
-from urdutc.features.encoder import Encoder
+from urdutc.features.arrays import Integers
+from urdutc.features.encoder import Encoded, Encoder
+from urdutc.features.lookup import TermLookup
 from urdutc.features.subwords import subwords as find_subwords
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor
 
-
-def _tally(rows: Integers, keys: Integers, row_count: int) -> tuple[Integers, Any]:
-    distinct, columns = np.unique(keys, return_inverse=True)
-    ones = np.ones(len(rows), np.float32)
-    # Through COO: scipy 1.13.0 doesn't add up repeated entries when it makes a CSR matrix directly.
-    return distinct, sparse.coo_matrix((ones, (rows, columns)), (row_count, len(distinct))).tocsr()
+_NONE = np.empty(0, np.int64)
 
 
-def count_terms(
+def count_all_terms(
     texts: Sequence[str],
     preprocessor: Preprocessor,
     pairs: bool = False,
@@ -32,22 +28,37 @@ def count_terms(
     Nothing is pruned or ordered by frequency, so no row's counts depend on another row: the matrix can be
     made once and then split into folds.
     """
-    encoder = Encoder(preprocessor)
-    encoded = encoder.encode(texts)
-    words = sorted(word for word in encoder.words if not (drop_numbers and word[0].isdigit()))
-    position = np.full(len(encoder.words), -1)
-    position[[encoder.words[word] for word in words]] = np.arange(len(words))
+    encoded = Encoder(preprocessor).encode(texts)
+    words = sorted(word for word in encoded.new_words if not (drop_numbers and word[0].isdigit()))
+    singles = np.arange(len(words))
+    pair_keys = _all_pairs(encoded, TermLookup(Terms(words, singles, _NONE, _NONE))) if pairs else _NONE
+    subword_keys = np.unique(find_subwords(words)[1]) if subwords else _NONE
+    lookup = TermLookup(Terms(words, singles, pair_keys, subword_keys))
+    return lookup.terms, _count(encoded, lookup)
 
-    word = position[encoded.word]
-    singles, counts = _tally(encoded.text[word >= 0], word[word >= 0], len(texts))
-    blocks = [counts]
-    pair_keys = subword_keys = np.empty(0, np.int64)
-    if pairs:
-        first, second = word[:-1], word[1:]
-        found = (encoded.text[:-1] == encoded.text[1:]) & (first >= 0) & (second >= 0)
-        pair_keys, block = _tally(encoded.text[1:][found], (first * len(words) + second)[found], len(texts))
-        blocks.append(block)
-    if subwords:
-        subword_keys, spelling = _tally(*find_subwords(words), len(words))
-        blocks.append(counts @ spelling)
-    return Terms(words, singles, pair_keys, subword_keys), sparse.hstack(blocks, "csr").sorted_indices()
+
+def count_known_terms(texts: Sequence[str], preprocessor: Preprocessor, lookup: TermLookup) -> Any:
+    return _count(Encoder(preprocessor).encode(texts), lookup)
+
+
+def _all_pairs(encoded: Encoded, lookup: TermLookup) -> Integers:
+    position = lookup.positions(encoded.new_words)[encoded.word]
+    first, second = position[:-1], position[1:]
+    found = (encoded.text[:-1] == encoded.text[1:]) & (first >= 0) & (second >= 0)
+    return np.unique((first * len(lookup.terms.words) + second)[found])
+
+
+def _count(encoded: Encoded, lookup: TermLookup) -> Any:
+    """`encoded` is from a new encoder, whose new words are all its words."""
+    words, shape = encoded.new_words, (len(encoded.chunks.per_text), len(lookup.terms))
+    tokens, columns = lookup.words_and_pairs(encoded.text, lookup.positions(words)[encoded.word])
+    counts = _tally(encoded.text[tokens], columns, shape)
+    if len(lookup.terms.subwords):
+        spelling = _tally(*lookup.subwords(words), (len(words), shape[1]))
+        counts = counts + _tally(encoded.text, encoded.word, (shape[0], len(words))) @ spelling
+    return counts.sorted_indices()
+
+
+def _tally(rows: Integers, columns: Integers, shape: tuple[int, int]) -> Any:
+    # Through COO: scipy 1.13.0 doesn't add up repeated entries when it makes a CSR matrix directly.
+    return sparse.coo_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape).tocsr()

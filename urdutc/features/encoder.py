@@ -3,36 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from urdutc.features.chunks import ChunkIndex, Chunks, Integers
-from urdutc.text.preprocessor import Preprocessor
-
-
-class GrowingArray:
-    """An array that rows are appended to in amortized constant time."""
-
-    def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
-        self._store: NDArray[Any] = np.empty((0, *row_shape), dtype)
-        self.rows = self._store
-
-    def extend(self, rows: Any) -> None:
-        start, end = len(self.rows), len(self.rows) + len(rows)
-        if end > len(self._store):
-            self._store = np.empty((2 * end, *self._store.shape[1:]), self._store.dtype)
-            self._store[:start] = self.rows
-        if len(rows):
-            self._store[start:end] = rows
-        self.rows = self._store[:end]
-
-
-def spans(starts: Integers, lengths: Integers) -> Integers:
-    """The ranges `start .. start + length`, one after another."""
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+from urdutc.features.arrays import GrowingArray, Integers, spans
+from urdutc.features.chunks import ChunkIndex, Chunks
+from urdutc.text.preprocessor import Preprocessor, analyzer_of
 
 
 class Encoded(NamedTuple):
@@ -50,8 +27,8 @@ class Encoder:
     """Gives each new chunk and word the next number."""
 
     def __init__(self, preprocessor: Preprocessor) -> None:
-        self._preprocessor = preprocessor
-        self._index = ChunkIndex(preprocessor._separators)
+        self._analyzer = analyzer_of(preprocessor)
+        self._index = ChunkIndex(self._analyzer.separators)
         self.chunks = self._index.numbers
         self.words: dict[str, int] = defaultdict(count().__next__)
         self._first_word = GrowingArray(np.int32)  # by chunk: where its words are in `_words_of_chunks`
@@ -60,7 +37,7 @@ class Encoder:
 
     def encode(self, texts: Iterable[str]) -> Encoded:
         known_chunks, known_words = len(self.chunks), len(self.words)
-        chunks = self._index.number(list(map(self._preprocessor._prepare, texts)))
+        chunks = self._index.number(list(map(self._analyzer.prepare, texts)))
         if new_chunks := _last_keys(self.chunks, known_chunks):
             self._learn(new_chunks)
         sizes = self._word_count.rows.take(chunks.number)
@@ -69,7 +46,7 @@ class Encoder:
         return Encoded(text, word, chunks, sizes, new_chunks, _last_keys(self.words, known_words))
 
     def _learn(self, chunks: list[str]) -> None:
-        tokens = self._preprocessor._analyze("\n".join(chunks) + "\n")
+        tokens = self._analyzer.tokens("\n".join(chunks) + "\n")
         self.words["\n"] = -1
         numbers = np.fromiter(map(self.words.__getitem__, tokens), np.int32, len(tokens))
         del self.words["\n"]

@@ -1,23 +1,25 @@
 """The vectorizer and the selector as scikit-learn estimators."""
 
 from collections.abc import Iterable
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from urdutc.errors import InputError, SettingError, check_choice
-from urdutc.features.counting import count_terms
+from urdutc.errors import InputError
+from urdutc.features.count_table import CountTable
+from urdutc.features.counting import count_all_terms, count_known_terms
+from urdutc.features.lookup import TermLookup
 from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, rank_terms
-from urdutc.features.table import CountTable
+from urdutc.features.terms import Terms
 from urdutc.features.weighting import WEIGHTINGS, inverse_document_frequency, weigh_matrix
-from urdutc.text.preprocessor import Preprocessor, as_texts
+from urdutc.text.preprocessor import STEPS, Preprocessor
+from urdutc.text.values import as_texts
+from urdutc.validation import check_choice, check_feature_count, check_switch
 
 
 class UrduVectorizer(TransformerMixin, BaseEstimator):
@@ -56,31 +58,33 @@ class UrduVectorizer(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Iterable[str], y: Any = None, **fit_params: Any) -> Any:
         check_choice("weighting", self.weighting, WEIGHTINGS)
-        steps = ("stem", "stopwords", "normalizer", "tokenizer", "keep_diacritics", "language")
-        self.preprocessor_ = Preprocessor(**{step: getattr(self, step) for step in steps})
-        names, counts = self._count(X)
-        if not names:
+        self.preprocessor_ = Preprocessor(**{step: getattr(self, step) for step in STEPS})
+        pairs, subwords = check_switch("pairs", self.pairs), check_switch("subwords", self.subwords)
+        terms, counts = count_all_terms(as_texts(X), self.preprocessor_, pairs, subwords)
+        if not len(terms):
             raise InputError("The texts have no terms: they are empty, or hold only stopwords.")
-        self.vocabulary_ = {name: column for column, name in enumerate(names)}
+        self._lookup = TermLookup(terms)
+        self.vocabulary_ = {terms.name(column): column for column in range(len(terms))}
         self.idf_ = inverse_document_frequency(counts.getnnz(axis=0), counts.shape[0])
         return weigh_matrix(self.weighting, counts, self.idf_)
 
     def transform(self, X: Iterable[str]) -> Any:
         check_is_fitted(self)
-        names, counts = self._count(X)
-        columns = np.array([self.vocabulary_.get(name, -1) for name in names], int)
-        known = counts[:, columns >= 0]
-        shape = counts.shape[0], len(self.vocabulary_)
-        counts = sparse.csr_matrix((known.data, columns[columns >= 0][known.indices], known.indptr), shape)
+        counts = count_known_terms(as_texts(X), self.preprocessor_, self._lookup)
         return weigh_matrix(self.weighting, counts, self.idf_)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), object)
 
-    def _count(self, X: Iterable[str]) -> tuple[list[str], Any]:
-        terms, counts = count_terms(as_texts(X), self.preprocessor_, self.pairs, self.subwords)
-        return list(map(terms.name, range(len(terms)))), counts
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the vocabulary alone, so that the lookup is free to change."""
+        return {name: value for name, value in super().__getstate__().items() if name != "_lookup"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "vocabulary_" in state:
+            self._lookup = TermLookup(Terms.from_names(list(self.vocabulary_)))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -113,8 +117,7 @@ class TermSelector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
-        if self.k != "all" and not (isinstance(self.k, Integral) and self.k > 0):
-            raise SettingError(f'k should be a positive whole number or "all", not {self.k!r}.')
+        check_feature_count("k", self.k)
         options = ScorerOptions(self.prior, self.aggregation, self.cfs_candidates)
         self.ranking_ = rank_terms(CountTable.count(X, y), self.scorer, options)
         self.scores_ = self.ranking_.scores

@@ -6,7 +6,8 @@ A whole-table score has shape (V,). A local score has shape (K, V), and `scorers
 import numpy as np
 from scipy.special import ndtri
 
-from urdutc.features.table import CountTable, Floats, divide, x_log_x
+from urdutc.features.arrays import Floats
+from urdutc.features.count_table import CountTable, divide, x_log_x
 
 
 def _class_entropy(table: CountTable) -> float:

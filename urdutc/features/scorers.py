@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.errors import SettingError, check_choice
+from urdutc.errors import Message, SettingError
 from urdutc.features import formulas
+from urdutc.features.arrays import Floats
 from urdutc.features.cfs import search_subset
-from urdutc.features.table import CountTable, Floats, divide
+from urdutc.features.count_table import CountTable, divide
+from urdutc.validation import check_choice, check_count
 
 PRIORS = ("documents", "mass")
 AGGREGATIONS = ("max", "avg", "sum")
@@ -97,10 +99,23 @@ SCORERS: dict[str, Scorer] = {
 
 def check_scorer(name: str, options: ScorerOptions) -> None:
     check_choice("scorer", name, SCORERS)
-    check_choice("prior", options.prior or PRIORS[0], PRIORS)
-    check_choice("aggregation", options.aggregation or AGGREGATIONS[0], AGGREGATIONS)
+    check_count("cfs_candidates", options.cfs_candidates, 1, 10_000)
+    if options.prior is not None:
+        check_choice("prior", options.prior, PRIORS)
+    if options.aggregation is not None:
+        check_choice("aggregation", options.aggregation, AGGREGATIONS)
     if (name, options.aggregation) in (("diax", "avg"), ("dia", "sum")):
-        raise SettingError(f"{name} with aggregation {options.aggregation} gives every term 1. Use max.")
+        fact = f"{name} with the aggregation {options.aggregation} gives every term 1."
+        raise SettingError(Message(fact, "Set {aggregation} to max."))
+
+
+def options_read(name: str, options: ScorerOptions) -> set[str]:
+    """The options that can change this scorer's scores."""
+    scorer = SCORERS[name]
+    if isinstance(scorer, _Local):
+        has_prior = scorer.imbalance_aware or (options.aggregation or scorer.aggregation) == "avg"
+        return {"aggregation", "prior"} if has_prior else {"aggregation"}
+    return {"ece": {"prior"}, "cfs": {"cfs_candidates"}}.get(name, set())
 
 
 @dataclass(frozen=True)

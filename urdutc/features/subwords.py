@@ -1,10 +1,11 @@
 """Character n-grams inside words, each packed into one integer. Needs numpy only."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from urdutc.features.chunks import Integers
+from urdutc.features.arrays import Integers
 
 SHORTEST, LONGEST = 2, 5
 _BITS = 12  # holds the Latin and Arabic scripts exactly; later scripts share codes
@@ -31,3 +32,11 @@ def subword_name(key: int) -> str:
     """In brackets, with an underscore for the edge of the word."""
     codes = [key >> _BITS * place & _MASK for place in reversed(range(LONGEST))]
     return "[" + "".join(chr(code) for code in codes if code).replace(" ", "_") + "]"
+
+
+def subword_key(name: str) -> int:
+    """The inverse of `subword_name`."""
+    key = 0
+    for character in re.sub("^_|_$", " ", name[1:-1]):
+        key = key << _BITS | ord(character)
+    return key

@@ -1,11 +1,12 @@
 """A vocabulary of three kinds of term. Needs numpy only."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from urdutc.features.chunks import Integers
-from urdutc.features.subwords import subword_name
+from urdutc.features.arrays import Integers
+from urdutc.features.subwords import subword_key, subword_name
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,17 @@ class Terms:
     singles: Integers  # positions in `words`
     pairs: Integers  # first * len(words) + second
     subwords: Integers  # keys from `subwords`
+
+    @classmethod
+    def from_names(cls, names: Sequence[str]) -> "Terms":
+        """From the `name` of every column of a whole vocabulary, in order."""
+        grams = [name for name in names if name[0] == "[" and name[-1] == "]"]
+        others = [name.split(" ") for name in names[: len(names) - len(grams)]]
+        words = [parts[0] for parts in others if len(parts) == 1]
+        position = {word: place for place, word in enumerate(words)}
+        pairs = [position[first] * len(words) + position[second] for first, second in others[len(words) :]]
+        subwords = list(map(subword_key, grams))
+        return cls(words, np.arange(len(words)), np.array(pairs, np.int64), np.array(subwords, np.int64))
 
     def __len__(self) -> int:
         return len(self.singles) + len(self.pairs) + len(self.subwords)

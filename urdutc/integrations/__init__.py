@@ -1,1 +1,1 @@
-"""urdutc inside other programs: a spaCy pipeline and a web service."""
+"""urdutc inside other programs: a spaCy pipeline."""

@@ -9,13 +9,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from urdutc.model import storage
-from urdutc.model.model import Model, load
+from urdutc.model.model import Model, load, scorer_of
 
 _FILE = "model.urdutc"
 
 
 class Component:
-    """Fills `doc.cats` with probabilities, and `doc._.urdutc_label` and `doc._.urdutc_reason`."""
+    """Fills `doc.cats` with probabilities, and `doc._.urdutc_label`, `urdutc_labels` and `urdutc_reason`."""
 
     def __init__(self, path: str | None, labels: list[str] | None, min_confidence: float) -> None:
         self._path, self._labels, self._min_confidence = path, labels, min_confidence
@@ -41,6 +41,7 @@ class Component:
             for doc, prediction in zip(batch, predictions, strict=True):
                 doc.cats.update(prediction.scores)
                 doc._.urdutc_label, doc._.urdutc_reason = prediction.label, prediction.reason
+                doc._.urdutc_labels = prediction.labels
                 yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -52,7 +53,7 @@ class Component:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.to_bytes(self._model._parameters, self._model.card)
+        return storage.to_bytes(scorer_of(self._model).parameters, self._model.card)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._loaded = Model(*storage.from_bytes(data, "the pipeline's urdutc component"))
@@ -60,7 +61,7 @@ class Component:
 
 
 def _register_extensions() -> None:
-    for name in ("urdutc_label", "urdutc_reason"):
+    for name in ("urdutc_label", "urdutc_labels", "urdutc_reason"):
         if not Doc.has_extension(name):
             Doc.set_extension(name, default=None)
 

@@ -11,6 +11,13 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
 
 
+def describe_scores(scores: dict[str, float]) -> str:
+    main = f"macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}"
+    if "set_micro_f1" not in scores:
+        return main
+    return f"{main} for the main label, and micro-F1 over sets of labels {scores['set_micro_f1']:.1%}"
+
+
 def render_card(card: dict[str, Any]) -> str:
     """`sections` maps further headings to Markdown, for what only the model's maker knows."""
     data, meanings = card["data"], card.get("meanings", {})
@@ -30,7 +37,5 @@ def render_card(card: dict[str, Any]) -> str:
         parts += [f"## {heading}", text]
     parts += ["## Calibration", card["calibration"]]
     if scores := card["scores"]:
-        parts[-1] += (
-            f" On those documents, macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}."
-        )
+        parts[-1] += f" On those documents, {describe_scores(scores)}."
     return "\n\n".join([*parts, "## Recipe", settings]) + "\n"

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.features.terms import Terms
+from urdutc.model.decisions import decide
 from urdutc.model.matching import Matches
 from urdutc.model.prediction import Prediction
+from urdutc.model.scoring import TextScorer
 
 _PUNCTUATION = "۔،؛؟٪.,;:!?()[]{}<>\"'‘’“”«»-–—…"
 
@@ -47,7 +49,21 @@ def pieces(explanation: Explanation) -> Iterator[tuple[str, float]]:
     yield explanation.text[position:], 0.0
 
 
-def locate(text: str, matches: Matches, terms: Terms, by_term: NDArray[np.float64]) -> list[tuple[int, int, float]]:
+def explain(scorer: TextScorer, text: str, chosen: list[int]) -> Explanation:
+    parameters = scorer.parameters
+    matches, vectors, scores = scorer.trace([text])
+    [prediction] = decide(scores, parameters, chosen).predictions()
+    if prediction.label is None or len(chosen) < 2:
+        return Explanation(text, prediction)
+    best, rival = (chosen[place] for place in np.argsort(-scores.margins[0, chosen], kind="stable")[:2])
+    lead = parameters.weights[best, vectors.columns].astype(float) - parameters.weights[rival, vectors.columns]
+    by_term = vectors.values * lead
+    bias = float(parameters.bias[best]) - float(parameters.bias[rival])
+    spans = _locate(text, matches, parameters.terms, by_term)
+    return Explanation(text, prediction, parameters.labels[rival], bias + float(by_term.sum()), bias, spans)
+
+
+def _locate(text: str, matches: Matches, terms: Terms, by_term: NDArray[np.float64]) -> list[tuple[int, int, float]]:
     """Shares each term's contribution equally among its occurrences, and a pair's between its two words."""
     _, term, occurrences = np.unique(matches.column, return_inverse=True, return_counts=True)
     share = (by_term / occurrences)[term]

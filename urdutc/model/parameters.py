@@ -21,10 +21,33 @@ class Calibration:
     sharpness: float = 1.0
     length_exponent: float = 0.0
 
-    def probabilities(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
+    def logits(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
+        """The best label's is 0."""
         scale = self.sharpness * np.maximum(matches, 1) ** self.length_exponent
-        odds = np.exp((margins - margins.max(axis=1, keepdims=True)) * scale[:, None])
+        return (margins - margins.max(axis=1, keepdims=True)) * scale[:, None]
+
+    def probabilities(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
+        odds = np.exp(self.logits(margins, matches))
         return odds / odds.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class FurtherLabels:
+    """A label applies beside the main one where its `strength` reaches its threshold.
+
+    With a `rivalry` of 1, the strength is the log of its probability of being the main label. With 0, it is its
+    lead over the average label, which a very clear main label doesn't drown.
+    """
+
+    rivalry: float
+    thresholds: tuple[float, ...]
+
+    def strength(self, logits: NDArray[np.float64]) -> NDArray[np.float64]:
+        rivals = np.log(np.exp(logits).sum(axis=1, keepdims=True))
+        return logits - self.rivalry * rivals - (1 - self.rivalry) * logits.mean(axis=1, keepdims=True)
+
+    def apply(self, logits: NDArray[np.float64]) -> NDArray[np.bool_]:
+        return self.strength(logits) >= self.thresholds
 
 
 @dataclass(frozen=True)
@@ -38,3 +61,4 @@ class Parameters:
     weights: NDArray[np.float32]  # (labels, terms)
     bias: NDArray[np.float32]  # (labels,)
     calibration: Calibration
+    further: FurtherLabels | None = None  # for a model that can give several labels

@@ -1,6 +1,7 @@
 """The answer for one text."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 EMPTY = "empty"
 NOT_URDU = "not_urdu"
@@ -11,8 +12,9 @@ UNREADABLE = "unreadable"
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """`scores` maps labels to probabilities, and `confidence` is the highest of them.
+    """`label` is the main label, and `labels` every label that applies, the main one first.
 
+    `scores` maps labels to their probabilities of being the main one, and `confidence` is the highest of them.
     When the model declines, `label` is None and `reason` says why. Only `low_confidence` keeps its scores.
     """
 
@@ -20,3 +22,17 @@ class Prediction:
     confidence: float = 0.0
     scores: dict[str, float] = field(default_factory=dict)
     reason: str | None = None
+    labels: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not self.labels and self.label is not None:
+            object.__setattr__(self, "labels", [self.label])
+
+
+def _restore(prediction: Prediction, state: list[Any]) -> None:
+    """Pickles of 1.0 lack the last field."""
+    Prediction.__init__(prediction, *state)
+
+
+# Set from outside, because early releases of Python 3.11 replace a frozen dataclass's own.
+Prediction.__setstate__ = _restore  # type: ignore[attr-defined]

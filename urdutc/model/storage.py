@@ -15,10 +15,10 @@ from urdutc.atomic import replacing
 from urdutc.errors import ModelFileError
 from urdutc.features.terms import Terms
 from urdutc.features.weighting import WEIGHTINGS
-from urdutc.model.parameters import Calibration, Parameters
-from urdutc.text.preprocessor import Preprocessor
+from urdutc.model.parameters import Calibration, FurtherLabels, Parameters
+from urdutc.text.preprocessor import restore_preprocessor
 
-FORMAT = 1
+FORMAT = 2  # the newest that is read; a model is written in the lowest that can hold it
 _MANIFEST = "urdutc.json"
 _LARGEST_CONTENT = 2 << 30
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
@@ -28,12 +28,14 @@ _NONSENSE = (ValueError, LookupError, TypeError, AttributeError)
 def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
     """The same model gives the same bytes. Arrays are stored as they are, which loads faster."""
     terms = parameters.terms
-    manifest = {
-        "format": FORMAT,
+    manifest: dict[str, Any] = {
+        "format": 1,
         "labels": parameters.labels,
         "weighting": parameters.weighting,
         "calibration": asdict(parameters.calibration),
     }
+    if parameters.further:
+        manifest |= {"format": 2, "further": asdict(parameters.further)}
     documents = {
         _MANIFEST: manifest,
         "card.json": card,
@@ -110,7 +112,7 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         raise ValueError("its labels, terms and weighting don't agree")
     return Parameters(
         labels,
-        Preprocessor._restore(document("preprocessing")),
+        restore_preprocessor(document("preprocessing")),
         document("language"),
         terms,
         manifest["weighting"],
@@ -118,4 +120,12 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         array("weights", np.float32, len(labels), len(terms)),
         array("bias", np.float32, len(labels)),
         Calibration(**{key: float(value) for key, value in manifest["calibration"].items()}),
+        _further_labels(manifest["further"], len(labels)) if manifest["format"] > 1 else None,
     )
+
+
+def _further_labels(stored: dict[str, Any], labels: int) -> FurtherLabels:
+    further = FurtherLabels(float(stored["rivalry"]), tuple(map(float, stored["thresholds"])))
+    if len(further.thresholds) != labels or not np.isfinite([further.rivalry, *further.thresholds]).all():
+        raise ValueError("it should have a threshold for each label")
+    return further

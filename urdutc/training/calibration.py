@@ -6,19 +6,14 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.metrics import f1_score
 
-from urdutc.classifiers.linear import LINEAR
-from urdutc.errors import InputError
-from urdutc.features.chunks import Integers
-from urdutc.features.table import Floats
-from urdutc.model.parameters import Calibration
+from urdutc.features.arrays import Floats, Integers
+from urdutc.model.parameters import Calibration, FurtherLabels
 from urdutc.training.dataset import Dataset
-from urdutc.training.fitting import Fit, document_weights
-from urdutc.training.folds import Split, group_splits, stratified_splits
+from urdutc.training.further_labels import fit_rule, given_labels, typical_rule
+from urdutc.training.held_out import FOLDS, HeldOut, hold_out
 from urdutc.training.recipe import Recipe
+from urdutc.training.training_part import document_weights
 
-_FOLDS = 5
-_ENOUGH_HELD_OUT = 5000
-_LEAST_HELD_OUT = 10
 # Used when there is too little to hold out, and as the start and the weak prior of a fit.
 _TYPICAL = {"svm": Calibration(2.0, 0.0), "nb": Calibration(1.0, -0.5), "nb-bernoulli": Calibration(1.0, -0.5)}
 
@@ -26,62 +21,39 @@ _TYPICAL = {"svm": Calibration(2.0, 0.0), "nb": Calibration(1.0, -0.5), "nb-bern
 @dataclass(frozen=True)
 class Calibrated:
     calibration: Calibration
+    further: FurtherLabels | None  # where some document has several labels
     method: str
     scores: dict[str, float]
 
 
-def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split], str]:
-    """Whole sources where there are several, since new text will come from yet another. Else folds."""
-    classes = dataset.classes
-    if dataset.sources.max() < 2 * _FOLDS:
-        splits, how = group_splits(dataset.sources.astype(str).tolist()), "one source at a time"
-    else:
-        splits, how = stratified_splits(classes, dataset.sources, _FOLDS, seed), "several whole sources at a time"
-    splits = [s for s in splits if len(s.test) <= len(s.train) and len(set(classes[s.train])) == len(dataset.labels)]
-    if sum(len(split.test) for split in splits) < _LEAST_HELD_OUT:
-        folds = min(_FOLDS, int(groups.max()) + 1)
-        splits, how = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
-    held_out = np.cumsum([0] + [len(split.test) for split in splits])
-    return [split for split, before in zip(splits, held_out, strict=False) if before < _ENOUGH_HELD_OUT], how
-
-
 def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
-    classifier = recipe.classifier or "svm"
-    splits, how = _splits(dataset, groups, recipe.seed)
-    parts = []
-    for split in splits:
-        # A class that would be missing from the training part stays in it.
-        stays = ~np.isin(dataset.classes[split.test], dataset.classes[split.train])
-        train, test = np.sort(np.r_[split.train, split.test[stays]]), split.test[~stays]
-        if not len(test):
-            continue
-        rows, places = dataset.with_short_forms(test)
-        fit = Fit(dataset, train, recipe)
-        try:
-            problem = fit.problem(fit.space(recipe), recipe, rows)
-        except InputError:  # this part has no terms
-            continue
-        margins = LINEAR[classifier](problem).margins(problem.test)
-        parts.append((margins, problem.test.getnnz(axis=1), test[places], rows == test[places]))
-    if sum(part[3].sum() for part in parts) < _LEAST_HELD_OUT:
+    typical = _TYPICAL[recipe.classifier or "svm"]
+    if (held := hold_out(dataset, groups, recipe)) is None:
         method = "Too few documents to calibrate: the scores use a typical scale, and are not true probabilities."
-        return Calibrated(_TYPICAL[classifier], method, {})
+        return Calibrated(typical, typical_rule(len(dataset.labels)) if dataset.has_label_sets else None, method, {})
+    weights = document_weights(dataset, held.documents, replace(recipe, class_weights={})) * (held.known_terms > 0)
+    calibration = fit_calibration(held.margins, held.known_terms, dataset.classes[held.documents], weights, typical)
+    logits = calibration.logits(held.margins, held.known_terms)
+    further = fit_rule(logits, dataset.membership[held.documents]) if dataset.has_label_sets else None
 
-    margins, matches, documents, whole = map(np.concatenate, zip(*parts, strict=True))
-    classes = dataset.classes[documents]
-    weights = document_weights(dataset, documents, replace(recipe, class_weights={}))
-    calibration = fit_calibration(margins, matches, classes, weights * (matches > 0), _TYPICAL[classifier])
-    method = f"Probabilities were calibrated on {whole.sum():,} documents, held out {how}."
-    if thin := [
-        label for label, size in zip(dataset.labels, np.bincount(dataset.classes), strict=True) if size < _FOLDS
-    ]:
+    method = f"Probabilities were calibrated on {held.is_whole.sum():,} documents, held out {held.method}."
+    sizes = dataset.membership.sum(axis=0)
+    if thin := [label for label, size in zip(dataset.labels, sizes, strict=True) if size < FOLDS]:
         method += f" Too thin to calibrate alone, and scaled like the other classes: {', '.join(thin)}."
-    truth, predicted = classes[whole], margins[whole].argmax(axis=1)
+    return Calibrated(calibration, further, method, _scores(dataset, held, logits, further))
+
+
+def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> dict[str, float]:
+    documents = held.documents[held.is_whole]
+    truth, predicted = dataset.classes[documents], held.margins[held.is_whole].argmax(axis=1)
     scores = {
         "macro_f1": f1_score(truth, predicted, labels=np.unique(truth), average="macro"),
         "accuracy": np.mean(truth == predicted),
     }
-    return Calibrated(calibration, method, {name: round(float(score), 4) for name, score in scores.items()})
+    if further:
+        given = given_labels(further, logits[held.is_whole])
+        scores["set_micro_f1"] = f1_score(dataset.membership[documents], given, average="micro")
+    return {name: round(float(score), 4) for name, score in scores.items()}
 
 
 def fit_calibration(

@@ -1,102 +1,85 @@
 """All the settings of one model. docs/training.md explains each."""
 
-import math
 import os
-from dataclasses import dataclass, field, replace
-from numbers import Integral, Real
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import partial
 from typing import Any
 
 from urdutc.classifiers.catalog import CLASSIFIERS
-from urdutc.errors import SettingError, check_choice
-from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, check_scorer
+from urdutc.errors import Message, SettingError
+from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, check_scorer, options_read
 from urdutc.features.weighting import WEIGHTINGS
-from urdutc.text.preprocessor import Preprocessor
+from urdutc.text.analyzer import NORMALIZERS, TOKENIZERS
+from urdutc.text.preprocessor import LANGUAGES, STEPS, Preprocessor, check_stopwords
+from urdutc.validation import check_choice, check_count, check_feature_count, check_number, check_switch, unusable
 
 SMALL_CORPUS = 1000  # documents; below this, Zia et al. advise naive Bayes
 _BAYES_FEATURES, _WORD_FEATURES, _RICH_FEATURES = 500, 5000, 60_000
 
-# name: (kind, least, most)
-_RANGES: dict[str, tuple[Any, float, float]] = {
-    "cfs_candidates": (Integral, 1, 10_000),
-    "concentration": (Real, 0, 10),
-    "cost": (Real, 1e-9, math.inf),
-    "neighbours": (Integral, 1, math.inf),
-    "degree": (Integral, 1, 20),
-    "balance": (Real, 0, 1),
-    "seed": (Integral, 0, 2**32 - 1),
-}
+
+def _check_class_weights(setting: str, weights: Any) -> dict[str, float]:
+    if not hasattr(weights, "items"):
+        raise unusable(setting, weights, "a mapping of labels to weights")
+    return {str(label): check_number(setting, weight, 1e-9) for label, weight in weights.items()}
+
+
+def _checked(default: Any, check: Callable[..., Any], **limits: Any) -> Any:
+    """A field whose value `check` vets and makes plain. If its default is None, None is allowed."""
+    return field(default=default, metadata={"check": partial(check, **limits)})
 
 
 @dataclass(frozen=True)
 class Recipe:
-    language: str = "ur"
-    normalizer: str = "default"
-    keep_diacritics: bool = False
-    tokenizer: str = "default"
-    stopwords: str = "default"
-    stem: bool = False
+    language: str = _checked("ur", check_choice, choices=LANGUAGES)
+    normalizer: str = _checked("default", check_choice, choices=NORMALIZERS)
+    keep_diacritics: bool = _checked(False, check_switch)
+    tokenizer: str = _checked("default", check_choice, choices=TOKENIZERS)
+    stopwords: str = _checked("default", check_stopwords)
+    stem: bool = _checked(False, check_switch)
 
-    pairs: bool = False
-    subwords: bool = False
-    drop_numbers: bool = False
+    pairs: bool = _checked(False, check_switch)
+    subwords: bool = _checked(False, check_switch)
+    drop_numbers: bool = _checked(False, check_switch)
 
-    scorer: str = "ig"
-    features: int | str | None = None
+    scorer: str = "ig"  # `check_scorer` vets it, with the prior and the aggregation
+    features: int | str | None = _checked(None, check_feature_count)
     prior: str | None = None
     aggregation: str | None = None
-    cfs_candidates: int = CFS_CANDIDATES
+    cfs_candidates: int = _checked(CFS_CANDIDATES, check_count, least=1, most=10_000)
 
-    weighting: str | None = None
-    concentration: float = 0.0
+    weighting: str | None = _checked(None, check_choice, choices=WEIGHTINGS)
+    concentration: float = _checked(0.0, check_number, least=0, most=10)
+    title_rows: bool = _checked(False, check_switch)
+    balance: float = _checked(0.0, check_number, least=0, most=1)
+    class_weights: dict[str, float] = field(default_factory=dict, metadata={"check": _check_class_weights})
 
-    title_rows: bool = False
-    balance: float = 0.0
-    class_weights: dict[str, float] = field(default_factory=dict)
-
-    classifier: str | None = None
-    cost: float = 1.0
-    intercept: bool = True
-    neighbours: int = 13
-    distance_weighted: bool = False
-    degree: int = 1
-    gamma: float | None = None
-    seed: int = 0
+    classifier: str | None = _checked(None, check_choice, choices=CLASSIFIERS)
+    cost: float = _checked(1.0, check_number, least=1e-9)
+    intercept: bool = _checked(True, check_switch)
+    neighbours: int = _checked(13, check_count, least=1)
+    distance_weighted: bool = _checked(False, check_switch)
+    degree: int = _checked(1, check_count, least=1, most=20)
+    gamma: float | None = _checked(None, check_number, least=0)
+    seed: int = _checked(0, check_count, least=0, most=2**32 - 1)
 
     def __post_init__(self) -> None:
-        # Plain values, which a card and a journal can store, in place of numpy's numbers and of paths.
-        for name, value in vars(self).items():
-            plain = (
-                value.item()
-                if hasattr(value, "item")
-                else os.fspath(value)
-                if isinstance(value, os.PathLike)
-                else value
-            )
-            object.__setattr__(self, name, plain)
-        object.__setattr__(self, "class_weights", {str(label): float(w) for label, w in self.class_weights.items()})
+        for setting in fields(self):
+            value, check = getattr(self, setting.name), setting.metadata.get("check")
+            if check and not (value is None and setting.default is None):
+                object.__setattr__(self, setting.name, check(setting.name, value))
         check_scorer(self.scorer, self.scorer_options())
-        check_choice("classifier", self.classifier or "svm", CLASSIFIERS)
-        check_choice("weighting", self.weighting or "tfidf", WEIGHTINGS)
-        if self.features not in (None, "all") and not (isinstance(self.features, Integral) and self.features > 0):
-            raise SettingError(f"features should be a positive whole number or all, not {self.features!r}.")
-        for name, (kind, least, most) in _RANGES.items():
-            if not (isinstance(value := getattr(self, name), kind) and least <= value <= most):
-                whole = "whole " if kind is Integral else ""
-                raise SettingError(f"{name} should be a {whole}number from {least} to {most}, not {value!r}.")
-        if not 0 <= (self.gamma or 0) < math.inf:
-            raise SettingError(f"gamma should be 0 (for 1 / features) or more, not {self.gamma}.")
-        if not all(0 < weight < math.inf for weight in self.class_weights.values()):
-            raise SettingError("Each class weight should be a number above 0.")
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Recipe":
+        names = [setting.name for setting in fields(cls)]
+        for name in settings:
+            if name not in names:
+                raise SettingError(f"Unknown setting {name!r}. Choose from: {', '.join(names)}.")
+        return cls(**settings)
 
     def preprocessor(self) -> Preprocessor:
-        return Preprocessor(
-            stem=self.stem,
-            stopwords=self.stopwords,
-            normalizer=self.normalizer,
-            tokenizer=self.tokenizer,
-            keep_diacritics=self.keep_diacritics,
-            language=self.language,
-        )
+        return Preprocessor(**{step: getattr(self, step) for step in STEPS})
 
     def scorer_options(self) -> ScorerOptions:
         return ScorerOptions(self.prior, self.aggregation, self.cfs_candidates)
@@ -108,3 +91,40 @@ class Recipe:
         features = self.features or (_RICH_FEATURES if self.pairs or self.subwords else usual)
         weighting = "binary" if classifier == "nb-bernoulli" else self.weighting or CLASSIFIERS[classifier].weighting
         return replace(self, classifier=classifier, features=features, weighting=weighting)
+
+    def idle_settings(self) -> dict[str, str]:
+        """Of a settled recipe, those that the other settings leave without effect, each with the reason as advice."""
+        idle = {}
+        for name in dict.fromkeys(name for entry in CLASSIFIERS.values() for name in entry.settings):
+            readers = [classifier for classifier, entry in CLASSIFIERS.items() if name in entry.settings]
+            if self.classifier not in readers:
+                idle[name] = f"the classifier is {self.classifier}, and it is for {', '.join(readers)}"
+        for name in {"prior", "aggregation", "cfs_candidates"} - options_read(self.scorer, self.scorer_options()):
+            idle[name] = f"the scorer {self.scorer} doesn't use it here"
+        if self.weighting != "tfidf":
+            idle["concentration"] = f"the weighting is {self.weighting}, and it needs {{weighting}} tfidf"
+        if self.language == "en":
+            idle |= dict.fromkeys(("normalizer", "keep_diacritics"), "it is for Urdu")
+        return idle
+
+
+def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], None]) -> set[str]:
+    """The settings that have no effect in any of the recipes. Warns of those that were changed from their defaults."""
+    recipes = list(settled)
+    idle = {
+        name: reason
+        for name, reason in recipes[0].idle_settings().items()
+        if all(name in recipe.idle_settings() for recipe in recipes)
+    }
+    if asked.weighting and all(recipe.weighting != asked.weighting for recipe in recipes):
+        warn(Message("", "{weighting} has no effect: nb-bernoulli is always binary."))
+    for name, default in asdict(Recipe()).items():
+        if name in idle and getattr(asked, name) != default:
+            warn(Message("", f"{{{name}}} has no effect: {idle[name]}."))
+    return set(idle)
+
+
+def recorded(recipe: Recipe, idle: set[str]) -> dict[str, Any]:
+    """For a card or a report: the settings that had an effect, and no path of this machine."""
+    settings = asdict(recipe) | {"stopwords": os.path.basename(recipe.stopwords)}
+    return {name: value for name, value in settings.items() if name not in idle}

@@ -1,0 +1,1 @@
+"""Labelling a stream of documents into a file or a pipe."""

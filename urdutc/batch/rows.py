@@ -1,0 +1,135 @@
+"""Decisions as rows, and rows as text. Runs in the worker processes too, and makes no object per prediction."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from urdutc.batch.kept_columns import Rows
+from urdutc.files.table_output import delimited, to_json
+from urdutc.model.decisions import Decisions
+from urdutc.model.model import Model, decisions_of, gives_several_labels
+from urdutc.model.prediction import UNREADABLE
+
+_DIGITS = 6
+_quoted = cache(to_json)  # for labels and reasons, which are few
+
+
+@dataclass
+class Batch:
+    ids: list[str | int] = field(default_factory=list)
+    texts: list[str | None] = field(default_factory=list)  # None for an unreadable one
+    columns: list[dict[str, Any]] = field(default_factory=list)  # the input's own, where they are kept
+
+
+@dataclass(frozen=True)
+class Labeller:
+    model: Model
+    labels: list[str]
+    min_confidence: float
+    top_k: int | None
+    format: str
+
+    def decide(self, texts: list[str | None]) -> Decisions:
+        decisions = decisions_of(self.model, texts, self.labels, self.min_confidence)
+        unreadable = {place: UNREADABLE for place in decisions.reasons if texts[place] is None}
+        return replace(decisions, reasons=decisions.reasons | unreadable)
+
+    def ranked(self, decisions: Decisions, count: int | None) -> tuple[list[list[str]], list[list[float]]]:
+        """For each text, its `count` likeliest labels and their probabilities."""
+        order = np.argsort(-decisions.probabilities, axis=1, kind="stable")[:, :count]
+        names = np.array(decisions.names, object)[order]
+        return names.tolist(), np.take_along_axis(decisions.probabilities, order, axis=1).tolist()
+
+    def columns(self) -> list[str]:
+        """Of a flat row, after its id. `labels` comes last, so that the others are where they are for any model."""
+        if self.top_k is None:
+            scores = [f"score_{label}" for label in self.labels]
+        else:
+            scores = [f"{name}_{rank}" for rank in range(2, self._shown + 1) for name in ("label", "confidence")]
+        return ["label", "confidence", "reason", *scores, *(["labels"] if self._has_sets else [])]
+
+    def cells(self, decisions: Decisions) -> list[list[Any]]:
+        scores: list[list[Any]]
+        if self.top_k is None:
+            scores = decisions.probabilities.round(_DIGITS).tolist()
+        else:
+            scores = [
+                [cell for name, score in zip(names[1:], row[1:], strict=True) for cell in (name, round(score, _DIGITS))]
+                for names, row in zip(*self.ranked(decisions, self.top_k), strict=True)
+            ]
+        leading = zip(decisions.main_labels(), decisions.confidence.round(_DIGITS).tolist(), scores, strict=True)
+        rows = [[label, confidence, None, *row] for label, confidence, row in leading]
+        for place, reason in decisions.reasons.items():
+            rows[place][2:] = [reason, *(scores[place] if decisions.is_scored(place) else [None] * len(scores[place]))]
+        if self._has_sets:
+            for row, labels in zip(rows, decisions.label_sets(), strict=True):
+                row.append(labels)
+        return rows
+
+    def header(self) -> str:
+        if self.format == "table":
+            ranks = [("LABEL", "CONFIDENCE")] + [(f"LABEL {n}", "CONFIDENCE") for n in range(2, self._shown + 1)]
+            return self._table_line(ranks, "ALSO", "ID")
+        return "" if self.format == "jsonl" else delimited([["id", *self.columns()]], self.format)
+
+    def json_lines(self, ids: list[str | int], decisions: Decisions) -> str:
+        """Formatted directly: the JSON encoder would take as long as classifying a headline does."""
+        quoted = replace(decisions, names=list(map(_quoted, decisions.names)))
+        lines = []
+        for place, (identifier, names, row) in enumerate(zip(ids, *self.ranked(quoted, self.top_k), strict=True)):
+            label = labels = quoted.names[decisions.best[place]]
+            scores = ", ".join([f"{name}: {score:.6f}" for name, score in zip(names, row, strict=True)])
+            if reason := decisions.reasons.get(place):
+                label, labels, scores = "null", "", scores if decisions.is_scored(place) else ""
+            elif further := decisions.further.get(place):
+                labels = ", ".join([label, *map(_quoted, further)])
+            lines.append(
+                f'{{"id": {identifier if type(identifier) is int else to_json(identifier)}, "label": {label}, '
+                f'"confidence": {row[0]:.6f}, "scores": {{{scores}}}, "reason": {_quoted(reason)}, '
+                f'"labels": [{labels}]}}\n'
+            )
+        return "".join(lines)
+
+    def table_lines(self, ids: list[str | int], decisions: Decisions) -> str:
+        lines = []
+        for place, (identifier, names, row) in enumerate(zip(ids, *self.ranked(decisions, self._shown), strict=True)):
+            ranks = [(name, f"{score:.3f}") for name, score in zip(names, row, strict=True)]
+            if not decisions.is_scored(place):
+                ranks = [("-", "-")] * len(ranks)
+            if reason := decisions.reasons.get(place):
+                ranks[0] = f"({reason})", ranks[0][1]
+            also = ",".join(decisions.further.get(place, "-"))
+            lines.append(self._table_line(ranks, also, " ".join(str(identifier).splitlines())))
+        return "".join(lines)
+
+    @property
+    def _has_sets(self) -> bool:
+        return gives_several_labels(self.model)
+
+    @property
+    def _shown(self) -> int:
+        return min(self.top_k or 1, len(self.labels))
+
+    def _table_line(self, ranks: list[tuple[str, str]], also: str, identifier: str) -> str:
+        width = max(len("(no_known_words)"), *map(len, self.labels))
+        cells = [f"{label:<{width}}  {score:>10}" for label, score in ranks]
+        if self._has_sets:
+            cells.append(f"{also:<{width}}")
+        return "  ".join([*cells, identifier]) + "\n"  # the id last, where Urdu in it can't disturb the columns
+
+
+def as_text(labeller: Labeller, batch: Batch) -> str:
+    decisions = labeller.decide(batch.texts)
+    if labeller.format == "table":
+        return labeller.table_lines(batch.ids, decisions)
+    if labeller.format == "jsonl":
+        return labeller.json_lines(batch.ids, decisions)
+    rows = zip(batch.ids, labeller.cells(decisions), strict=True)
+    return delimited(([identifier, *cells] for identifier, cells in rows), labeller.format)
+
+
+def as_cells(labeller: Labeller, batch: Batch) -> Rows:
+    leading = batch.columns or [{"id": identifier} for identifier in batch.ids]
+    return list(zip(leading, labeller.cells(labeller.decide(batch.texts)), strict=True))

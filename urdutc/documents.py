@@ -1,0 +1,163 @@
+"""A document and its labels, and when two spellings are one label."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from urdutc.errors import SettingError
+from urdutc.text.normalize import normalize
+from urdutc.text.values import as_text
+
+
+class _NewDict:
+    """The default of `meta`. It prints as a dataclass's default factory does."""
+
+    def __repr__(self) -> str:
+        return "<factory>"
+
+
+_NEW_DICT: Any = _NewDict()
+
+
+@dataclass(slots=True, init=False)
+class Document:
+    """One text. `label` is its main label, and `labels` all of them, the main one first; give or set either.
+
+    `meta` holds the source's other fields, such as outlet, url and date, and `row` a table's row as it was.
+    """
+
+    id: str | int
+    text: str
+    title: str
+    label: str | None
+    meta: dict[str, Any]
+    row: dict[str, Any] | None = field(repr=False, compare=False)
+    # Kept apart from `label`, so that `dataclasses.replace` can be given `label` or `labels` alone.
+    _further: tuple[str, ...] = field(repr=False)
+
+    def __init__(
+        self,
+        id: str | int,
+        text: str,
+        title: str = "",
+        label: str | None = None,
+        meta: dict[str, Any] = _NEW_DICT,
+        row: dict[str, Any] | None = None,
+        _further: tuple[str, ...] = (),
+        *,
+        labels: Sequence[str] | None = None,
+    ) -> None:
+        self.id, self.text, self.title, self.label = id, text, title, label
+        self.meta, self.row, self._further = {} if meta is _NEW_DICT else meta, row, _further
+        if labels is not None:
+            self.labels = list(labels) if not isinstance(labels, str) else [labels]
+        elif isinstance(label, list | tuple):
+            self.labels = label
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """Pickles of 1.0 have `_row` for `row`, and no further labels."""
+        slots = {"row" if name == "_row" else name: value for name, value in state[1].items()}
+        for name, value in ({"_further": ()} | slots).items():
+            setattr(self, name, value)
+
+    @property
+    def labels(self) -> list[str]:
+        if self.label is None or self.label == "":
+            return []
+        return [self.label, *(other for other in self._further if other != self.label)]
+
+    @labels.setter
+    def labels(self, labels: Sequence[str]) -> None:
+        distinct = tuple(dict.fromkeys(labels))
+        self.label, self._further = distinct[0] if distinct else None, distinct[1:]
+
+    @property
+    def full_text(self) -> str:
+        """What a model reads: the title, then the body."""
+        return f"{self.title}\n{self.text}" if self.title else self.text
+
+    def to_record(self) -> dict[str, Any]:
+        """It has `labels` only if there are several."""
+        record: dict[str, Any] = {"id": self.id, "title": self.title, "text": self.text, "label": self.label}
+        if len(self.labels) > 1:
+            record["labels"] = self.labels
+        return record | {key: value for key, value in self.meta.items() if key not in record}
+
+
+@dataclass(slots=True)
+class Unreadable:
+    """Stands where a document would have been. The message names the file, the place and the remedy."""
+
+    id: str | int
+    message: str
+    row: dict[str, Any] | None = None
+
+
+Item = Document | Unreadable
+
+
+def as_labels(value: Any) -> list[str]:
+    """One label, a list of them, or a missing value, as a list."""
+    if isinstance(value, set | frozenset | dict):
+        raise SettingError("Several labels should be a list, with the main one first.")
+    several = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
+    labels = [label for label in map(str.strip, map(as_text, value if several else [value])) if label]
+    if is_indicator_row(labels):
+        raise SettingError("A row of 0 and 1 is no list of labels. Give the labels' names, the main one first.")
+    return labels
+
+
+def is_indicator_row(labels: list[str]) -> bool:
+    return len(set(labels)) < len(labels) and set(labels) <= {"0", "1"}
+
+
+@lru_cache(maxsize=1024)
+def clean_label(label: str) -> str | None:
+    return " ".join(label.casefold().split()) or None
+
+
+@lru_cache(maxsize=1024)
+def label_key(label: str) -> str:
+    """Labels that differ only in case, spacing, the encoding of a letter or a final stop are one label."""
+    return "".join(normalize(label).casefold().split()).rstrip(".۔")
+
+
+def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """Maps each label to the commonest label with the same key."""
+    counts = Counter(labels)
+    usual = {label_key(label): label for label in sorted(counts, key=lambda label: (counts[label], -len(label), label))}
+    return {label: usual[label_key(label)] for label in counts}
+
+
+def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
+    """The documents, with a copy in place of each whose labels had to be respelled or made strings."""
+    if isinstance(documents, str) or hasattr(documents, "columns"):
+        raise SettingError("Give a list of Documents, such as read_corpus gives, not a path or a table.")
+    documents = list(documents)
+    if not all(isinstance(document, Document) for document in documents):
+        raise SettingError("Give a list of Documents, such as read_corpus gives, or make each: Document(id, text).")
+    given = [as_labels(document.labels) for document in documents]
+    usual = usual_spellings(label for labels in given for label in labels)
+    spelled = ([usual[label] for label in labels] for labels in given)
+    return [
+        document if labels == document.labels else relabelled(document, labels)
+        for document, labels in zip(documents, spelled, strict=True)
+    ]
+
+
+def relabelled(document: Document, labels: Sequence[str]) -> Document:
+    copy = replace(document)
+    copy.labels = labels
+    return copy
+
+
+def corpus_hash(documents: Iterable[Document]) -> str:
+    """SHA-256 over the titles, texts and labels in order, whatever file they came from."""
+    digest = hashlib.sha256()
+    for document in documents:
+        digest.update(json.dumps([document.title, document.text, document.label, *document.labels[1:]]).encode())
+    return digest.hexdigest()

@@ -1,0 +1,61 @@
+"""The array types and idioms that the hot path is built from. Needs numpy only."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_FREE, _CROWDED = -1, -2
+
+
+def slots_of(keys: NDArray[np.int64 | np.uint64], bits: int) -> Integers:
+    """Fibonacci hashing of 64-bit keys."""
+    return (keys.view(np.uint64) * _SPREAD >> np.uint64(64 - bits)).view(np.int64)
+
+
+class GrowingArray:
+    """An array that rows are appended to in amortized constant time."""
+
+    def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
+        self._store: NDArray[Any] = np.empty((0, *row_shape), dtype)
+        self.rows = self._store
+
+    def extend(self, rows: Any) -> None:
+        start, end = len(self.rows), len(self.rows) + len(rows)
+        if end > len(self._store):
+            self._store = np.empty((2 * end, *self._store.shape[1:]), self._store.dtype)
+            self._store[:start] = self.rows
+        if len(rows):
+            self._store[start:end] = rows
+        self.rows = self._store[:end]
+
+
+def spans(starts: Integers, lengths: Integers) -> Integers:
+    """The ranges `start .. start + length`, one after another."""
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+class KeyTable:
+    """Sorted keys behind a hash table. Only a slot that several keys share costs a binary search."""
+
+    def __init__(self, keys: Integers) -> None:
+        self._keys = keys
+        self._bits = len(keys).bit_length() + 3
+        self._places = np.full(1 << self._bits, _FREE, np.int32)
+        slots, places = slots_of(keys, self._bits), np.arange(len(keys))
+        self._places[slots] = places
+        self._places[slots[self._places[slots] != places]] = _CROWDED
+
+    def find(self, wanted: Integers) -> tuple[Integers, Integers]:
+        """Which of `wanted` are keys, and their places among the keys."""
+        places = self._places.take(slots_of(wanted, self._bits))
+        at = np.flatnonzero(places != _FREE)
+        places, wanted = places[at].astype(np.int64), wanted[at]
+        crowded = np.flatnonzero(places == _CROWDED)
+        places[crowded] = self._keys.searchsorted(wanted[crowded])
+        found = self._keys.take(places, mode="clip") == wanted
+        return at[found], places[found]

@@ -1,0 +1,42 @@
+"""Where a vocabulary's terms occur. Training, the vectorizer and prediction all look here. Needs numpy only."""
+
+from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+
+from urdutc.features.arrays import Integers, KeyTable
+from urdutc.features.subwords import subwords
+from urdutc.features.terms import Terms
+
+
+class TermLookup:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self._positions = dict(zip(terms.words, range(len(terms.words)), strict=True))
+        self._single_column = np.full(len(terms.words) + 1, -1)  # the last is for position -1, an unknown word
+        self._single_column[terms.singles] = np.arange(len(terms.singles))
+        self._pairs = KeyTable(terms.pairs)
+        self._subwords = KeyTable(terms.subwords)
+
+    def positions(self, words: Sequence[str]) -> Integers:
+        """Each word's place in the vocabulary's words, or -1."""
+        return np.fromiter(map(self._positions.get, words, repeat(-1)), np.int64, len(words))
+
+    def words_and_pairs(self, text: Integers, position: Integers) -> tuple[Integers, Integers]:
+        """Given each token's text and position, the token and the column of each occurrence. A pair is at its first."""
+        single = self._single_column[position]
+        tokens = np.flatnonzero(single >= 0)
+        if not len(self.terms.pairs):
+            return tokens, single[tokens]
+        at, places = self._pairs.find(position[:-1] * len(self.terms.words) + position[1:])
+        real = (position[at + 1] >= 0) & (text[at] == text[at + 1])
+        pair_columns = places[real] + len(self.terms.singles)
+        return np.concatenate([tokens, at[real]]), np.concatenate([single[tokens], pair_columns])
+
+    def subwords(self, words: Sequence[str]) -> tuple[Integers, Integers]:
+        """The word's place in `words`, in order, and the column of each of their character n-grams that is a term."""
+        owners, keys = subwords(words)
+        found, places = self._subwords.find(keys)
+        order = np.argsort(owners[found], kind="stable")
+        return owners[found][order], places[order] + len(self.terms.singles) + len(self.terms.pairs)

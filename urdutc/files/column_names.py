@@ -1,0 +1,69 @@
+"""What a column's name says about its role."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from urdutc.text.normalize import ARABIC_HEH, HEH, normalize, strip_diacritics
+
+# For each role, groups of names from the likeliest down. Two columns of one group are a tie.
+_NAMES = {
+    "text": [
+        "text body content متن articletext newstext fulltext bodytext storytext urdutext "
+        "articlebody newscontent postcontent",
+        "article story news document sentence tweet post paragraph detail "
+        "خبر خبریں مضمون مواد تحریر عبارت تفصیل خبرکامتن",
+        "summary summery description abstract خلاصہ",
+    ],
+    "title": ["title headline heading newstitle newsheadline articletitle posttitle عنوان سرخی شہسرخی"],
+    "label": [
+        "label goldlabel classlabel لیبل",
+        "category categorie class newscategory زمرہ کیٹیگری قسم صنف",
+        "topic section domain genre target موضوع شعبہ",
+    ],
+    "id": ["id شناخت", "articleid docid documentid newsid indexid uid", "index no srno sno serial نمبر شمار نمبرشمار"],
+    "outlet": ["outlet newspaper publisher اخبار"],
+    "url": ["url link لنک ربط"],
+    "date": ["date newsdate published pubdate تاریخ"],
+}
+ROLES = tuple(_NAMES)
+
+
+class NamedRole(NamedTuple):
+    """Of two for one role, the smaller is the likelier."""
+
+    role: str
+    depth: int  # 0 for a column of its own, 1 for a nested field
+    rank: int
+
+
+_ROLE_OF_KEY = {
+    name: NamedRole(role, 0, rank)
+    for role, groups in _NAMES.items()
+    for rank, group in enumerate(groups)
+    for name in group.split()
+}
+
+
+def name_key(name: str) -> str:
+    return re.sub(r"[\W_]", "", strip_diacritics(normalize(name)).replace(ARABIC_HEH, HEH).casefold())
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> NamedRole | None:
+    """A nested field, `a.b`, has the role of b."""
+    key = name_key(name)
+    if found := _ROLE_OF_KEY.get(key) or _ROLE_OF_KEY.get(key.removesuffix("s")):
+        return found
+    inner = role_of(name.rpartition(".")[2]) if "." in name else None
+    return inner._replace(depth=1) if inner else None
+
+
+def has_role(name: str, role: str) -> bool:
+    found = role_of(name)
+    return found is not None and found.role == role
+
+
+def names_a_body(name: str) -> bool:
+    """The name can hardly mean anything but the text."""
+    return role_of(name) == NamedRole("text", 0, 0)

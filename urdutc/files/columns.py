@@ -1,0 +1,59 @@
+"""A table's columns by role, and a record as a document."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from urdutc.documents import Document, Item, Unreadable, is_indicator_row, label_key
+from urdutc.errors import InputError, Message, message_of
+from urdutc.files.cells import cell_labels, cell_text
+from urdutc.files.markup import without_html
+from urdutc.files.source import Source
+from urdutc.text.damage import damage
+
+Record = dict[str, Any]
+MAIN_ROLES = ("text", "title", "label", "id")  # each has a setting, such as `text_column`
+
+
+@dataclass
+class Columns:
+    """The column of each role that was found, and the names that the rest take in `meta`.
+
+    The role "labels" is a list of all the labels, beside a column for the main one, as urdutc writes them.
+    """
+
+    source: Source
+    roles: dict[str, str]
+    others: dict[str, str]
+
+    def describe(self) -> str:
+        return ", ".join(f"{role} = {self.roles[role]!r}" for role in (*MAIN_ROLES, "labels") if role in self.roles)
+
+    def item(self, record: Record, number: int, unit: str) -> Item:
+        roles, name = self.roles, self.source.name
+        identifier = record.get(roles["id"]) if "id" in roles else None
+        if type(identifier) is not int:
+            identifier = cell_text(identifier).strip() or f"{name}:{number}"
+        text = without_html(cell_text(record.get(roles["text"])).strip())
+        title = without_html(cell_text(record.get(roles["title"])).strip()) if "title" in roles else ""
+        if problem := damage(text) or damage(title):
+            return Unreadable(identifier, problem.at(f"{name}, {unit} {number}"), record)
+        meta = {field: record[column] for column, field in self.others.items() if column in record}
+        document = Document(identifier, text, title, None, meta, record)
+        if "label" in roles:
+            try:
+                document.labels = self._labels(record)
+            except InputError as error:
+                if self.source.options.labelled:
+                    return Unreadable(identifier, message_of(error).at(f"{name}, {unit} {number}"), record)
+        return document
+
+    def _labels(self, record: Record) -> list[str]:
+        separator = self.source.options.label_separator
+        labels = cell_labels(record.get(self.roles["label"]), separator)
+        if len(labels) > 1 and is_indicator_row(labels):
+            raise InputError("its labels are a row of 0 and 1. Give their names, the main one first.")
+        every = cell_labels(record.get(self.roles["labels"]), separator) if "labels" in self.roles else []
+        if labels and every and label_key(labels[0]) not in map(label_key, every):
+            fact = f"its {self.roles['label']!r} isn't among its {self.roles['labels']!r}."
+            raise InputError(Message(fact, "Make them agree, or choose one of the two with {label_column}."))
+        return labels + every

@@ -1,0 +1,115 @@
+"""The table of formats: each one's endings, how it is recognized, and the module that reads it."""
+
+import importlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import ModuleType
+
+from urdutc.documents import Item
+from urdutc.files.formats import signs
+from urdutc.files.source import Source
+
+Test = Callable[[Source], bool]
+
+
+def _never(source: Source) -> bool:
+    return False
+
+
+def _opens_with(pattern: str) -> Test:
+    return lambda source: re.match(pattern, source.sample.lstrip()) is not None
+
+
+@dataclass(frozen=True)
+class Format:
+    """`module` has `read(source)`, which yields one item per document, and is imported on first use."""
+
+    module: str
+    endings: tuple[str, ...] = ()
+    by_bytes: Test = _never  # tried first, for a format that isn't text
+    by_text: Test = _never  # tried in the table's order, on a file whose ending settles nothing
+    by_path: str | None = None  # a path that only this corpus has. The module picks its files with `wanted`
+    ending_is_sure: bool = True
+    is_latin_1: bool = False  # an old corpus, with control characters in its texts
+
+    def load(self) -> ModuleType:
+        return importlib.import_module(f"{__name__}.{self.module}")
+
+
+FORMATS = {
+    # Text is often saved under a workbook's name, so the bytes decide.
+    "xlsx": Format("spreadsheet", signs.WORKBOOK_ENDINGS, by_bytes=signs.is_workbook, ending_is_sure=False),
+    "docx": Format("docx", (".docx",), by_bytes=signs.is_word_document, ending_is_sure=False),
+    "emille": Format(
+        "emille", by_text=_opens_with(r"(<\?xml[^>]*>\s*)?<cesDoc\b"), by_path=r"(?i)(^|/)[a-z]{3}-w-[a-z]+-[^/]*\.txt$"
+    ),
+    "reuters": Format(
+        "reuters",
+        by_text=_opens_with(r"(<!DOCTYPE lewis[^>]*>\s*)?<REUTERS\b"),
+        by_path=r"(^|/)reut2-\d+\.sgm$",
+        is_latin_1=True,
+    ),
+    "newsgroups": Format(
+        "newsgroups", by_path=r"(^|/)(alt|comp|misc|rec|sci|soc|talk)\.[a-z.-]+/\d+$", is_latin_1=True
+    ),
+    "webkb": Format("webkb", by_path=r"/http[:_]\^\^[^/]*$", is_latin_1=True),
+    "html": Format(
+        "web_page",
+        (".html", ".htm", ".shtml", ".xhtml"),
+        by_text=_opens_with(r"(?i)(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)\b"),
+    ),
+    # Several of the formats above are XML too.
+    "xml": Format("xml_records", (".xml",), by_text=signs.is_xml, ending_is_sure=False),
+    "jsonl": Format(
+        "json_records",
+        (".jsonl", ".ndjson", ".json"),
+        by_text=_opens_with(r'\{\s*"|\[\s*(\{|"(\\.|[^"\\\n])*"\s*(,\s*"|\]\s*$))'),
+    ),
+    "fasttext": Format("fasttext", (".ft", ".fasttext"), by_text=_opens_with(r"(.*\n){0,200}?__label__")),
+    "csv": Format("delimited", (".csv", ".tsv", ".tab", ".psv"), by_text=signs.is_table),
+    "wrapped": Format("wrapped", by_text=lambda source: signs.wrapped_width(source.sample) is not None),
+    "text": Format("plain", by_text=lambda source: True),
+}
+
+# What is known and isn't read: how to tell it, what it is, and the remedy.
+_REFUSED: list[tuple[Test, str, str]] = [
+    (signs.is_pdf, "a PDF, whose Urdu can't be extracted reliably", "Export the text, or run OCR"),
+    (signs.is_inpage, "an InPage file", "Export it from InPage as Unicode text"),
+    (signs.is_compound_file, "a binary Word or Office file, or has a password", "Save it as .docx, .xlsx or text"),
+    (signs.is_rtf, "an RTF file", "Save it as .docx or as UTF-8 text"),
+    (signs.is_binary, "a binary file", "Give text, a table, a document or an archive. If it is text, give {encoding}"),
+    (
+        signs.is_markup_named_workbook,
+        "a web page or XML under a workbook's name",
+        "Open it in Excel, and save as .xlsx",
+    ),
+]
+
+
+def binary_format(source: Source) -> str | None:
+    """Asked before a zip is opened as an archive, since docx and xlsx are zips."""
+    return next((name for name, entry in FORMATS.items() if entry.by_bytes(source)), None)
+
+
+def detect_format(source: Source) -> str:
+    """By its bytes, by option, by its ending, and then by its text. Raises for what can't be read at all."""
+    if name := binary_format(source):
+        return name
+    asked = source.options.format
+    if not (asked and FORMATS[asked].is_latin_1):
+        for applies, what, remedy in _REFUSED:
+            if applies(source):
+                raise source.error(f"it is {what}", remedy)
+    if asked:
+        return asked
+    named = next((name for name, entry in FORMATS.items() if source.suffix in entry.endings), None)
+    if named and FORMATS[named].ending_is_sure:
+        return named
+    if source.options.lines and not named:
+        return "text"
+    return next(name for name, entry in FORMATS.items() if entry.by_text(source))
+
+
+def read_source(source: Source) -> Iterator[Item]:
+    return FORMATS[detect_format(source)].load().read(source)

@@ -1,0 +1,86 @@
+"""The records in one JSON value: a list, one record, a wrapper around lists, or one of pandas' layouts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from urdutc.files.cells import is_prose
+from urdutc.files.column_choice import SAMPLE_ROWS
+from urdutc.files.column_names import has_role, names_a_body, role_of
+from urdutc.files.columns import Record
+
+Records = list[Any] | None  # None where the object has another layout
+
+
+def records_in(value: Any) -> list[Any]:
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    for layout in (_columns_and_data, _wrapper, _series, _records_by_id, _columns_by_index, _columns_as_lists):
+        if value and (records := layout(value)) is not None:
+            return records
+    return [value]
+
+
+def flatten(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Its fields, with a nested one named `a.b`."""
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _columns_and_data(value: Record) -> Records:
+    """{"columns": [...], "data": [[...], ...]}"""
+    if not (isinstance(value.get("columns"), list) and isinstance(value.get("data"), list)):
+        return None
+    return [dict(zip(value["columns"], row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+
+
+def _wrapper(value: Record) -> Records:
+    """{"count": 2, "response": {"docs": [{...}, {...}]}}, unless it has a text of its own."""
+    if any(isinstance(field, str) and names_a_body(name) for name, field in value.items()):
+        return None
+    lists = (field for _, field in flatten(value) if isinstance(field, list) and field and isinstance(field[0], dict))
+    return [record for records in lists if _has_prose(records) for record in records] or None
+
+
+def _series(value: Record) -> Records:
+    """{"0": "a text", "1": "a text"}"""
+    if len(value) < 2 or not all(key.isdigit() and not isinstance(text, dict | list) for key, text in value.items()):
+        return None
+    return [{"id": key, "text": text} for key, text in value.items()]
+
+
+def _records_by_id(value: Record) -> Records:
+    """{"a": {...}, "b": {...}}, perhaps under one more key."""
+    if any(map(role_of, value)) or not _all_of(dict, value):
+        return None
+    if len(value) == 1 and len(inner := records_in(*value.values())) > 1:
+        return inner
+    return [{"id": key, **record} for key, record in value.items()]
+
+
+def _columns_by_index(value: Record) -> Records:
+    """{"text": {"0": ..., "1": ...}, "label": {"0": ..., "1": ...}}"""
+    if not _all_of(dict, value):
+        return None
+    index = next(iter(value.values())).keys()
+    if any(map(role_of, index)) or any(column.keys() != index for column in value.values()):
+        return None
+    return [{name: column[key] for name, column in value.items()} for key in index]
+
+
+def _columns_as_lists(value: Record) -> Records:
+    """{"text": [...], "label": [...]}"""
+    if not (any(map(role_of, value)) and _all_of(list, value) and len(set(map(len, value.values()))) == 1):
+        return None
+    return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+
+
+def _all_of(kind: type, value: Record) -> bool:
+    return all(isinstance(field, kind) for field in value.values())
+
+
+def _has_prose(records: list[Any]) -> bool:
+    fields = (field for record in records[:SAMPLE_ROWS] if isinstance(record, dict) for field in flatten(record))
+    return any(has_role(name, "text") or is_prose([value]) for name, value in fields)

@@ -1,0 +1,17 @@
+"""20-Newsgroups: a folder per group. The header names the group, so it is left out."""
+
+import re
+from collections.abc import Iterator
+
+from urdutc.documents import Document, Item
+from urdutc.files.options import ReadOptions
+from urdutc.files.source import Source
+
+
+def wanted(path: str, options: ReadOptions) -> bool:
+    return path.rpartition("/")[2].isdigit()
+
+
+def read(source: Source) -> Iterator[Item]:
+    parts = re.split(r"\r?\n\r?\n", source.read_document().decode("latin-1"), maxsplit=1)
+    yield Document(source.name, "".join(parts[1:]).strip())

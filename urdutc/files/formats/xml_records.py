@@ -1,0 +1,110 @@
+"""XML: one document, or repeated elements that are one each. Attributes and children are the fields."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from lxml import etree
+
+from urdutc.documents import Item
+from urdutc.files.cells import is_prose
+from urdutc.files.column_names import has_role, names_a_body, role_of
+from urdutc.files.columns import Record
+from urdutc.files.options import MAX_NESTING
+from urdutc.files.records import read_records
+from urdutc.files.source import Source
+from urdutc.validation import listed
+
+_PARAGRAPH_TAGS = {"p", "s", "para", "paragraph", "br"}
+
+
+def parse_xml(source: Source, text: str) -> Any:
+    text = re.sub(r"^\s*<\?xml[^>]*>", "", text)
+    if "<!ENTITY" in text:
+        raise source.error("it declares XML entities, which can expand without limit. Save it without its DTD")
+    parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(text.encode("utf-8", "surrogateescape"), parser)
+    except etree.XMLSyntaxError as error:
+        raise source.error(f"not well-formed XML ({error.msg}). Mend it there") from error
+    if root.xpath("boolean(" + "/*" * (MAX_NESTING + 1) + ")"):
+        raise source.error(f"it is nested more than {MAX_NESTING} levels deep. Flatten it")
+    return root
+
+
+def read(source: Source) -> Iterator[Item]:
+    records = list(_documents(source, parse_xml(source, source.decode(source.read_whole())), {}))
+    for item in read_records(source, enumerate(records, 1), "record"):
+        if len(records) == 1 and item.id == f"{source.name}:1":
+            item.id = source.name
+        yield item
+
+
+def _tag(name: Any) -> str:
+    return str(name).rpartition("}")[2]
+
+
+def _fields(element: Any) -> list[Any]:
+    return [child for child in element.iterchildren("*") if _tag(child.tag) not in _PARAGRAPH_TAGS]
+
+
+def _has_prose(element: Any) -> bool:
+    return is_prose(["".join(islice(element.itertext(), 100))])
+
+
+def _members(element: Any) -> list[Any]:
+    """The children that are documents or groups of them: those with a text inside, and repeated prose."""
+    children = _fields(element)
+    times = Counter(child.tag for child in children)
+    if any(names_a_body(_tag(child.tag)) and times[child.tag] == 1 and not _members(child) for child in children):
+        return []
+    tags = {
+        child.tag
+        for child in children
+        if any(has_role(_tag(inner.tag), "text") for inner in child.iterdescendants("*"))
+        or (times[child.tag] > 1 and _has_prose(child))
+    }
+    return [child for child in children if child.tag in tags]
+
+
+def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Record]:
+    if not (members := _members(element)):
+        yield inherited | _record(element)
+        return
+    # A group hands down its label: <section category="sports">, or <category name="sports">.
+    for name, value in element.attrib.items():
+        field = _tag(element.tag if name == "name" else name)
+        if has_role(field, "label"):
+            inherited = {field: value}
+    tags = {member.tag for member in members}
+    if left := {_tag(child.tag) for child in element.iterchildren("*") if child.tag not in tags and _has_prose(child)}:
+        source.options.warn(f"{source.name}, line {element.sourceline}: passed over <{'>, <'.join(sorted(left))}>.")
+    for member in members:
+        yield from _documents(source, member, inherited)
+
+
+def _text(element: Any) -> str:
+    for block in element.iter("*"):
+        if block is not element and _tag(block.tag) in _PARAGRAPH_TAGS:
+            block.tail = "\n" + (block.tail or "")
+    return "".join(element.itertext()).strip()
+
+
+def _record(element: Any) -> Record:
+    record = {_tag(name): value for name, value in element.attrib.items()}
+    for child in _fields(element):
+        name = _tag(child.tag)
+        nested = len(child) and not role_of(name)
+        found = {f"{name}.{key}": value for key, value in _record(child).items()} if nested else {name: _text(child)}
+        record |= {key: _joined(key, record[key], value) if key in record else value for key, value in found.items()}
+        child.clear(keep_tail=True)
+    if loose := _text(element):
+        record.setdefault("text", loose)
+    return record
+
+
+def _joined(name: str, earlier: Any, value: Any) -> Any:
+    """A repeated label is several labels. Any other repeated field is one text."""
+    return [*listed(earlier), *listed(value)] if has_role(name, "label") else f"{earlier}\n{value}"

@@ -1,0 +1,34 @@
+"""The first step of prediction: texts as vectors over a model's terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.weighting import weigh
+from urdutc.model.matching import Matches
+from urdutc.model.parameters import Parameters
+
+
+class TermVectors(NamedTuple):
+    """A sparse matrix of texts by terms. Its entries are sorted, so that no sum depends on the batch or the cache."""
+
+    rows: Integers
+    columns: Integers
+    values: Floats
+    texts: int
+
+    @property
+    def terms_per_text(self) -> Integers:
+        return np.bincount(self.rows, minlength=self.texts)
+
+
+def term_vectors(matches: Matches, parameters: Parameters) -> TermVectors:
+    bits = len(parameters.terms).bit_length()
+    cells = matches.encoded.text.take(matches.token) << bits | matches.column
+    narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
+    cells, counts = np.unique(cells.astype(np.int32) if narrow else cells, return_counts=True)
+    cells = cells.astype(np.int64)
+    rows, columns = cells >> bits, cells & (1 << bits) - 1
+    values = weigh(parameters.weighting, rows, counts, parameters.scale[columns])
+    return TermVectors(rows, columns, values, len(matches.marker_share))

@@ -1,0 +1,71 @@
+"""The steps of the text layer, composed from plain data."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import filterfalse
+from typing import Any
+
+from urdutc.text import backends
+from urdutc.text.lexicon import Lexicon
+from urdutc.text.normalize import normalize, settle_heh, strip_diacritics
+from urdutc.text.spelling import Speller
+from urdutc.text.stem import Stemmer
+from urdutc.text.tokenize import SEPARATORS, tokenize, tokenize_english
+
+NORMALIZERS: dict[str, Callable[[], Callable[[str], str]]] = {
+    "default": lambda: normalize,
+    "urduhack": backends.urduhack_normalizer,
+    "none": lambda: str,
+}
+TOKENIZERS: dict[str, Callable[[], Callable[[str], list[str]]]] = {
+    "default": lambda: tokenize,
+    "spacy": backends.spacy_tokenizer,
+}
+
+
+class Analyzer:
+    """`state` has all that the tokens depend on: the "settings" and the word lists, "tables". Model files hold it.
+
+    A chunk is a run of characters between spaces or `separators`. Its tokens depend on nothing outside it, so
+    callers can analyze each distinct chunk once.
+    """
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        self.state = state
+        settings, tables = state["settings"], state["tables"]
+        self.is_urdu = settings["language"] == "ur"
+        self.stems = bool(settings["stem"])
+        self.separators = SEPARATORS if settings["tokenizer"] == "default" else ""
+        self._normalize = NORMALIZERS[settings["normalizer"] if self.is_urdu else "none"]()
+        self._tokenize = TOKENIZERS[settings["tokenizer"]]() if self.is_urdu else tokenize_english
+        self._keep_diacritics = bool(settings["keep_diacritics"])
+        self._lexicon = Lexicon(tables.get("lexicon", []))
+        own_normalizer = self.is_urdu and settings["normalizer"] == "default"
+        self._speller = Speller(self._lexicon, tables["variants"]) if own_normalizer else None
+        self._stopwords = frozenset(tables["stopwords"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analyzer, (self.state,)
+
+    @cached_property
+    def stemmer(self) -> Stemmer:
+        return Stemmer(self.state["tables"]["stemmer"], self._lexicon)
+
+    def prepare(self, text: str) -> str:
+        """The one step that looks at the whole text. It keeps every character's position."""
+        return settle_heh(text) if self._speller else text
+
+    def tokens(self, lines: str) -> list[str]:
+        """Each line break is kept as a token, so that many chunks can share one pass."""
+        words, stopwords = self.words(lines), self._stopwords
+        if self._keep_diacritics:
+            words = [word for word in words if strip_diacritics(word) not in stopwords]
+        else:
+            words = list(filterfalse(stopwords.__contains__, words))
+        return self.stemmer(words) if self.stems else words
+
+    def words(self, lines: str) -> list[str]:
+        """With stopwords, and without stemming."""
+        lines = self._normalize(lines)
+        tokens = self._tokenize(lines if self._keep_diacritics else strip_diacritics(lines))
+        return self._speller(tokens) if self._speller else tokens

@@ -1,0 +1,63 @@
+"""Fitting the rule for when a label applies beside the main one."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.features.arrays import Floats
+from urdutc.model.parameters import FurtherLabels
+
+_TYPICAL_PROBABILITY = 0.15
+_RIVALRIES = (1.0, 0.75, 0.5, 0.25, 0.0)
+_SHARES_GIVEN = np.geomspace(1e-4, 1, 120)  # of the labels that aren't a row's main one
+_STANDARD_ERRORS = 2.0
+
+
+def typical_rule(labels: int) -> FurtherLabels:
+    return FurtherLabels(1.0, (round(float(np.log(_TYPICAL_PROBABILITY)), 4),) * labels)
+
+
+def given_labels(rule: FurtherLabels, logits: Floats) -> NDArray[np.bool_]:
+    return _is_main(logits) | rule.apply(logits)
+
+
+def fit_rule(logits: Floats, membership: NDArray[np.bool_]) -> FurtherLabels:
+    """The rule with the best micro-F1 on these held-out rows."""
+    rules = [_fit_thresholds(rivalry, logits, membership) for rivalry in _RIVALRIES]
+
+    def micro_f1(rule: FurtherLabels) -> float:
+        given = given_labels(rule, logits)
+        return float(2 * (given & membership).sum() / (given.sum() + membership.sum()))
+
+    return max(rules, key=micro_f1)
+
+
+def _fit_thresholds(rivalry: float, logits: Floats, membership: NDArray[np.bool_]) -> FurtherLabels:
+    """All labels share one threshold, but for those that do clearly better with their own."""
+    strength, is_main = FurtherLabels(rivalry, ()).strength(logits), _is_main(logits)
+    others = strength[~is_main]
+    candidates = np.r_[others.max() + 1, np.quantile(others, 1 - _SHARES_GIVEN)]
+    given_at = (is_main | (strength >= candidate) for candidate in candidates)
+    counts = np.array([(given.sum(axis=0), (given & membership).sum(axis=0)) for given in given_at])
+    given, right = counts[:, 0], counts[:, 1]  # (candidates, labels)
+    f1 = 2 * right.sum(axis=1) / (given.sum(axis=1) + membership.sum())
+    shared = _middle_of_best(f1)
+
+    # Giving a label raises micro-F1 wherever it is right more often than half of that F1.
+    break_even = f1[shared] / 2
+    gain = (right - right[shared]) - break_even * (given - given[shared])
+    noise = np.sqrt(np.abs(given - given[shared]) * break_even * (1 - break_even))
+    chosen = [
+        own if gain[own, label] > _STANDARD_ERRORS * noise[own, label] else shared
+        for label, own in enumerate(map(_middle_of_best, gain.T))
+    ]
+    return FurtherLabels(rivalry, tuple(candidates[chosen].round(4).tolist()))
+
+
+def _is_main(logits: Floats) -> NDArray[np.bool_]:
+    return np.eye(logits.shape[1], dtype=bool)[logits.argmax(axis=1)]
+
+
+def _middle_of_best(merits: Floats) -> int:
+    """Of candidates that tie, the middle one is the farthest from any held-out row."""
+    best = np.flatnonzero(merits == merits.max())
+    return int(best[len(best) // 2])

@@ -1,0 +1,78 @@
+"""A recipe's margins on documents that it didn't see, for calibration and for the card's scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.classifiers.linear import LINEAR
+from urdutc.errors import InputError
+from urdutc.features.arrays import Floats, Integers
+from urdutc.training.dataset import Dataset
+from urdutc.training.folds import Split, group_splits, stratified_splits, without_leaks
+from urdutc.training.recipe import Recipe
+from urdutc.training.training_part import TrainingPart
+
+FOLDS = 5
+_ENOUGH = 5000
+_FEWEST = 10
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """A row for each held-out document, and another for its short form if it has one."""
+
+    margins: Floats  # (rows, labels)
+    known_terms: Integers
+    documents: Integers
+    is_whole: NDArray[np.bool_]  # not a short form
+    method: str
+
+
+def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe) -> HeldOut | None:
+    """None where too few documents can be held out."""
+    splits, method = _splits(dataset, groups, recipe.seed)
+    folds = [fold for split in splits if (fold := _run_fold(dataset, groups, recipe, split, method))]
+    if sum(fold.is_whole.sum() for fold in folds) < _FEWEST:
+        return None
+    return HeldOut(
+        np.concatenate([fold.margins for fold in folds]),
+        np.concatenate([fold.known_terms for fold in folds]),
+        np.concatenate([fold.documents for fold in folds]),
+        np.concatenate([fold.is_whole for fold in folds]),
+        method,
+    )
+
+
+def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split], str]:
+    """Whole sources where there are several, since new text will come from yet another. Else folds."""
+    classes = dataset.classes
+    if dataset.sources.max() < 2 * FOLDS:
+        splits, method = group_splits(dataset.sources.astype(str).tolist()), "one source at a time"
+    else:
+        splits, method = stratified_splits(classes, dataset.sources, FOLDS, seed), "several whole sources at a time"
+    splits = [without_leaks(split, groups) for split in splits]
+    splits = [s for s in splits if len(s.test) <= len(s.train) and dataset.membership[s.train].any(axis=0).all()]
+    if sum(len(split.test) for split in splits) < _FEWEST:
+        folds = min(FOLDS, int(groups.max()) + 1)
+        splits, method = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
+    held_out = np.cumsum([0] + [len(split.test) for split in splits])
+    return [split for split, before in zip(splits, held_out, strict=False) if before < _ENOUGH], method
+
+
+def _run_fold(dataset: Dataset, groups: Integers, recipe: Recipe, split: Split, method: str) -> HeldOut | None:
+    # A document with a label that the training part would lack stays in it, and so do its copies.
+    lacking = ~dataset.membership[split.train].any(axis=0)
+    needed = split.test[dataset.membership[split.test][:, lacking].any(axis=1)]
+    stays = np.isin(groups[split.test], groups[needed])
+    train, test = np.sort(np.r_[split.train, split.test[stays]]), split.test[~stays]
+    if not len(test):
+        return None
+    rows, places = dataset.with_short_forms(test)
+    part = TrainingPart(dataset, train, recipe)
+    try:
+        vectors = part.fold_vectors(part.feature_space(recipe), recipe, rows)
+    except InputError:  # this part has no terms
+        return None
+    margins = LINEAR[recipe.classifier or "svm"](vectors).margins(vectors.test)
+    return HeldOut(margins, vectors.test.getnnz(axis=1), test[places], rows == test[places], method)

@@ -1,0 +1,98 @@
+"""Everything that is learned before the classifier, from the training documents alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from urdutc.classifiers.fold_vectors import FoldVectors
+from urdutc.documents import label_key
+from urdutc.errors import InputError, Message, SettingError
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.count_table import CountTable, divide, x_log_x
+from urdutc.features.scorers import Ranking, rank_terms
+from urdutc.features.weighting import inverse_document_frequency, weigh_matrix
+from urdutc.training.dataset import Dataset
+from urdutc.training.recipe import Recipe
+
+FURTHER_LABEL_WEIGHT = 0.35
+_SMALLEST_CELL = 0.004  # of the documents: a rarer class-and-source cell isn't weighted up any further
+_LEAST_CONCENTRATION = 0.02
+
+
+def document_weights(dataset: Dataset, documents: Integers, recipe: Recipe) -> Floats:
+    """size ^ -balance for the document's class within its source, times its class weight; mean 1."""
+    classes = dataset.classes[documents]
+    cells = dataset.sources[documents] * len(dataset.labels) + classes
+    weights = np.maximum(np.bincount(cells)[cells], _SMALLEST_CELL * len(documents)) ** -recipe.balance
+    keys = list(map(label_key, dataset.labels))
+    for label, weight in recipe.class_weights.items():
+        if label_key(label) not in keys:
+            fact = f"No class {label!r} to weight. The corpus has: {', '.join(dataset.labels)}."
+            raise SettingError(Message(fact, "Change {class_weights}."))
+        weights[classes == keys.index(label_key(label))] *= weight
+    return weights / weights.mean()
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """The selected columns, and how their counts become vectors."""
+
+    columns: Integers
+    scale: Floats
+    weighting: str
+
+    def vectors(self, dataset: Dataset, rows: Integers) -> Any:
+        return weigh_matrix(self.weighting, dataset.counts[rows][:, self.columns], self.scale)
+
+
+class TrainingPart:
+    """One set of training documents, ranked by one scorer. Any number of feature counts and classifiers share it.
+
+    A document with several labels is an example of each, with less weight for all but the main one.
+    """
+
+    def __init__(self, dataset: Dataset, documents: Integers, recipe: Recipe) -> None:
+        self._dataset = dataset
+        self._recipe = recipe
+        places, classes = dataset.examples(documents)
+        share = np.where(np.arange(len(places)) < len(documents), 1, FURTHER_LABEL_WEIGHT)
+        self._rows = documents[places]
+        self._weights = document_weights(dataset, documents, recipe)[places] * share
+        self.table = CountTable.count(dataset.counts[self._rows], classes, share)
+        self.classes = np.unique(classes)  # the dataset's number for each class seen here
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        ranking = rank_terms(self.table, self._recipe.scorer, self._recipe.scorer_options())
+        if not len(ranking.order):
+            advice = "Check {text_column} and {language}."
+            raise InputError(Message("The training documents have no terms to select.", advice))
+        return ranking
+
+    def feature_space(self, recipe: Recipe) -> FeatureSpace:
+        columns = self.ranking.top(recipe.features or "all")
+        scale = inverse_document_frequency(self.table.document_frequency[columns], self.table.documents)
+        if recipe.concentration:
+            scale *= self._concentration(columns) ** recipe.concentration
+        return FeatureSpace(columns, scale, recipe.weighting or "tfidf")
+
+    def _concentration(self, columns: Integers) -> Floats:
+        """1 minus the normalized entropy of a term's rates over the classes: near 0 if it is spread evenly."""
+        table = CountTable.count(self.table.matrix, self.table.classes, self._weights)
+        rates = divide(table.present[:, columns] + 1, table.mass)
+        entropy = -x_log_x(rates / rates.sum(axis=0)).sum(axis=0)
+        return 1 - entropy / np.log2(len(rates)) + _LEAST_CONCENTRATION
+
+    def fold_vectors(self, space: FeatureSpace, recipe: Recipe, test: Integers | None = None) -> FoldVectors:
+        rows, places = self._rows, np.arange(len(self._rows))
+        if recipe.title_rows:
+            rows, places = self._dataset.with_short_forms(rows)
+        return FoldVectors(
+            space.vectors(self._dataset, rows),
+            self.table.classes[places],
+            self._weights[places],
+            recipe,
+            None if test is None else space.vectors(self._dataset, test),
+        )
