@@ -1,6 +1,7 @@
 """Checks of one setting's type and range. Each gives the value as a plain Python one, or raises."""
 
 import math
+import re
 from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
@@ -68,3 +69,11 @@ def _is_boolean(value: object) -> bool:
 
 def _span(least: float, most: float) -> str:
     return f"of {least:,} or more" if most == math.inf else f"from {least:,} to {most:,}"
+
+
+def check_pattern(setting: str, value: Any) -> str:
+    try:
+        re.compile(check_text(setting, value))
+    except re.error as error:
+        raise unusable(setting, value, f"a regular expression ({error})") from error
+    return str(value)

@@ -9,8 +9,9 @@ import pytest
 from tests.collect.sites import Site
 from tests.support import invented, run, shared
 from urdutc import InputError, read_corpus
-from urdutc.corpus.building import build_corpus, in_folder, selected
+from urdutc.corpus.building import build_corpus
 from urdutc.corpus.recipes import load_recipe, shipped_recipes
+from urdutc.corpus.sources import in_folder, selected
 from urdutc.files.archives import Member
 from urdutc.files.writing import write_corpus
 

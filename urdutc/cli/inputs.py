@@ -32,6 +32,9 @@ _LABELLED = {
     "label_separator": click.option(
         "--label-separator", metavar="S", help="What stands between several labels in one cell, the main one first."
     ),
+    "label_pattern": click.option(
+        "--label-pattern", metavar="REGEX", help="Take the label from each file's name, as with '^[a-z]+'."
+    ),
     "categories": click.option(
         "--categories", type=Listed(), help="Of EMILLE, Reuters or WebKB; or all. Default: the paper's."
     ),

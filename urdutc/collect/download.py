@@ -12,8 +12,8 @@ from platformdirs import user_cache_path
 
 from urdutc.atomic import replacing
 from urdutc.collect.client import user_agent
-from urdutc.corpus.building import Locator, in_folder, verified
 from urdutc.corpus.recipes import SourceEntry
+from urdutc.corpus.sources import Locator, in_folder, verified
 from urdutc.errors import InputError, Message
 from urdutc.extras import require
 from urdutc.files.archives import members_of

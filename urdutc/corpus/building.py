@@ -10,74 +10,26 @@ from typing import Any
 
 from urdutc.atomic import check_writable, write_text
 from urdutc.corpus.duplicates import remove_duplicates
+from urdutc.corpus.label_files import RowName, read_label_file
 from urdutc.corpus.recipes import CorpusRecipe, SourceEntry, load_recipe
-from urdutc.documents import Document, Unreadable, corpus_hash, label_key
+from urdutc.corpus.sources import Locator, read_source
+from urdutc.documents import Document, Item, Unreadable, corpus_hash, label_key
 from urdutc.errors import InputError, SettingError, ignore
-from urdutc.files.archives import Member, members_of
+from urdutc.files.cells import cell_text
 from urdutc.files.layouts import class_and_outlet
-from urdutc.files.options import ReadOptions
 from urdutc.files.output import data_suffix
-from urdutc.files.reading import read_stream
 from urdutc.files.writing import write_jsonl
-
-Locator = Callable[[SourceEntry], Path]
-_PACKINGS = ("", ".tar.xz", ".tar.gz", ".tgz", ".tar.bz2", ".tar", ".zip")
-
-
-def in_folder(folder: Path) -> Locator:
-    """Finds each source as a folder or archive that is named after it."""
-
-    def locate(entry: SourceEntry) -> Path:
-        for packing in _PACKINGS:
-            if (path := folder / f"{entry.name}{packing}").exists():
-                return path
-        raise InputError(
-            f"{folder}: no folder or archive named {entry.name}. "
-            f"Put a copy of {entry.repository} at commit {entry.commit[:7]} there, under that name."
-        )
-
-    return locate
-
-
-def selected(entry: SourceEntry, members: list[Member]) -> list[Member]:
-    """The entry's files by their paths in the repository, below the top folder that GitHub's archives add."""
-    inner = [Member(member.path.partition("/")[2], member.open) for member in members]
-    chosen = [m for m in members if re.fullmatch(entry.files, m.path)]
-    return sorted(chosen or [m for m in inner if re.fullmatch(entry.files, m.path)], key=lambda m: m.path)
-
-
-def checksum(members: list[Member]) -> str:
-    """SHA-256 of the lines `SHA-256  path`, sorted by path: what `sha256sum FILES | sha256sum` gives."""
-    digest = hashlib.sha256()
-    for member in members:
-        with member.open() as stream:
-            digest.update(f"{hashlib.sha256(stream.read()).hexdigest()}  {member.path}\n".encode())
-    return digest.hexdigest()
-
-
-def verified(entry: SourceEntry, everything: list[Member], place: str) -> list[Member]:
-    members = selected(entry, everything)
-    if (found := checksum(members)) != entry.sha256:
-        raise InputError(
-            f"{place}: the {len(members):,} file(s) of {entry.name} have the checksum {found}, not the recipe's "
-            f"{entry.sha256}. Replace this copy with {entry.repository} at commit {entry.commit[:7]}."
-        )
-    return members
+from urdutc.text.normalize import normalize
 
 
 def build_corpus(
     recipe: CorpusRecipe, locate: Locator, note: Callable[[str], None] = ignore
 ) -> tuple[list[Document], dict[str, Any]]:
     """The documents and their manifest."""
-    documents: list[Document] = []
-    dropped: Counter[str] = Counter()
-    for entry in recipe.source:
-        for document in _read_source(entry, locate(entry), dropped, note):
-            if len(document.text.split()) < recipe.min_words:
-                dropped[f"under {recipe.min_words} words"] += 1
-            else:
-                documents.append(document)
-        note(f"{entry.name}: verified and read.")
+    builder = _Builder(recipe, note)
+    documents = [document for entry in recipe.source for document in builder.documents(entry, locate(entry))]
+    builder.check_every_row_was_found()
+    dropped = builder.dropped
     if recipe.deduplicate:
         documents, duplicates = remove_duplicates(documents)
         dropped.update(duplicates)
@@ -87,7 +39,7 @@ def build_corpus(
         "name": recipe.name,
         "description": recipe.description,
         "documents": len(documents),
-        "labels": dict(sorted(Counter(document.label or "" for document in documents).items())),
+        "labels": dict(sorted(Counter(document.label for document in documents if document.label).items())),
         "dropped": dict(sorted(dropped.items())),
         "content_sha256": corpus_hash(documents),
         "sources": [
@@ -99,48 +51,99 @@ def build_corpus(
     return documents, manifest
 
 
-def _read_source(
-    entry: SourceEntry, path: Path, dropped: Counter[str], note: Callable[[str], None]
-) -> Iterator[Document]:
-    labels = {label_key(theirs): ours for theirs, ours in entry.labels.items()}
-    with members_of(path) as everything:
-        number = 0
-        for member in verified(entry, everything, str(path)):
-            for item in read_stream(f"{entry.name}/{member.path}", member.open, ReadOptions()):
-                number += 1
-                if isinstance(item, Unreadable):
-                    note(item.message)
-                    dropped["unreadable"] += 1
-                    continue
-                theirs = item.label or class_and_outlet(member.path)[0] or ""
-                ours = labels.get(label_key(theirs), labels.get("*"))
-                if ours is None:
-                    raise InputError(
-                        f"{entry.name}/{member.path}: the label {theirs!r} isn't in the recipe. "
-                        'Add it to the source\'s labels, as "" to drop it.'
-                    )
-                if ours:
-                    yield _cleaned(entry, member.path, item, f"{entry.name}-{number:05}", ours, theirs)
+class _Builder:
+    def __init__(self, recipe: CorpusRecipe, note: Callable[[str], None]) -> None:
+        self.dropped: Counter[str] = Counter()
+        self._recipe, self._note = recipe, note
+        self._awaited = read_label_file(Path(recipe.label_file)) if recipe.label_file else {}
+
+    def documents(self, entry: SourceEntry, path: Path) -> Iterator[Document]:
+        for number, (name, item) in enumerate(read_source(entry, path), 1):
+            if self._recipe.label_file and name not in self._awaited:
+                self.dropped["not in the label file"] += 1
+                continue
+            for listed in self._awaited.pop(name, [[]]):
+                made = self._document(entry, name, item, f"{entry.name}-{number:05}", listed)
+                if isinstance(made, Document):
+                    yield made
                 else:
-                    dropped["label not wanted"] += 1
+                    self.dropped[made] += 1
+        self._note(f"{entry.name}: verified and read.")
+
+    def check_every_row_was_found(self) -> None:
+        for name in self._awaited:
+            raise InputError(
+                f"{self._recipe.label_file}: {len(self._awaited):,} of its rows aren't in the recipe's sources, such "
+                f"as row {name.row} of {name.source}/{name.file}. Mend it, or the recipe's `files`."
+            )
+
+    def _document(
+        self, entry: SourceEntry, name: RowName, item: Item, identifier: str, listed: list[str]
+    ) -> Document | str:
+        """Or the reason that it is dropped. `listed` has its labels in the label file, if there is one."""
+        if isinstance(item, Unreadable):
+            self._note(item.message)
+            return "unreadable"
+        section = item.label or class_and_outlet(name.file)[0] or ""
+        if (labels := self._labels(entry, name, section, listed)) is None:
+            return "label not wanted"
+        if not _is_wanted(entry, name, item):
+            return "row not wanted"
+        document = _cleaned(entry, name, item, identifier, labels, section)
+        least = self._recipe.min_words
+        return document if len(document.text.split()) >= least else f"under {least} words"
+
+    def _labels(self, entry: SourceEntry, name: RowName, section: str, listed: list[str]) -> list[str] | None:
+        """None for a document that isn't wanted: one of its labels is dropped, or they map to different ones."""
+        mapping = self._recipe.relabel if listed else entry.labels
+        if not mapping:
+            return listed
+        ours = {_mapped(mapping, theirs, name) for theirs in listed or [section]}
+        return list(ours) if len(ours) == 1 and "" not in ours else None
 
 
-def _cleaned(entry: SourceEntry, path: str, item: Document, identifier: str, label: str, section: str) -> Document:
+def _mapped(mapping: dict[str, str], label: str, name: RowName) -> str:
+    ours = {label_key(theirs): ours for theirs, ours in mapping.items()}.get(label_key(label), mapping.get("*"))
+    if ours is None:
+        raise InputError(
+            f"{name.source}/{name.file}: the label {label!r} isn't in the recipe. "
+            'Add it to the source\'s labels, as "" to drop it.'
+        )
+    return ours
+
+
+def _cell(item: Document, column: str, name: RowName) -> str:
+    if column not in (item.row or {}):
+        columns = ", ".join(map(repr, item.row or {})) or "none"
+        raise InputError(f"{name.source}/{name.file}: no column {column!r}. It has: {columns}. Mend the recipe.")
+    return cell_text((item.row or {})[column])
+
+
+def _is_wanted(entry: SourceEntry, name: RowName, item: Document) -> bool:
+    if entry.leave_out and re.search(entry.leave_out, normalize(" ".join(item.full_text.split()))):
+        return False
+    return all(re.search(pattern, _cell(item, column, name)) for column, pattern in entry.take.items())
+
+
+def _cleaned(
+    entry: SourceEntry, name: RowName, item: Document, identifier: str, labels: list[str], section: str
+) -> Document:
     def clean(text: str) -> str:
         for pattern in entry.remove:
             text = re.sub(pattern, " ", text)
-        return " ".join(text.split())
+        return " ".join(text.split()[: entry.max_words])
 
     url = str(item.meta.get("url", ""))
     meta = {
-        "outlet": next((outlet for part, outlet in entry.outlets.items() if part in path or part in url), ""),
+        "outlet": next((outlet for part, outlet in entry.outlets.items() if part in name.file or part in url), ""),
         "url": url,
         "date": str(item.meta.get("date", ""))[:10],
         "source": entry.name,
         "section": section,
-        "file": path,
+        "file": name.file,
     }
-    return Document(identifier, clean(item.text), clean(item.title), label, meta | entry.fields)
+    text = " ".join(_cell(item, column, name) for column in entry.text_columns) or item.text
+    return Document(identifier, clean(text), clean(item.title), meta=meta | entry.fields, labels=labels)
 
 
 def build_to_file(recipe: str, locate: Locator, path: Path, note: Callable[[str], None]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from urdutc.files.columns import MAIN_ROLES, Columns, Record
 from urdutc.files.source import Source
 
 SAMPLE_ROWS = 200
+_ABOUT_THE_DOCUMENT = ("meta", "metadata", "head", "header")
 
 
 def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record]) -> Columns:
@@ -68,8 +69,9 @@ class _Choice:
             # A column without words has only its name for it, which must then be a sure one.
             kept = wordy or [name for name in named if names_a_body(name) or not any(self._values(name))]
             return {name: named[name] for name in kept}
-        beside = _parent(self.roles.get("text", ""))  # author.id is no id, but beside hit.text, hit.id is
-        named = {name: found for name, found in named.items() if not found.depth or _parent(name) == beside}
+        # author.id is no id, but beside hit.text, hit.id is. So is meta.title a title.
+        parents = (_parent(self.roles.get("text", "")).lower(), *(_ABOUT_THE_DOCUMENT if role == "title" else ()))
+        named = {name: found for name, found in named.items() if not found.depth or _parent(name).lower() in parents}
         if role == "label":
             return {
                 n: found for n, found in named.items() if not (found.rank and cells.look_like_keywords(self._values(n)))

@@ -31,6 +31,12 @@ def choose_members(name: str, members: list[Member], options: ReadOptions) -> tu
     return data, None
 
 
+def label_in_name(path: str, pattern: str) -> str | None:
+    """What the pattern's first group, or the whole pattern, matches in the file's own name."""
+    found = re.search(pattern, PurePosixPath(path).name)
+    return clean_label(found[min(found.re.groups, 1)] or "") if found else None
+
+
 def class_and_outlet(path: str) -> tuple[str | None, str | None]:
     """The innermost folder is the class, and the one above it the outlet. Splits and dates are neither."""
     folders = [part for part in PurePosixPath(_DATE.sub("", path)).parts[:-1] if not _NOT_A_CLASS.fullmatch(part)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from urdutc.errors import Message, ignore
-from urdutc.validation import check_switch, check_text, unusable
+from urdutc.validation import check_pattern, check_switch, check_text, unusable
 
 MEGABYTE = 1 << 20
 MAX_DOCUMENT = 32 * MEGABYTE  # one text file, line, row or page
@@ -30,6 +30,7 @@ class ReadOptions:
     id_column: str | None = None
     label_column: str | None = None
     label_separator: str | None = None
+    label_pattern: str | None = None  # finds a file's label in its name
     # Labels are wanted: look for a label column by content too, and say if the choice is unclear.
     labelled: bool = False
     categories: tuple[str, ...] | None = None
@@ -40,6 +41,8 @@ class ReadOptions:
         check_switch("lines", self.lines)
         if self.label_separator is not None:
             check_text("label_separator", self.label_separator)
+        if self.label_pattern is not None:
+            check_pattern("label_pattern", self.label_pattern)
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, TypeError):

@@ -13,7 +13,7 @@ from urdutc.documents import Document, Item, Unreadable, clean_label, with_usual
 from urdutc.errors import InputError, Message, log_warning, message_of
 from urdutc.files.archives import ARCHIVE_ERRORS, Member, archive_members, decompressed, folder_members, is_archive
 from urdutc.files.formats import FORMATS, binary_format, read_source
-from urdutc.files.layouts import choose_members, class_and_outlet
+from urdutc.files.layouts import choose_members, class_and_outlet, label_in_name
 from urdutc.files.options import MAX_ARCHIVE_DEPTH, ReadOptions
 from urdutc.files.source import Source
 from urdutc.validation import check_choice, listed
@@ -34,6 +34,7 @@ def read_corpus(
     id_column: str | None = None,
     label_column: str | None = None,
     label_separator: str | None = None,
+    label_pattern: str | None = None,
     categories: Sequence[str] | None = None,
     on_error: Callable[[str], None] | None = None,
 ) -> list[Document]:
@@ -52,6 +53,7 @@ def read_corpus(
         id_column=id_column,
         label_column=label_column,
         label_separator=label_separator,
+        label_pattern=label_pattern,
         categories=listed(categories) if categories else None,
         labelled=True,
         warn=log_warning,
@@ -122,6 +124,10 @@ def _unpack_and_read(source: Source, depth: int) -> Iterator[Item]:
     elif is_archive(source) and not binary_format(source):
         with archive_members(source) as members:
             yield from _read_members(source.name, members, source.options, depth + 1)
+    elif pattern := source.options.label_pattern:
+        if (label := label_in_name(source.name, pattern)) is None:
+            raise source.error(f"the pattern {pattern!r} finds no label in its name", "Change {label_pattern}")
+        yield from _labelled(read_source(source), label)
     else:
         yield from read_source(source)
 

@@ -18,6 +18,7 @@ from urdutc.files.source import Source
 from urdutc.validation import listed
 
 _PARAGRAPH_TAGS = {"p", "s", "para", "paragraph", "br"}
+_PART_TAGS = {"section", "div", "blockquote", "heading", "h", "verse", "list", "li", "table", "tr", "td"}  # of a body
 
 
 def parse_xml(source: Source, text: str) -> Any:
@@ -58,15 +59,18 @@ def _members(element: Any) -> list[Any]:
     """The children that are documents or groups of them: those with a text inside, and repeated prose."""
     children = _fields(element)
     times = Counter(child.tag for child in children)
-    if any(names_a_body(_tag(child.tag)) and times[child.tag] == 1 and not _members(child) for child in children):
+    if any(names_a_body(_tag(child.tag)) and times[child.tag] == 1 and _is_one_text(child) for child in children):
         return []
-    tags = {
-        child.tag
-        for child in children
-        if any(has_role(_tag(inner.tag), "text") for inner in child.iterdescendants("*"))
-        or (times[child.tag] > 1 and _has_prose(child))
-    }
+    tags = {child.tag for child in children if _holds_a_text(child) or (times[child.tag] > 1 and _has_prose(child))}
     return [child for child in children if child.tag in tags]
+
+
+def _holds_a_text(element: Any) -> bool:
+    return any(has_role(_tag(inner.tag), "text") for inner in element.iterdescendants("*"))
+
+
+def _is_one_text(body: Any) -> bool:
+    return all(_tag(member.tag) in _PART_TAGS and not _holds_a_text(member) for member in _members(body))
 
 
 def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Record]:
@@ -87,7 +91,7 @@ def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Reco
 
 def _text(element: Any) -> str:
     for block in element.iter("*"):
-        if block is not element and _tag(block.tag) in _PARAGRAPH_TAGS:
+        if block is not element and _tag(block.tag) in _PARAGRAPH_TAGS | _PART_TAGS:
             block.tail = "\n" + (block.tail or "")
     return "".join(element.itertext()).strip()
 
