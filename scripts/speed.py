@@ -133,7 +133,7 @@ def long_text(arguments: Arguments) -> None:
 
 
 def _train(name: str, arguments: Arguments) -> None:
-    from build_model import RECIPE, SOURCE_FIELD
+    from ready_news import RECIPE, SOURCE_FIELD
 
     from urdutc.training.trainer import train_documents
 

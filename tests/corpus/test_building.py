@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections import Counter
 
@@ -14,6 +15,7 @@ from urdutc.corpus.recipes import load_recipe, shipped_recipes
 from urdutc.corpus.sources import in_folder, selected
 from urdutc.files.archives import Member
 from urdutc.files.writing import write_corpus
+from urdutc.text.normalize import normalize
 
 COMMIT = "a" * 40
 
@@ -76,7 +78,73 @@ def test_mistakes_in_a_recipe(recipe, tmp_path, old, new, message):
 
 
 def test_shipped_recipes_load_by_name():
-    assert [load_recipe(name).name for name in shipped_recipes()] == ["news4", "pool", "sib200"]
+    assert [load_recipe(name).name for name in shipped_recipes()] == shipped_recipes()
+    assert {"news4", "pool", "sib200", "transfer", "topics-train", "topics-test", "news-text"} <= set(shipped_recipes())
+
+
+def test_nothing_learns_from_a_source_that_measures():
+    def repositories(*names):
+        return {entry.repository for name in names for entry in load_recipe(name).source}
+
+    assert not repositories("pool", "news-text", "topics-train") & repositories("transfer", "everyday", "sib200")
+
+
+def built(recipe, text):
+    (recipe.parent / "heir.toml").write_text(f'name = "heir"\n{text}', encoding="utf-8")
+    return build_corpus(load_recipe(str(recipe.parent / "heir.toml")), in_folder(recipe.parent / "from"))
+
+
+LIKE = 'description = ""\n[[source]]\nname = "news"\nlike = "recipe.toml"\n'
+
+
+def test_rows_are_taken_by_a_column_or_left_out_by_their_text(recipe):
+    documents, manifest = built(
+        recipe, LIKE + 'labels = {}\ntake = { outlet = "^a$" }\nleave_out = "Print"\nmax_words = 5'
+    )
+    assert [(d.id, d.label, len(d.text.split())) for d in documents] == [(f"news-{n:05}", None, 5) for n in (4, 7, 10)]
+    assert manifest["dropped"]["row not wanted"] == 10
+    with pytest.raises(InputError, match="no column 'paper'"):
+        built(recipe, LIKE + 'take = { paper = "a" }')
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_label_file_names_the_rows_and_their_labels(recipe, line_end):
+    lines = ["source\tfile\trow\tlabels", "news\ta.csv\t3\tsport,crime", "news\ta.csv\t5\tcrime, conflict", ""]
+    (recipe.parent / "labels.tsv").write_text(line_end.join(lines), newline="")
+    heir = 'like = "recipe.toml"\nlabel_file = "labels.tsv"\n'
+    documents, _ = built(recipe, heir)
+    assert [(d.text, d.labels) for d in documents] == [
+        (invented(3)[2].text, ["sport", "crime"]),
+        (invented(3)[4].text, ["crime", "conflict"]),
+    ]
+    documents, _ = built(recipe, heir + 'relabel = { sport = "sports", "*" = "politics" }')
+    assert [d.labels for d in documents] == [["politics"]]
+    for last, message in (("news\ta.csv\t99\tsport", "such as row 99"), ("news\ta.csv\tx\tsport", "line 4")):
+        (recipe.parent / "labels.tsv").write_text("\n".join(lines) + last)
+        with pytest.raises(InputError, match=message):
+            built(recipe, heir)
+
+
+def test_a_recipe_cant_be_like_itself(recipe):
+    with pytest.raises(InputError, match="`like` itself"):
+        built(recipe, 'like = "heir.toml"')
+
+
+@pytest.mark.parametrize(
+    ("row", "taken"),
+    [("https://i.dawn.com/a.jpg", True), ("https://ichef.bbci.co.uk/dawn.com.jpg", False), ("", False)],
+)
+def test_of_hook_and_bait_only_the_named_outlets_are_taken(row, taken):
+    [entry] = [entry for entry in load_recipe("topics-train").source if entry.name == "hook-and-bait"]
+    assert bool(re.search(entry.take["Image URLs"], row)) == taken
+
+
+def test_the_topics_test_set_is_rebuilt_row_for_row():
+    def rows(documents):
+        return sorted((d.labels, "".join(filter(str.isalpha, normalize(d.full_text)))[:6]) for d in documents)
+
+    documents, _ = build_corpus(load_recipe("topics-test"), in_folder(shared("upstream")))
+    assert rows(documents) == rows(read_corpus(shared("topics/test.jsonl.gz")))
 
 
 @pytest.mark.parametrize(

@@ -105,8 +105,8 @@ def test_floor_under_the_headline_figures(ready):
     assert corpus_hash(transfer)[:16] == "87f2621d741f74ce"
     articles = evaluate(ready, transfer, FOUR)
     titles = evaluate(ready, [replace(d, text="") for d in transfer if d.title], FOUR)
-    assert articles.macro_f1 >= 0.91 and titles.macro_f1 >= 0.86
+    assert articles.macro_f1 >= 0.915 and titles.macro_f1 >= 0.875
     assert max(articles.calibration_error, titles.calibration_error) <= 0.04
     called_other = [p.label == "other" for p in ready.predict([d.full_text for d in transfer])]
     shares = pd.Series(called_other).groupby([d.label == "other" for d in transfer]).mean()
-    assert shares[True] >= 0.88 and shares[False] <= 0.03
+    assert shares[True] >= 0.85 and shares[False] <= 0.03

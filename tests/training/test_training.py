@@ -71,7 +71,7 @@ def test_what_is_measured_is_what_is_shipped(settings, labels):
         ([SPORTS] * 5, "aaaaa", "single class"),
         ([SPORTS] * 2, "ab", "Too few"),
         ([SPORTS] * 5, "ab", "lengths differ"),
-        (["کا"] * 4, "aabb", "no terms"),
+        (["کا", "کی", "کے", "نے"], "aabb", "no terms"),
     ],
 )
 def test_too_little_to_learn_from(texts, labels, message):

@@ -83,12 +83,13 @@ class Classifier:
 
 SWEPT = ("neighbours", "degree", "gamma")  # a benchmark takes several values of each
 _WEIGHTS = ("balance", "class_weights")
+_VECTORS = ("vectors", "vector_weight", "topic_hints")  # NB takes no negative feature, and C4.5 only 0 and 1
 CLASSIFIERS = {
-    "svm": Classifier(partial(_linear, "svm"), "tfidf", ("cost", "intercept", *_WEIGHTS)),
-    "svm-poly": Classifier(partial(_kernel_svm, "poly"), "tfidf", ("cost", "degree", "gamma", *_WEIGHTS)),
-    "svm-rbf": Classifier(partial(_kernel_svm, "rbf"), "tfidf", ("cost", "gamma", *_WEIGHTS)),
+    "svm": Classifier(partial(_linear, "svm"), "tfidf", ("cost", "intercept", *_WEIGHTS, *_VECTORS)),
+    "svm-poly": Classifier(partial(_kernel_svm, "poly"), "tfidf", ("cost", "degree", "gamma", *_WEIGHTS, *_VECTORS)),
+    "svm-rbf": Classifier(partial(_kernel_svm, "rbf"), "tfidf", ("cost", "gamma", *_WEIGHTS, *_VECTORS)),
     "nb": Classifier(partial(_linear, "nb"), "counts", _WEIGHTS),
     "nb-bernoulli": Classifier(partial(_linear, "nb-bernoulli"), "binary", _WEIGHTS),
-    "knn": Classifier(_nearest_neighbours, "tfidf", ("neighbours", "distance_weighted", *_WEIGHTS)),
+    "knn": Classifier(_nearest_neighbours, "tfidf", ("neighbours", "distance_weighted", *_WEIGHTS, *_VECTORS)),
     "c45": Classifier(_tree, "binary"),
 }

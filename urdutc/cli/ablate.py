@@ -15,7 +15,8 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 @click.option(
     "--steps",
     type=options.Listed(),
-    help="Of stemming, stopwords, normalization, diacritics, urduhack, spacy; or all. Default: the first two.",
+    help="Of stemming, stopwords, normalization, diacritics, urduhack, spacy; or all of those. Also: vectors. "
+    "Default: the first two.",
 )
 @options.one_model
 @experiment.shared_options

@@ -13,7 +13,11 @@ from urdutc.cli.options import Listed
 @click.command("benchmark")
 @corpus_inputs
 @experiment.output
-@click.option("--preset", type=click.Choice(["zia", "yang"]), help="A paper's grid. Other options override it.")
+@click.option(
+    "--preset",
+    type=click.Choice(["zia", "yang", "few", "news"]),
+    help="A paper's grid, or one of train's presets. Other options override it.",
+)
 @click.option("--scorers", type=Listed(), help=f"Default: ig,chi. Of: {options.SCORER_NAMES}.")
 @click.option(
     "--classifiers", type=Listed(), help="Of svm, svm-poly, svm-rbf, nb, nb-bernoulli, knn, c45. Default: svm,nb."

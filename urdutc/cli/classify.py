@@ -31,8 +31,16 @@ def command(inputs: Inputs, model: str | None, style: str | None, output: Path |
     """Label texts, files, folders or tables: one row out per document in.
 
     \b
+    There are two ready models:
+      news    five broad desks: politics, commerce, sports, entertainment and
+              other (science and health). For a feed that has only those.
+      topics  the 17 IPTC topics, with a second where a story has one. For a
+              whole newspaper, with crime, religion, education and weather.
+
+    \b
     Examples:
       urdutc classify articles/
+      urdutc classify articles/ --model topics
       urdutc classify news.xlsx --keep-columns -o sorted.xlsx
       urdutc classify --lines --format jsonl < headlines.txt
     """

@@ -20,7 +20,10 @@ from urdutc.cli.console import print_table, say, working
     help="Take the sources from here, not from GitHub.",
 )
 def command(recipe: str, output: Path, folder: Path | None) -> None:
-    """Build a corpus from a recipe: news4, pool, sib200, or a TOML file.
+    """Build a corpus from a recipe: a TOML file, or one that is shipped.
+
+    Those are news4 and sib200, for benchmarks; pool, topics-train and news-text, which the ready models and the
+    word vectors learn from; and transfer, topics-test and everyday, which they are measured on.
 
     \b
     Example:

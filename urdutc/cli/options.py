@@ -54,7 +54,9 @@ def named_number(text: str) -> tuple[str, float]:
     return name.strip(), float(number)
 
 
-model = click.option("--model", type=click.Path(), metavar="FILE", help="A model file. Default: the ready model.")
+model = click.option(
+    "--model", type=click.Path(), metavar="news|topics|FILE", help="A ready model, or a model file. Default: news."
+)
 labels = click.option("--labels", type=Listed(), help="Choose among these labels only.")
 language = click.option(
     "--language", type=click.Choice(["ur", "en"]), default="ur", show_default=True, help="The texts' language."
@@ -62,6 +64,11 @@ language = click.option(
 report_format = click.option(
     "--format", "style", type=click.Choice(["table", "json"]), default="table", help="How to print the result."
 )
+
+
+def switch(name: str, help: str) -> Decorator:
+    """--name and --no-name. With neither it is None, and the preset decides."""
+    return click.option(f"--{name}/--no-{name}", default=None, help=help)
 
 
 def workers(default: int) -> Decorator:
@@ -79,7 +86,7 @@ def workers(default: int) -> Decorator:
 
 
 preprocessing = combine(
-    click.option("--stem", is_flag=True, help="Reduce inflected words to their stems."),
+    switch("stem", "Reduce inflected words to their stems."),
     click.option("--stopwords", default="default", metavar="default|none|urduhack|spacy|FILE", help="The stop list."),
     click.option(
         "--normalizer", type=click.Choice(["default", "urduhack", "none"]), default="default", help="Whose normalizer."
@@ -92,15 +99,21 @@ preprocessing = combine(
 # The rest are the fields of a Recipe. One that isn't given stays None, and so keeps the Recipe's default.
 terms = combine(
     preprocessing,
-    click.option("--pairs", is_flag=True, help="Add pairs of neighbouring words as terms."),
+    switch("pairs", "Add pairs of neighbouring words as terms."),
     click.option("--subwords", is_flag=True, help="Add character 2- to 5-grams as terms."),
-    click.option("--drop-numbers", is_flag=True, help="Leave out numbers, which often mark a year or an outlet."),
+    switch("drop-numbers", "Leave out numbers, which often mark a year or an outlet."),
     click.option("--prior", type=click.Choice(["documents", "mass"]), help="The class prior of Yang's scorers."),
     click.option("--aggregation", type=click.Choice(["max", "avg", "sum"]), help="How per-class scores are combined."),
     click.option("--cfs-candidates", type=int, metavar="N", help="How many top terms CFS searches. Default: 1000."),
 )
 scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCORER_NAMES}.")
 one_model = combine(
+    click.option(
+        "--preset",
+        type=click.Choice(["paper", "few", "news"]),
+        help="paper (the default): as Zia et al. advise. few: the best for up to 100 examples a class. "
+        "news: the ready model's settings. Other options override it.",
+    ),
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),
     click.option(
@@ -112,13 +125,19 @@ one_model = combine(
 )
 fitting = combine(
     terms,
+    switch("vectors", "Use the shipped word vectors, so that words that no example has count too."),
+    click.option(
+        "--vector-weight", type=float, metavar="K", help="The vectors' weight against the terms'. Default: 1."
+    ),
+    switch("topic-hints", "With vectors, also use what the model topics knows about each word."),
+    switch("self-training", "Also learn from the documents that have no label."),
     click.option(
         "--weighting", type=click.Choice(["binary", "counts", "tfidf"]), help="Default: the classifier's own."
     ),
     click.option(
         "--concentration", type=float, metavar="POWER", help="With tfidf, weight up terms that keep to one class."
     ),
-    click.option("--title-rows", is_flag=True, help="Also learn from each title, or opening, on its own."),
+    switch("title-rows", "Also learn from each title, or opening, on its own."),
     click.option(
         "--balance", type=float, metavar="0..1", help="Weight up small classes and sources; 1 evens them out."
     ),

@@ -19,15 +19,17 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     """Train a model on labelled documents.
 
     With no options it follows Zia et al. 2015: naive Bayes on 500 terms for under 1,000 documents, else a
-    linear SVM on 5,000, selected by information gain.
+    linear SVM on 5,000, selected by information gain. With up to about 100 examples a class, --preset few does
+    far better, and learns from unlabelled rows too. Where a text comes twice, the later label wins.
 
     \b
     Examples:
       urdutc train labelled.csv -o mine.urdutc
-      urdutc train archive/ -o mine.urdutc --classifier svm --pairs --title-rows
+      urdutc train examples.xlsx corrections.csv -o desk.urdutc --preset few
+      urdutc train archive/ -o mine.urdutc --preset news
     """
     from urdutc.model.card import describe_scores
-    from urdutc.training.recipe import Recipe
+    from urdutc.training.recipe import Recipe, is_small
     from urdutc.training.trainer import train_documents
 
     recipe = Recipe.of(options.given_settings(settings))
@@ -40,3 +42,5 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     say(card["summary"])
     say(card["calibration"] + (f" On them, {describe_scores(card['scores'])}." if card["scores"] else ""))
     say(f"Wrote {output}.")
+    if not recipe.vectors and recipe.language == "ur" and is_small(data["documents"], len(model.labels)):
+        say("On a corpus this small, --preset few usually does much better.")

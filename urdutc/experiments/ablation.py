@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from urdutc.classifiers.catalog import CLASSIFIERS
 from urdutc.errors import Message, SettingError
 from urdutc.experiments.protocol import Protocol
 from urdutc.experiments.runner import Setting
@@ -30,8 +31,10 @@ STEPS: dict[str, list[tuple[str, dict[str, Any], dict[str, Any]]]] = {
         ("spaCy's tokenizer for ours", {}, {"tokenizer": "spacy"}),
         ("spaCy's stop list for ours", {}, {"stopwords": "spacy"}),
     ],
+    "vectors": [("word vectors", {"vectors": False}, {"vectors": True})],
 }
-_SHOWN = ("normalizer", "keep_diacritics", "tokenizer")
+PREPROCESSING_STEPS = tuple(step for step in STEPS if step != "vectors")
+_SHOWN = ("normalizer", "keep_diacritics", "tokenizer", "vectors")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ def comparisons(base: Recipe, steps: Sequence[str]) -> list[Comparison]:
     """Stemming and stopwords are crossed with each other. Any other step is changed alone."""
     for step in steps:
         check_choice("steps", step, STEPS)
+    if "vectors" in steps and "vectors" not in CLASSIFIERS[base.classifier or ""].settings:
+        raise SettingError(Message(f"{base.classifier} can't use word vectors.", "Set {classifier} to svm."))
     contexts: dict[str, dict[str, dict[str, Any]]] = {}
     if set(DEFAULT_STEPS) <= set(steps):
         contexts["stemming"] = {" (stopwords removed)": {}, " (stopwords kept)": {"stopwords": "none"}}

@@ -42,6 +42,11 @@ class Grid:
         return recipes
 
 
+def _one_cell(preset: str) -> Grid:
+    recipe = Recipe.of({"preset": preset}).settled(0)
+    return Grid((recipe.scorer,), (recipe.classifier or "",), (recipe.features or "all",))
+
+
 PRESETS = {
     "zia": Grid(
         ("ig", "gr", "chi", "su", "oner"),
@@ -56,4 +61,6 @@ PRESETS = {
         "binary",
         "micro_f1",
     ),
+    "few": _one_cell("few"),
+    "news": _one_cell("news"),
 }

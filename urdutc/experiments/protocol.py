@@ -19,6 +19,10 @@ class Protocol:
     splits: list[Split]
     description: str
     sources: list[str] | None = None
+    unlabelled: Sequence[str] = ()  # for self-training, in every fold
+
+    def tested(self) -> list[Document]:
+        return [self.documents[place] for place in np.unique(np.concatenate([split.test for split in self.splits]))]
 
     def missing_classes(self, split: Split) -> dict[str, list[str]]:
         """The classes that the split's "training" and "test" parts lack."""

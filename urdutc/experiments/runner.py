@@ -33,7 +33,7 @@ _NEVER = np.finfo(float).min  # the score of a class that the training part lack
 
 @dataclass(frozen=True)
 class Setting:
-    """Recipes of one `variant` must agree in all that `Dataset.build` reads."""
+    """Recipes of one `variant` must agree in all that `Dataset.build` reads, but for `vectors`."""
 
     recipe: Recipe
     variant: str = ""
@@ -58,8 +58,8 @@ def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
     part = TrainingPart(dataset, split.train, job.cells[0][1])
     truth, width = dataset.classes[split.test], len(dataset.labels)
 
-    def space_of(cell: tuple[str, Recipe]) -> tuple[str, str]:
-        return str(cell[1].features), str(cell[1].weighting)
+    def space_of(cell: tuple[str, Recipe]) -> tuple[str, str, bool]:
+        return str(cell[1].features), str(cell[1].weighting), cell[1].vectors
 
     finished = []
     with threadpool_limits(1):  # the cores go to folds, and sums don't depend on the machine's threads
@@ -93,9 +93,13 @@ def run_settings(
     progress: Progress = lambda done, total: None,
 ) -> Results:
     """Cells that the folder's journal holds for this very corpus, split and recipe aren't run again."""
-    variants = {setting.variant: setting.recipe for setting in settings}
-    datasets = {name: Dataset.build(protocol.documents, recipe, protocol.sources) for name, recipe in variants.items()}
-    corpus = _digest(__version__, corpus_hash(protocol.documents), protocol.sources)
+    # A dataset that was built for word vectors serves the classifiers that take none too.
+    variants = {setting.variant: setting.recipe for setting in sorted(settings, key=lambda s: s.recipe.vectors)}
+    datasets = {
+        name: Dataset.build(protocol.documents, recipe, protocol.sources, unlabelled=protocol.unlabelled)
+        for name, recipe in variants.items()
+    }
+    corpus = _digest(__version__, corpus_hash(protocol.documents), protocol.sources, protocol.unlabelled)
     word_lists = {name: _digest(dataset.preprocessor.__getstate__()) for name, dataset in datasets.items()}
     journal = Journal(folder / "cells.jsonl" if folder else None)
 

@@ -16,7 +16,10 @@ from urdutc.experiments.grid import PRESETS, Grid
 from urdutc.experiments.protocol import Protocol, make_protocol
 from urdutc.experiments.report_tables import Table
 from urdutc.experiments.runner import Progress, Results, Setting, run_record, run_settings
+from urdutc.training.preparation import set_unlabelled_aside
+from urdutc.training.presets import PRESETS as RECIPE_PRESETS
 from urdutc.training.recipe import Recipe, report_idle
+from urdutc.training.word_prior import overlap_warning
 from urdutc.validation import check_choice, check_count, listed, unusable
 
 
@@ -108,7 +111,7 @@ def run_ablation(
     protocol = run.protocol(documents, None)
     base = run.base.settled(len(protocol.documents))
     chosen = listed(steps) if steps else ablation.DEFAULT_STEPS
-    comparisons = ablation.comparisons(base, list(ablation.STEPS) if chosen == ("all",) else chosen)
+    comparisons = ablation.comparisons(base, ablation.PREPROCESSING_STEPS if chosen == ("all",) else chosen)
     results, summary, record = run.measure(protocol, ablation.settings_of(comparisons), base)
     verdicts = ablation.judge(comparisons, results.table, protocol)
     if run.folder:
@@ -130,6 +133,8 @@ def _take_grid(given: dict[str, Any]) -> Grid:
 
     preset = given.pop("preset", None)
     grid = Grid() if preset is None else PRESETS[check_choice("preset", preset, PRESETS)]
+    if preset in RECIPE_PRESETS:
+        given["preset"] = preset
     return replace(grid, **take(("scorers", "classifiers", "features")), sweeps=take(SWEPT))
 
 
@@ -145,7 +150,8 @@ class _Run:
 
     def protocol(self, documents: Iterable[Document], test: Iterable[Document] | None) -> Protocol:
         options = self._options
-        return make_protocol(
+        documents, unlabelled = set_unlabelled_aside(documents, self.base, self._observer.warn)
+        protocol = make_protocol(
             documents,
             seed=self.base.seed,
             folds=options.folds,
@@ -157,6 +163,7 @@ class _Run:
             source_field=options.source_field,
             note=self._observer.warn,
         )
+        return replace(protocol, unlabelled=unlabelled)
 
     def measure(
         self, protocol: Protocol, settings: list[Setting], base: Recipe | None = None
@@ -165,6 +172,8 @@ class _Run:
         options, observer = self._options, self._observer
         idle = report_idle(self.base, [setting.recipe for setting in settings], observer.warn)
         record = run_record(observer.command, protocol, base or self.base, idle)
+        if any(setting.recipe.vectors for setting in settings) and (overlap := overlap_warning(protocol.tested())):
+            record["warnings"].append(overlap)
         for warning in record["warnings"]:
             observer.warn(warning)
         observer.note(f"{len(settings):,} setting(s) on {len(protocol.documents):,} documents, {protocol.description}.")

@@ -22,17 +22,19 @@ def count_all_terms(
     pairs: bool = False,
     subwords: bool = False,
     drop_numbers: bool = False,
+    further_words: Sequence[str] = (),
 ) -> tuple[Terms, Any]:
-    """Every term of the texts, and its count in each.
+    """Every term of the texts, and any `further_words`, with its count in each text.
 
     Nothing is pruned or ordered by frequency, so no row's counts depend on another row: the matrix can be
     made once and then split into folds.
     """
     encoded = Encoder(preprocessor).encode(texts)
-    words = sorted(word for word in encoded.new_words if not (drop_numbers and word[0].isdigit()))
+    own_words = [word for word in encoded.new_words if not (drop_numbers and word[0].isdigit())]
+    words = sorted({*own_words, *further_words})
     singles = np.arange(len(words))
     pair_keys = _all_pairs(encoded, TermLookup(Terms(words, singles, _NONE, _NONE))) if pairs else _NONE
-    subword_keys = np.unique(find_subwords(words)[1]) if subwords else _NONE
+    subword_keys = np.unique(find_subwords(own_words)[1]) if subwords else _NONE
     lookup = TermLookup(Terms(words, singles, pair_keys, subword_keys))
     return lookup.terms, _count(encoded, lookup)
 

@@ -3,6 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+# What a card may say of each label. Urdu comes last, where a terminal garbles nothing else.
+_LABEL_COLUMNS = {"codes": "IPTC code", "f1": "F1", "meanings": "Meaning", "urdu_names": "In Urdu"}
+
+
+def _cell(value: object) -> object:
+    return f"{value:.1%}" if isinstance(value, float) else value
+
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     cells = [[str(cell).replace("|", "\\|").replace("<", "&lt;") for cell in row] for row in [header, *rows]]
@@ -20,9 +27,11 @@ def describe_scores(scores: dict[str, float]) -> str:
 
 def render_card(card: dict[str, Any]) -> str:
     """`sections` maps further headings to Markdown, for what only the model's maker knows."""
-    data, meanings = card["data"], card.get("meanings", {})
+    data = card["data"]
+    columns = {heading: card[key] for key, heading in _LABEL_COLUMNS.items() if card.get(key)}
     labels = [
-        [label, f"{count:,}", meanings.get(label, "")][: 2 + bool(meanings)] for label, count in data["labels"].items()
+        [label, f"{count:,}", *(_cell(column.get(label, "")) for column in columns.values())]
+        for label, count in data["labels"].items()
     ]
     settings = ", ".join(f"{name}={value}" for name, value in card["recipe"].items() if value not in (None, {}))
     trained = f"Trained by urdutc {card['version']} on {data['documents']:,} documents (SHA-256 {data['sha256'][:16]})."
@@ -31,7 +40,7 @@ def render_card(card: dict[str, Any]) -> str:
         card["summary"],
         trained,
         "## Labels",
-        markdown_table(["Label", "Documents", "Meaning"][: 2 + bool(meanings)], labels),
+        markdown_table(["Label", "Documents", *columns], labels),
     ]
     for heading, text in card.get("sections", {}).items():
         parts += [f"## {heading}", text]

@@ -5,13 +5,17 @@ import os
 from urdutc.bundled import bundled
 
 DEFAULT = "news"
-READY_MODELS = ("news",)
+READY_MODELS = ("news", "topics")
+
+
+def ready_path(name: str) -> os.PathLike[str]:
+    return bundled("resources", f"{name}.urdutc")
 
 
 def model_path(name_or_path: str | os.PathLike[str] | None) -> str | os.PathLike[str]:
     """A file comes before a ready model of the same name."""
     if name_or_path is None:
-        return bundled("resources", f"{DEFAULT}.urdutc")
+        return ready_path(DEFAULT)
     if name_or_path in READY_MODELS and not os.path.isfile(name_or_path):
-        return bundled("resources", f"{name_or_path}.urdutc")
+        return ready_path(str(name_or_path))
     return name_or_path

@@ -44,7 +44,7 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
         "words.json": terms.words,
     }
     arrays = {name: getattr(terms, name).astype("<i8") for name in ("singles", "pairs", "subwords")}
-    arrays |= {name: getattr(parameters, name).astype("<f4") for name in ("scale", "weights", "bias")}
+    arrays |= {name: _narrowest(getattr(parameters, name)) for name in ("scale", "weights", "bias")}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, document in documents.items():
@@ -54,6 +54,12 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
                 np.save(member, np.ascontiguousarray(array), allow_pickle=False)
     return buffer.getvalue()
+
+
+def _narrowest(values: NDArray[np.float32]) -> NDArray[Any]:
+    """Half precision where that loses nothing."""
+    with np.errstate(over="ignore"):
+        return values.astype("<f2" if np.array_equal(values.astype(np.float16), values) else "<f4")
 
 
 def write_model(parameters: Parameters, card: dict[str, Any], path: str | os.PathLike[str]) -> None:

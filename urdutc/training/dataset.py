@@ -13,6 +13,7 @@ from urdutc.features.counting import count_all_terms
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor
 from urdutc.training.recipe import Recipe
+from urdutc.training.word_prior import WordPrior, prior_words, word_prior
 
 _LEAD_WORDS = 20
 
@@ -27,7 +28,9 @@ def short_form(document: Document) -> str:
 
 @dataclass(frozen=True)
 class Dataset:
-    """Row i is document i. Any further rows are short forms, and `short_row` gives each document's, or -1."""
+    """Row i is document i. Then come short forms, of which `short_row` gives each document's, or -1, and then the
+    rows of texts without a label.
+    """
 
     labels: list[str]
     classes: Integers  # each document's main label
@@ -37,10 +40,17 @@ class Dataset:
     terms: Terms
     counts: Any
     short_row: Integers
+    unlabelled_rows: Integers
+    prior: WordPrior | None
 
     @classmethod
     def build(
-        cls, documents: Sequence[Document], recipe: Recipe, sources: Sequence[str] | None = None, short: bool = False
+        cls,
+        documents: Sequence[Document],
+        recipe: Recipe,
+        sources: Sequence[str] | None = None,
+        short: bool = False,
+        unlabelled: Sequence[str] = (),
     ) -> "Dataset":
         label_sets = [document.labels for document in documents]
         labels = sorted({label for labels in label_sets for label in labels})
@@ -53,7 +63,9 @@ class Dataset:
         has_short = np.array(list(map(bool, shorts)))
         texts = [document.full_text for document in documents] + list(filter(None, shorts))
         preprocessor = recipe.preprocessor()
-        terms, counts = count_all_terms(texts, preprocessor, recipe.pairs, recipe.subwords, recipe.drop_numbers)
+        terms, counts = count_all_terms(
+            [*texts, *unlabelled], preprocessor, recipe.pairs, recipe.subwords, recipe.drop_numbers, prior_words(recipe)
+        )
         return cls(
             labels,
             np.array([number[main] for main, *_ in label_sets]),
@@ -63,6 +75,8 @@ class Dataset:
             terms,
             counts,
             np.where(has_short, len(documents) + np.cumsum(has_short) - 1, -1),
+            len(texts) + np.arange(len(unlabelled)),
+            word_prior(terms, recipe) if recipe.vectors else None,
         )
 
     @property

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.classifiers.linear import LINEAR
 from urdutc.errors import InputError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.training.dataset import Dataset
@@ -69,10 +68,9 @@ def _run_fold(dataset: Dataset, groups: Integers, recipe: Recipe, split: Split, 
     if not len(test):
         return None
     rows, places = dataset.with_short_forms(test)
-    part = TrainingPart(dataset, train, recipe)
     try:
-        vectors = part.fold_vectors(part.feature_space(recipe), recipe, rows)
+        space, linear = TrainingPart(dataset, train, recipe).fit_linear(recipe)
     except InputError:  # this part has no terms
         return None
-    margins = LINEAR[recipe.classifier or "svm"](vectors).margins(vectors.test)
-    return HeldOut(margins, vectors.test.getnnz(axis=1), test[places], rows == test[places], method)
+    vectors = space.term_vectors(dataset, rows)
+    return HeldOut(linear.margins(vectors), vectors.getnnz(axis=1), test[places], rows == test[places], method)

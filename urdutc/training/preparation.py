@@ -1,11 +1,15 @@
 """Which of the given documents can be learned from, and their fields."""
 
+import random
 from collections.abc import Callable, Iterable, Sequence
 
-from urdutc.documents import Document, label_key, with_usual_spellings
+from urdutc.corpus.copies import first_copies
+from urdutc.documents import Document, label_key, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
+from urdutc.training.recipe import Recipe
 from urdutc.validation import check_text
 
+MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
 _LEAST_DOCUMENTS = 4
 
 
@@ -28,6 +32,39 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
     if len(kept) < (_LEAST_DOCUMENTS if for_training else 1):
         raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per class.")
     return kept
+
+
+def set_unlabelled_aside(
+    documents: Iterable[Document], recipe: Recipe, note: Callable[[str], None]
+) -> tuple[list[Document], list[str]]:
+    """The other documents, and the texts for self-training: distinct ones that no labelled document has."""
+    documents = with_usual_spellings(documents)
+    if not recipe.self_training:
+        return documents, []
+    rest = [document for document in documents if document.label or not document.full_text.strip()]
+    aside = [document for document in documents if not document.label and document.full_text.strip()]
+    if len(aside) > MOST_UNLABELLED:
+        note(f"Self-training takes a sample of {MOST_UNLABELLED:,} of the {len(aside):,} documents with no label.")
+        aside = random.Random(recipe.seed).sample(aside, MOST_UNLABELLED)
+    firsts = first_copies([*rest, *aside])[len(rest) :]
+    return rest, [document.full_text for place, document in enumerate(aside) if firsts[place] == len(rest) + place]
+
+
+def with_corrections(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
+    """Where copies of a text have different labels, all get those of the last, so that a file of corrections works."""
+    firsts = first_copies(documents)
+    last = dict(zip(firsts, documents, strict=True))
+    overruled = {
+        place: last[first] for place, first in enumerate(firsts) if documents[place].labels != last[first].labels
+    }
+    if overruled:
+        place, later = next(iter(overruled.items()))
+        note(
+            f"{len({firsts[place] for place in overruled}):,} text(s) come with different labels, and the later label "
+            f"wins. For one, {documents[place].id} has {', '.join(documents[place].labels)}, and {later.id} has "
+            f"{', '.join(later.labels)}."
+        )
+    return [relabelled(d, overruled[place].labels) if place in overruled else d for place, d in enumerate(documents)]
 
 
 def field_values(documents: Sequence[Document], field: str, setting: str) -> list[str]:

@@ -12,10 +12,17 @@ from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, check_scorer,
 from urdutc.features.weighting import WEIGHTINGS
 from urdutc.text.analyzer import NORMALIZERS, TOKENIZERS
 from urdutc.text.preprocessor import LANGUAGES, STEPS, Preprocessor, check_stopwords
+from urdutc.training.presets import PRESETS
 from urdutc.validation import check_choice, check_count, check_feature_count, check_number, check_switch, unusable
 
 SMALL_CORPUS = 1000  # documents; below this, Zia et al. advise naive Bayes
+_FEW_PER_CLASS = 100
 _BAYES_FEATURES, _WORD_FEATURES, _RICH_FEATURES = 500, 5000, 60_000
+
+
+def is_small(documents: int, classes: int) -> bool:
+    """Whether the preset `few` is the one to advise."""
+    return documents < SMALL_CORPUS or documents <= _FEW_PER_CLASS * classes
 
 
 def _check_class_weights(setting: str, weights: Any) -> dict[str, float]:
@@ -31,6 +38,8 @@ def _checked(default: Any, check: Callable[..., Any], **limits: Any) -> Any:
 
 @dataclass(frozen=True)
 class Recipe:
+    preset: str = _checked("paper", check_choice, choices=PRESETS)  # `of` applies it; here it is only a record
+
     language: str = _checked("ur", check_choice, choices=LANGUAGES)
     normalizer: str = _checked("default", check_choice, choices=NORMALIZERS)
     keep_diacritics: bool = _checked(False, check_switch)
@@ -41,6 +50,11 @@ class Recipe:
     pairs: bool = _checked(False, check_switch)
     subwords: bool = _checked(False, check_switch)
     drop_numbers: bool = _checked(False, check_switch)
+
+    vectors: bool = _checked(False, check_switch)
+    vector_weight: float = _checked(1.0, check_number, least=0, most=100)
+    topic_hints: bool = _checked(False, check_switch)
+    self_training: bool = _checked(False, check_switch)
 
     scorer: str = "ig"  # `check_scorer` vets it, with the prior and the aggregation
     features: int | str | None = _checked(None, check_feature_count)
@@ -69,6 +83,10 @@ class Recipe:
             if check and not (value is None and setting.default is None):
                 object.__setattr__(self, setting.name, check(setting.name, value))
         check_scorer(self.scorer, self.scorer_options())
+        if self.vectors and self.language != "ur":
+            raise SettingError(
+                Message("The word vectors are for Urdu only.", "Drop {vectors} or {preset}, or {language}.")
+            )
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Recipe":
@@ -76,7 +94,8 @@ class Recipe:
         for name in settings:
             if name not in names:
                 raise SettingError(f"Unknown setting {name!r}. Choose from: {', '.join(names)}.")
-        return cls(**settings)
+        preset = check_choice("preset", settings.get("preset") or cls.preset, PRESETS)
+        return cls(**{**PRESETS[preset], **settings, "preset": preset})
 
     def preprocessor(self) -> Preprocessor:
         return Preprocessor(**{step: getattr(self, step) for step in STEPS})
@@ -86,11 +105,12 @@ class Recipe:
 
     def settled(self, documents: int) -> "Recipe":
         """With the classifier, feature count and weighting filled in where they were left open."""
-        classifier = self.classifier or ("nb" if documents < SMALL_CORPUS else "svm")
+        classifier = self.classifier or ("nb" if documents < SMALL_CORPUS and not self.vectors else "svm")
         usual = _BAYES_FEATURES if classifier.startswith("nb") else _WORD_FEATURES
         features = self.features or (_RICH_FEATURES if self.pairs or self.subwords else usual)
         weighting = "binary" if classifier == "nb-bernoulli" else self.weighting or CLASSIFIERS[classifier].weighting
-        return replace(self, classifier=classifier, features=features, weighting=weighting)
+        vectors = self.vectors and "vectors" in CLASSIFIERS[classifier].settings
+        return replace(self, classifier=classifier, features=features, weighting=weighting, vectors=vectors)
 
     def idle_settings(self) -> dict[str, str]:
         """Of a settled recipe, those that the other settings leave without effect, each with the reason as advice."""
@@ -103,13 +123,15 @@ class Recipe:
             idle[name] = f"the scorer {self.scorer} doesn't use it here"
         if self.weighting != "tfidf":
             idle["concentration"] = f"the weighting is {self.weighting}, and it needs {{weighting}} tfidf"
+        if not self.vectors:
+            idle = dict.fromkeys(("vector_weight", "topic_hints"), "it needs {vectors}") | idle
         if self.language == "en":
             idle |= dict.fromkeys(("normalizer", "keep_diacritics"), "it is for Urdu")
         return idle
 
 
 def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], None]) -> set[str]:
-    """The settings that have no effect in any of the recipes. Warns of those that were changed from their defaults."""
+    """The settings that have no effect in any of the recipes. Warns of those that were changed from the preset's."""
     recipes = list(settled)
     idle = {
         name: reason
@@ -118,7 +140,7 @@ def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], 
     }
     if asked.weighting and all(recipe.weighting != asked.weighting for recipe in recipes):
         warn(Message("", "{weighting} has no effect: nb-bernoulli is always binary."))
-    for name, default in asdict(Recipe()).items():
+    for name, default in asdict(Recipe.of({"preset": asked.preset})).items():
         if name in idle and getattr(asked, name) != default:
             warn(Message("", f"{{{name}}} has no effect: {idle[name]}."))
     return set(idle)

@@ -16,7 +16,8 @@ from urdutc.text.word_lists import bundled_list
 from urdutc.training.calibration import calibrate
 from urdutc.training.dataset import Dataset
 from urdutc.training.folds import groups_of
-from urdutc.training.preparation import field_values, usable
+from urdutc.training.preparation import field_values, set_unlabelled_aside, usable, with_corrections
+from urdutc.training.presets import PRESETS
 from urdutc.training.recipe import SMALL_CORPUS, Recipe, recorded, report_idle
 from urdutc.training.training_part import TrainingPart
 from urdutc.version import __version__
@@ -36,9 +37,9 @@ def train(
     """A calibrated model: naive Bayes for under 1,000 texts, else a linear SVM, over terms selected by IG.
 
     A label may be a list, the main one first; the model can then give several. `settings` are the options of
-    `urdutc train`, with underscores: `scorer="chi"`, `title_rows=True`. `sources` names each text's outlet, for
-    balancing and calibration. Texts or labels that are missing are left out, with a warning on the "urdutc"
-    logger; `model.card` says what was chosen.
+    `urdutc train`, with underscores: `scorer="chi"`, `title_rows=True`. `preset="few"` is the best for up to about
+    100 examples a class, and learns from texts whose label is None too. `sources` names each text's outlet, for
+    balancing and calibration. What is left out is a warning on the "urdutc" logger; `model.card` says what was chosen.
     """
     recipe = Recipe.of(settings)
     columns: dict[str, list[Any]] = {"texts": as_texts(texts), "labels": list(map(as_labels, as_list(labels)))}
@@ -62,7 +63,9 @@ def train(
 def train_documents(
     documents: Iterable[Document], asked: Recipe, source_field: str | None, warn: Callable[[str], None]
 ) -> Model:
-    documents = usable(documents, warn)
+    documents, unlabelled = set_unlabelled_aside(documents, asked, warn)
+    # Checked again, since corrections may leave a single class.
+    documents = usable(with_corrections(usable(documents, warn), warn), warn)
     recipe = asked.settled(len(documents))
     if recipe.classifier not in LINEAR:
         fact = f"{recipe.classifier} can be benchmarked, but not saved."
@@ -73,13 +76,9 @@ def train_documents(
         _check_language(documents, LanguageCheck(language_rules), warn)
 
     sources = field_values(documents, source_field, "source_field") if source_field else None
-    dataset = Dataset.build(documents, recipe, sources, short=True)
-    if recipe.title_rows and (dataset.short_row < 0).all():
-        warn(Message("", "{title_rows} has no effect: no document has a title, or a text long enough to open with."))
-        idle.add("title_rows")
-    part = TrainingPart(dataset, np.arange(len(documents)), recipe)
-    space = part.feature_space(recipe)
-    linear = LINEAR[recipe.classifier](part.fold_vectors(space, recipe))
+    dataset = Dataset.build(documents, recipe, sources, short=True, unlabelled=unlabelled)
+    idle |= _idle_on_this_data(dataset, recipe, warn)
+    space, linear = TrainingPart(dataset, np.arange(len(documents)), recipe).fit_linear(recipe)
     calibrated = calibrate(dataset, groups_of(documents), recipe)
     parameters = Parameters(
         dataset.labels,
@@ -88,7 +87,8 @@ def train_documents(
         dataset.terms.subset(space.columns),
         space.weighting,
         space.scale.astype(np.float32),
-        np.ascontiguousarray(linear.weights.T, np.float32),
+        # A weight for every word of the vectors makes a large file, which half precision halves.
+        np.ascontiguousarray(linear.weights.T.astype(np.float16 if recipe.vectors else np.float32), np.float32),
         linear.bias.astype(np.float32),
         calibrated.calibration,
         calibrated.further,
@@ -109,9 +109,27 @@ def train_documents(
     return Model(parameters, card)
 
 
+def _idle_on_this_data(dataset: Dataset, recipe: Recipe, warn: Callable[[str], None]) -> set[str]:
+    idle = {}
+    if recipe.title_rows and (dataset.short_row < 0).all():
+        idle["title_rows"] = "no document has a title, or a text long enough to open with"
+    if recipe.self_training and not len(dataset.unlabelled_rows):
+        idle["self_training"] = "there is no text without a label"
+    for name, reason in idle.items():
+        if name not in PRESETS[recipe.preset]:
+            warn(Message("", f"{{{name}}} has no effect: {reason}."))
+    return set(idle)
+
+
 def _summary(recipe: Recipe, features: int, advised: bool, dataset: Dataset) -> str:
-    summary = f"{_NAMES[recipe.classifier or '']} over {features:,} features selected by {recipe.scorer.upper()}"
-    if advised:
+    summary = f"{_NAMES[recipe.classifier or '']} over {features:,} features"
+    if recipe.vectors:
+        summary += f": terms selected by {recipe.scorer.upper()}, and the words of the word vectors"
+    else:
+        summary += f" selected by {recipe.scorer.upper()}"
+    if len(dataset.unlabelled_rows):
+        summary += f", self-trained on {len(dataset.unlabelled_rows):,} unlabelled documents"
+    if advised and not (recipe.vectors or len(dataset.unlabelled_rows)):
         small = recipe.classifier == "nb"
         size = f"under {SMALL_CORPUS:,} documents" if small else f"{SMALL_CORPUS:,} documents or more"
         summary += f", as Zia et al. 2015 advise for {size}"

@@ -1,24 +1,26 @@
 """Everything that is learned before the classifier, from the training documents alone."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from urdutc.classifiers.fold_vectors import FoldVectors
+from urdutc.classifiers.linear import LINEAR, Linear
 from urdutc.documents import label_key
 from urdutc.errors import InputError, Message, SettingError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.features.count_table import CountTable, divide, x_log_x
 from urdutc.features.scorers import Ranking, rank_terms
-from urdutc.features.weighting import inverse_document_frequency, weigh_matrix
+from urdutc.features.weighting import inverse_document_frequency
 from urdutc.training.dataset import Dataset
+from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.recipe import Recipe
+from urdutc.training.self_training import with_unlabelled
 
 FURTHER_LABEL_WEIGHT = 0.35
 _SMALLEST_CELL = 0.004  # of the documents: a rarer class-and-source cell isn't weighted up any further
 _LEAST_CONCENTRATION = 0.02
+_LEAST_UNLABELLED_ROWS = 3  # for a word that no labelled row has to be a term
 
 
 def document_weights(dataset: Dataset, documents: Integers, recipe: Recipe) -> Floats:
@@ -33,18 +35,6 @@ def document_weights(dataset: Dataset, documents: Integers, recipe: Recipe) -> F
             raise SettingError(Message(fact, "Change {class_weights}."))
         weights[classes == keys.index(label_key(label))] *= weight
     return weights / weights.mean()
-
-
-@dataclass(frozen=True)
-class FeatureSpace:
-    """The selected columns, and how their counts become vectors."""
-
-    columns: Integers
-    scale: Floats
-    weighting: str
-
-    def vectors(self, dataset: Dataset, rows: Integers) -> Any:
-        return weigh_matrix(self.weighting, dataset.counts[rows][:, self.columns], self.scale)
 
 
 class TrainingPart:
@@ -72,11 +62,29 @@ class TrainingPart:
         return ranking
 
     def feature_space(self, recipe: Recipe) -> FeatureSpace:
+        dataset = self._dataset
+        prior = dataset.prior if recipe.vectors else None
         columns = self.ranking.top(recipe.features or "all")
+        if recipe.self_training:
+            columns = np.union1d(columns, self._unlabelled_words())
+        if prior:
+            columns = np.union1d(columns, prior.columns)
         scale = inverse_document_frequency(self.table.document_frequency[columns], self.table.documents)
+        if prior:
+            # A word without a vector is as rare as the vectors' rarest, unless the examples show it to be common.
+            rarest = inverse_document_frequency(np.array(1), self.table.documents)
+            scale[columns < len(dataset.terms.singles)] *= prior.unknown_scale / rarest
+            scale[columns.searchsorted(prior.columns)] = prior.scale
         if recipe.concentration:
             scale *= self._concentration(columns) ** recipe.concentration
-        return FeatureSpace(columns, scale, recipe.weighting or "tfidf")
+        space = FeatureSpace(columns, scale, recipe.weighting or "tfidf")
+        return (
+            space.with_prior(prior, space.term_vectors(dataset, self._rows), recipe.vector_weight) if prior else space
+        )
+
+    def _unlabelled_words(self) -> Integers:
+        counts = self._dataset.counts[self._dataset.unlabelled_rows][:, : len(self._dataset.terms.singles)]
+        return np.flatnonzero(counts.getnnz(axis=0) >= _LEAST_UNLABELLED_ROWS)
 
     def _concentration(self, columns: Integers) -> Floats:
         """1 minus the normalized entropy of a term's rates over the classes: near 0 if it is spread evenly."""
@@ -89,10 +97,18 @@ class TrainingPart:
         rows, places = self._rows, np.arange(len(self._rows))
         if recipe.title_rows:
             rows, places = self._dataset.with_short_forms(rows)
-        return FoldVectors(
+        vectors = FoldVectors(
             space.vectors(self._dataset, rows),
             self.table.classes[places],
             self._weights[places],
             recipe,
             None if test is None else space.vectors(self._dataset, test),
         )
+        if recipe.self_training and len(self._dataset.unlabelled_rows):
+            return with_unlabelled(vectors, space.vectors(self._dataset, self._dataset.unlabelled_rows))
+        return vectors
+
+    def fit_linear(self, recipe: Recipe) -> tuple[FeatureSpace, Linear]:
+        """The weights are over the space's term vectors."""
+        space = self.feature_space(recipe)
+        return space, space.folded(LINEAR[recipe.classifier or "svm"](self.fold_vectors(space, recipe)))

@@ -1,0 +1,50 @@
+"""How a dataset's rows become a classifier's vectors, and how its weights become a model's."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from urdutc.classifiers.linear import Linear
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.weighting import weigh_matrix
+from urdutc.training.dataset import Dataset
+from urdutc.training.word_prior import WordPrior
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """A row's term vector x is over the selected columns. With word vectors, a classifier sees [x, x @ projection]."""
+
+    columns: Integers
+    scale: Floats
+    weighting: str
+    projection: Floats | None = None  # (columns, dimensions)
+
+    def term_vectors(self, dataset: Dataset, rows: Integers) -> Any:
+        return weigh_matrix(self.weighting, dataset.counts[rows][:, self.columns], self.scale)
+
+    def vectors(self, dataset: Dataset, rows: Integers) -> Any:
+        terms = self.term_vectors(dataset, rows)
+        if self.projection is None:
+            return terms
+        return sparse.hstack([terms, sparse.csr_matrix(terms @ self.projection)], format="csr")
+
+    def with_prior(self, prior: WordPrior, training_vectors: Any, weight: float) -> "FeatureSpace":
+        """Each block is scaled to its share of `weight` times the mean length of the training rows' term vectors."""
+        term_length = np.sqrt(training_vectors.power(2).sum(axis=1)).mean()
+        blocks = []
+        for matrix, share in prior.blocks:
+            block = np.zeros((len(self.columns), matrix.shape[1]))
+            block[self.columns.searchsorted(prior.columns)] = matrix
+            length = np.linalg.norm(training_vectors @ block, axis=1).mean()
+            blocks.append(block * (weight * share * term_length / length if length else 0))
+        return replace(self, projection=np.hstack(blocks))
+
+    def folded(self, linear: Linear) -> Linear:
+        """The same margins from the term vector alone."""
+        if self.projection is None:
+            return linear
+        own, projected = np.split(linear.weights, [len(self.columns)])
+        return Linear(own + self.projection @ projected, linear.bias)

@@ -1,0 +1,20 @@
+"""Named sets of a recipe's settings. docs/training.md says how each was chosen."""
+
+from typing import Any
+
+_WITH_VECTORS = {"classifier": "svm", "stem": True, "drop_numbers": True, "vectors": True, "intercept": False}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "few": _WITH_VECTORS
+    | {"features": 20_000, "topic_hints": True, "self_training": True, "balance": 0.5, "cost": 0.5},
+    "news": _WITH_VECTORS
+    | {
+        "features": 60_000,
+        "pairs": True,
+        "title_rows": True,
+        "concentration": 0.75,
+        "balance": 0.5,
+        "cost": 0.25,
+    },
+}

@@ -1,0 +1,73 @@
+"""What is known about words before any example is seen: their vectors, and their weights in the model `topics`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from urdutc.documents import Document
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.terms import Terms
+from urdutc.features.word_vectors import shipped_vectors
+from urdutc.model.ready import ready_path
+from urdutc.model.storage import read_model
+from urdutc.training.recipe import Recipe
+
+_HINT_SHARE = 0.4  # the length of the topics' block, against that of the vectors'
+_OVERLAP_SAMPLE = 5000
+_OVERLAP_BY_CHANCE = 0.01
+
+
+@dataclass(frozen=True)
+class WordPrior:
+    columns: Integers  # of the vocabulary's words that have a vector, in order
+    scale: Floats  # (columns,): takes the place of the IDF that a few examples can't give
+    unknown_scale: float  # for any other word
+    blocks: list[tuple[Floats, float]]  # each (columns, dimensions), with the mean length that its features get
+
+
+def prior_words(recipe: Recipe) -> Sequence[str]:
+    return list(shipped_vectors().rows_by_word(recipe.stem)) if recipe.vectors else []
+
+
+def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
+    """`terms` is a whole vocabulary, in which a word's position is its column."""
+    vectors = shipped_vectors()
+    known = vectors.rows_by_word(recipe.stem)
+    row = np.array([known.get(word, -1) for word in terms.words])
+    columns = np.flatnonzero(row >= 0)
+    row = row[columns]
+    scale, blocks = vectors.idf[row], [(vectors.matrix[row], 1.0)]
+    if recipe.topic_hints:
+        leaning, emphasis = _topic_hints()
+        scale *= emphasis[row]
+        blocks.append((leaning[row], _HINT_SHARE))
+    return WordPrior(columns, scale, float(vectors.idf.max()), blocks)
+
+
+@cache
+def _topic_hints() -> tuple[Floats, Floats]:
+    """For each row of the vectors: its weights by topic, and how much it says about any topic, 1 being usual."""
+    vectors, topics = shipped_vectors(), read_model(ready_path("topics"))[0]
+    words = [topics.terms.words[position] for position in topics.terms.singles]
+    # Several spellings may share a row. The stem itself was trained on, and so has the largest weights.
+    order = np.argsort(np.linalg.norm(topics.weights[:, : len(words)], axis=0), kind="stable")
+    column_of_row = {vectors.stems[words[column]]: column for column in order if words[column] in vectors.stems}
+    weights = np.zeros((len(vectors.steps), len(topics.labels)))
+    weights[list(column_of_row)] = topics.weights[:, list(column_of_row.values())].T
+    weights = vectors.centred(weights - weights.mean(axis=1, keepdims=True))
+    emphasis = np.linalg.norm(weights, axis=1) ** 0.5
+    return weights / emphasis[:, None], emphasis / np.median(emphasis)
+
+
+def overlap_warning(documents: Sequence[Document]) -> str | None:
+    """For scores that are measured on these documents with the vectors on."""
+    sample = documents[:: -(-len(documents) // _OVERLAP_SAMPLE)]
+    found = shipped_vectors().were_learned_from([document.full_text for document in sample])
+    if found.sum() < 2 or found.mean() < _OVERLAP_BY_CHANCE:
+        return None
+    return (
+        f"About {found.mean():.0%} of these documents are in the text that the word vectors were learned from, so "
+        "scores on them may be higher than on new text. The vectors saw no labels, but the topic hints may have."
+    )
