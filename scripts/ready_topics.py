@@ -84,6 +84,7 @@ def build(corpus: Callable[[str], Corpus], say: Callable[[str], None]) -> Model:
         f"The recipe `topics-train`, and {len(written):,} model-written rows from corpora/topics/model-written.tsv:\n"
         "verse, horoscopes, recipes, adverts and notices, and each topic's keywords, which count twice."
     )
+    del model.card["held_out_f1"]  # the test set's takes its place
     model.card |= {
         "name": "urdutc's ready model for the 17 IPTC topics",
         "summary": f"{model.card['summary']}\n\n{PROVENANCE}",

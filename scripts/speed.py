@@ -6,14 +6,9 @@ Needs the bench and spacy extras, urduhack, and Linux.
 import argparse
 import filecmp
 import json
-import multiprocessing
 import os
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -21,45 +16,14 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-import psutil
+import speed_desk
 import speed_peers
+from speed_tools import URDUTC, alternating, fresh, run, seconds
 
 import urdutc
 from urdutc.model.card import markdown_table
 
-URDUTC = [str(Path(sys.executable).with_name("urdutc"))]
 Arguments = argparse.Namespace
-
-
-def seconds(work: Callable[[], Any]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
-def fresh(function: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def run(command: list[Any]) -> tuple[float, float]:
-    """Seconds, and the peak of the summed resident memory of the process and its children, in MB."""
-    started, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while True:
-        try:
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            if process.wait(0.1):
-                raise SystemExit(f"Failed: {command}")
-            return time.perf_counter() - started, peak / 2**20
-        except (psutil.TimeoutExpired, psutil.NoSuchProcess):
-            continue
-
-
-def alternating(commands: Sequence[list[Any]], rounds: int) -> list[float]:
-    """Median seconds, with no watch on memory, which would take a share of a core."""
-    launches = [partial(subprocess.run, command, capture_output=True, check=True) for command in commands]
-    return np.median([list(map(seconds, launches)) for _ in range(rounds)], axis=0).tolist()
 
 
 def _peer(name: str, arguments: Arguments) -> list[float]:
@@ -224,7 +188,12 @@ def reading(arguments: Arguments) -> None:
     print(f"Reading and deduplicating {len(documents):,}: {times[1]:.1f} s, {times[1] / times[0]:.1f} times a tenth")
 
 
-PARTS = {f.__name__: f for f in (predict, startup, stream, long_text, train, scorers, grid, zia_memory, reading)}
+def desk(arguments: Arguments) -> None:
+    speed_desk.measure("headlines with summaries", [d for d in urdutc.read_corpus(arguments.pool) if len(d.text) < 300])
+    speed_desk.measure("articles", urdutc.read_corpus(arguments.news4))
+
+
+PARTS = {f.__name__: f for f in (predict, startup, stream, desk, long_text, train, scorers, grid, zia_memory, reading)}
 
 
 def main() -> None:

@@ -41,6 +41,7 @@ def test_every_setting_that_advice_names_has_a_flag():
         name
         for tree in LIBRARY.values()
         for text in strings(tree)
+        if not text.startswith("/")  # a route
         for name in re.findall(r"(?<![\w\\)\].])\{([a-z_]+)\}", text)
     }
     assert len(named) > 15

@@ -1,24 +1,20 @@
 import http.client
 import re
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from tests.support import COMMAND, COMMERCE, ENGLISH, SAMPLE, SPORTS, invented, json_rows, run
-from urdutc.web.app import MAX_BATCH, MAX_BODY
+from tests.support import COMMERCE, SAMPLE, SPORTS, invented, json_rows, run
+from tests.web.support import Server
+from urdutc.web.bodies import MAX_BODY
+from urdutc.web.open_routes import MAX_BATCH
 
 
 @pytest.fixture(scope="module")
-def url():
-    with subprocess.Popen([*COMMAND, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
-        finally:
-            process.kill()
+def url(tmp_path_factory):
+    with Server("--workspace", tmp_path_factory.mktemp("workspace")) as server:
+        yield server.url
 
 
 def test_sixteen_clients_get_the_command_lines_results(url):
@@ -40,12 +36,15 @@ def test_sixteen_clients_get_the_command_lines_results(url):
 
 def test_health_and_openapi(url):
     assert httpx.get(f"{url}/health").json()["status"] == "ok"
-    assert set(httpx.get(f"{url}/openapi.json").json()["paths"]) == {
-        "/health",
-        "/api/classify",
-        "/api/explain",
-        "/api/read",
-    }
+    schema = httpx.get(f"{url}/openapi.json").json()
+    assert {"/health", "/api/classify", "/api/explain", "/api/read"} <= set(schema["paths"])
+    refusal = schema["paths"]["/api/classify"]["post"]["responses"]["422"]["content"]["application/json"]["schema"]
+    assert schema["components"]["schemas"][refusal["$ref"].split("/")[-1]]["properties"]["detail"]["type"] == "string"
+
+
+def test_a_bad_byte_in_an_id_is_no_failure_of_the_servers(url):
+    reply = httpx.post(f"{url}/api/read?name=a.jsonl", content=rb'{"id": "a\udcff", "text": "b"}')
+    assert reply.json()["documents"][0]["id"] == "a?"
 
 
 @pytest.mark.parametrize(
@@ -73,34 +72,6 @@ def test_a_large_body_is_refused_before_it_is_sent_or_as_it_arrives(url):
 def test_an_uploads_name_is_never_opened(url):
     reply = httpx.post(f"{url}/api/read", params={"name": str(SAMPLE / "other/space.txt")}, content=SPORTS.encode())
     assert reply.json() == {"documents": [{"id": "space.txt", "text": SPORTS, "error": None}], "warnings": []}
-
-
-def test_the_page_in_chromium(url):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
-        page, requests = playwright.chromium.launch(executable_path=chromium, args=flags).new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(url)
-        pasted = f"{SPORTS} <img src=x> {SPORTS}"
-        page.fill("#text", pasted)
-        page.click("button[type=submit]")
-        expect(page.locator("#label")).to_contain_text("sports")
-        expect(page.locator("#article")).to_have_text(pasted)
-        expect(page.locator("#article")).to_have_css("direction", "rtl")
-        assert "کرکٹ" in page.locator("#article mark.for").all_inner_texts()
-        assert page.locator("img").count() == 0
-
-        make = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.csv')); return data; }"
-        page.dispatch_event(
-            "body", "drop", {"dataTransfer": page.evaluate_handle(make, f"id,text\n1,{COMMERCE}\n2,{ENGLISH}")}
-        )
-        expect(page.locator("#documents b")).to_have_text(["commerce", "not_urdu"])
-        expect(page.locator("#label")).to_contain_text("commerce")
-        page.set_input_files("#file", {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.4"})
-        expect(page.locator("#error")).to_contain_text("it is a PDF")
-        assert all(request.startswith(url) for request in requests)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from urdutc.atomic import write_text
 from urdutc.documents import Document, Item
 from urdutc.model.explanation import Explanation, pieces
 from urdutc.model.model import Model
-from urdutc.model.prediction import UNREADABLE, Prediction
+from urdutc.model.prediction import REASON_WORDS, UNREADABLE, Prediction
 from urdutc.pages import render
 
 Explained = tuple[str | int, Explanation]
@@ -21,7 +21,6 @@ def explain_items(model: Model, items: Iterable[Item], labels: Sequence[str] | N
             yield item.id, Explanation("", Prediction(None, reason=UNREADABLE))
 
 
-def write_page(path: Path, model: Model, explained: Iterable[Explained]) -> None:
+def write_page(path: Path, explained: Iterable[Explained]) -> None:
     entries = [(identifier, explanation, list(pieces(explanation))) for identifier, explanation in explained]
-    language = model.card["recipe"]["language"]
-    write_text(path, render("explain.html", title="Why these labels", entries=entries, language=language))
+    write_text(path, render("explain.html", title="Why these labels", entries=entries, reasons=REASON_WORDS))

@@ -39,7 +39,7 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, t
     explained: Iterable[tuple[str | int, Explanation]] = explain_items(loaded, inputs.items(), labels)
     if html:
         explained = list(explained)
-        write_page(html, loaded, explained)  # before printing, which a closed pipe would cut short
+        write_page(html, explained)  # before printing, which a closed pipe would cut short
         say(f"Wrote {html}.")
     for identifier, explanation in explained:
         _show(identifier, explanation, top)

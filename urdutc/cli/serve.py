@@ -1,36 +1,32 @@
 """urdutc serve"""
 
-import socket
+from pathlib import Path
 
 import click
 
 from urdutc.cli import options
 from urdutc.cli.console import say
-from urdutc.errors import SettingError
 from urdutc.extras import require
 
 
 @click.command("serve")
 @options.model
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on. There is no login.")
+@click.option("--workspace", type=options.FOLDER, help="Where the desk keeps its work. Default: in your data folder.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the desk in your browser.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
-def command(model: str | None, host: str, port: int) -> None:
-    """Serve a page for reading results in Urdu, and a JSON API.
+def command(model: str | None, workspace: Path | None, open_browser: bool, host: str, port: int) -> None:
+    """Serve the editor's desk, and a JSON API.
+
+    At the desk you sort a batch of stories, correct the labels, teach a model, and take both away. It needs the
+    token in the address that is printed. The paste box and the API need none.
 
     \b
     Example:
-      urdutc serve --port 8080
+      urdutc serve --open
     """
     require("fastapi", "serve")
-    uvicorn = require("uvicorn", "serve")
-    from urdutc.model.model import load
-    from urdutc.web.app import create_app
+    require("uvicorn", "serve")
+    from urdutc.web.server import serve
 
-    app = create_app(load(model))
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise SettingError(f"Can't listen on {host} port {port} ({error.strerror}). Choose another --port.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    serve(model, host, port, workspace, open_browser, say)

@@ -5,20 +5,25 @@ from typing import Any
 
 from urdutc.errors import message_of
 from urdutc.files import cells
-from urdutc.files.column_names import ROLES, NamedRole, has_role, name_key, names_a_body, role_of
+from urdutc.files.column_names import DESK_MARK, DESK_ROLES, ROLES, NamedRole, has_role, name_key, names_a_body, role_of
 from urdutc.files.columns import MAIN_ROLES, Columns, Record
 from urdutc.files.source import Source
 
 SAMPLE_ROWS = 200
+NO_COLUMN = "none"
 _ABOUT_THE_DOCUMENT = ("meta", "metadata", "head", "header")
 
 
 def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record]) -> Columns:
     choice = _Choice(source, names, sample)
-    choice.by_option()
-    choice.by_name()
-    choice.text_by_content()
-    choice.label_by_content()
+    try:
+        choice.by_option()
+        choice.as_the_desk_wrote()
+        choice.by_name()
+        choice.text_by_content()
+        choice.label_by_content()
+    finally:
+        source.options.see_columns(names, choice.roles)
     renamed = {column: role for role, column in choice.roles.items()}
     others = {name: renamed.get(name, name) for name in names if renamed.get(name) not in (*MAIN_ROLES, "labels")}
     return Columns(source, choice.roles, others)
@@ -27,18 +32,29 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record
 class _Choice:
     def __init__(self, source: Source, names: Sequence[str], sample: Sequence[Record]) -> None:
         self.roles: dict[str, str] = {}
+        self._unwanted: set[str] = set()  # roles that an option says no column has
         self._source, self._names, self._sample = source, names, sample
 
     def by_option(self) -> None:
         for role in MAIN_ROLES:
-            if wish := getattr(self._source.options, f"{role}_column"):
+            wish = getattr(self._source.options, f"{role}_column")
+            if wish == NO_COLUMN and role != "text" and wish not in self._names:
+                self._unwanted.add(role)
+            elif wish:
                 self.roles[role] = self._asked_for(role, str(wish))
 
+    def as_the_desk_wrote(self) -> None:
+        if DESK_MARK in self._names:
+            open_roles = DESK_ROLES.keys() - self._settled() - ({"labels"} if "label" in self._settled() else set())
+            self.roles |= {
+                role: name for role, name in DESK_ROLES.items() if role in open_roles and name in self._free()
+            }
+
     def by_name(self) -> None:
-        if "label" not in self.roles and {"label", "labels"} <= set(self._free()):
+        if "label" not in self._settled() and {"label", "labels"} <= set(self._free()):
             self.roles |= {"label": "label", "labels": "labels"}
         for role in ROLES:
-            if role not in self.roles:
+            if role not in self._settled():
                 named = self._named(role)
                 self._settle(role, [name for name, found in named.items() if found == min(named.values())])
 
@@ -57,7 +73,7 @@ class _Choice:
 
     def label_by_content(self) -> None:
         free = self._free()
-        if "label" in self.roles or not self._source.options.labelled or any(has_role(n, "label") for n in free):
+        if "label" in self._settled() or not self._source.options.labelled or any(has_role(n, "label") for n in free):
             return
         self._settle("label", [name for name in free if "." not in name and cells.look_like_labels(self._values(name))])
 
@@ -98,6 +114,9 @@ class _Choice:
         if wish.isdecimal() and 1 <= int(wish) <= len(self._names):
             return self._names[int(wish) - 1]
         raise self._source.error(f"no column {wish!r} among {self._listed()}", f"Give one of them as {{{role}_column}}")
+
+    def _settled(self) -> set[str]:
+        return self.roles.keys() | self._unwanted
 
     def _free(self) -> list[str]:
         return [name for name in self._names if name not in self.roles.values()]

@@ -27,6 +27,9 @@ _NAMES = {
     "date": ["date newsdate published pubdate تاریخ"],
 }
 ROLES = tuple(_NAMES)
+# A table with the column DESK_MARK is an export of the desk, and these come before any of its original columns.
+DESK_MARK = "labelled_by"
+DESK_ROLES = {"label": "final_label", "labels": "final_labels", "title": "story_title", "text": "story_text"}
 
 
 class NamedRole(NamedTuple):

@@ -1,6 +1,6 @@
 """How to read, and the limits that every reader keeps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from urdutc.errors import Message, ignore
@@ -36,6 +36,8 @@ class ReadOptions:
     categories: tuple[str, ...] | None = None
     note: Callable[[str], None] = ignore  # how a file was read
     warn: Callable[[str], None] = ignore  # what was passed over, or is in doubt
+    # Told each table's columns, and those that were given a role, even if that leaves it without a text.
+    see_columns: Callable[[Sequence[str], dict[str, str]], None] = lambda names, roles: None
 
     def __post_init__(self) -> None:
         check_switch("lines", self.lines)

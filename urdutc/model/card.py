@@ -4,7 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 # What a card may say of each label. Urdu comes last, where a terminal garbles nothing else.
-_LABEL_COLUMNS = {"codes": "IPTC code", "f1": "F1", "meanings": "Meaning", "urdu_names": "In Urdu"}
+_LABEL_COLUMNS = {
+    "codes": "IPTC code",
+    "f1": "F1",
+    "held_out_f1": "Held-out F1",
+    "meanings": "Meaning",
+    "urdu_names": "In Urdu",
+}
 
 
 def _cell(value: object) -> object:

@@ -8,6 +8,14 @@ NOT_URDU = "not_urdu"
 NO_KNOWN_WORDS = "no_known_words"
 LOW_CONFIDENCE = "low_confidence"
 UNREADABLE = "unreadable"
+# For pages and workbooks that editors read.
+REASON_WORDS = {
+    EMPTY: "No text",
+    NOT_URDU: "Not Urdu",
+    NO_KNOWN_WORDS: "No known words",
+    LOW_CONFIDENCE: "Too doubtful",
+    UNREADABLE: "Couldn't be read",
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The models that ship with the package, by name."""
 
 import os
+from pathlib import Path
 
 from urdutc.bundled import bundled
 
@@ -8,7 +9,7 @@ DEFAULT = "news"
 READY_MODELS = ("news", "topics")
 
 
-def ready_path(name: str) -> os.PathLike[str]:
+def ready_path(name: str) -> Path:
     return bundled("resources", f"{name}.urdutc")
 
 

@@ -24,13 +24,16 @@ class Calibrated:
     further: FurtherLabels | None  # where some document has several labels
     method: str
     scores: dict[str, float]
+    f1_by_label: dict[str, float]
 
 
 def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
     typical = _TYPICAL[recipe.classifier or "svm"]
     if (held := hold_out(dataset, groups, recipe)) is None:
         method = "Too few documents to calibrate: the scores use a typical scale, and are not true probabilities."
-        return Calibrated(typical, typical_rule(len(dataset.labels)) if dataset.has_label_sets else None, method, {})
+        return Calibrated(
+            typical, typical_rule(len(dataset.labels)) if dataset.has_label_sets else None, method, {}, {}
+        )
     weights = document_weights(dataset, held.documents, replace(recipe, class_weights={})) * (held.known_terms > 0)
     calibration = fit_calibration(held.margins, held.known_terms, dataset.classes[held.documents], weights, typical)
     logits = calibration.logits(held.margins, held.known_terms)
@@ -40,7 +43,9 @@ def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
     sizes = dataset.membership.sum(axis=0)
     if thin := [label for label, size in zip(dataset.labels, sizes, strict=True) if size < FOLDS]:
         method += f" Too thin to calibrate alone, and scaled like the other classes: {', '.join(thin)}."
-    return Calibrated(calibration, further, method, _scores(dataset, held, logits, further))
+    return Calibrated(
+        calibration, further, method, _scores(dataset, held, logits, further), _f1_by_label(dataset, held)
+    )
 
 
 def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> dict[str, float]:
@@ -53,7 +58,14 @@ def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLab
     if further:
         given = given_labels(further, logits[held.is_whole])
         scores["set_micro_f1"] = f1_score(dataset.membership[documents], given, average="micro")
-    return {name: round(float(score), 4) for name, score in scores.items()}
+    return {name: round(float(score), 4) for name, score in scores.items()} | {"documents": len(documents)}
+
+
+def _f1_by_label(dataset: Dataset, held: HeldOut) -> dict[str, float]:
+    truth, predicted = dataset.classes[held.documents[held.is_whole]], held.margins[held.is_whole].argmax(axis=1)
+    tested = np.unique(truth)
+    scores = f1_score(truth, predicted, labels=tested, average=None)
+    return {dataset.labels[label]: round(float(score), 4) for label, score in zip(tested, scores, strict=True)}
 
 
 def fit_calibration(

@@ -105,6 +105,7 @@ def train_documents(
         "recipe": recorded(recipe, idle),
         "calibration": calibrated.method,
         "scores": calibrated.scores,
+        "held_out_f1": calibrated.f1_by_label,
     }
     return Model(parameters, card)
 

@@ -1,0 +1,77 @@
+// What the desk shows, and loading it. The parts that draw it subscribe with `onChange`.
+
+import { get } from "./api.js";
+
+export const FRESH_VIEW = { label: "", reason: "", checked: "", search: "", doubtful_first: false, key: 0 };
+export const state = {
+  overview: null, // the workspace's batches, models, sections and running jobs
+  batch: null,
+  view: { ...FRESH_VIEW },
+  page: null,
+  isLoading: false,
+  notes: [],
+  open: null, // the open story's number
+  selected: new Map(), // stories, by number
+};
+const listeners = [];
+let latest = 0;
+
+export const onChange = (listener) => listeners.push(listener);
+export const currentModel = () => state.overview.models.find(({ key }) => key === state.page?.model);
+export const currentBatch = () => state.overview.batches.find(({ id }) => id === state.batch);
+export const openStory = () => state.page?.stories.find(({ number }) => number === state.open);
+
+export function changed() {
+  listeners.forEach((listener) => listener());
+  try {
+    sessionStorage.setItem("place", JSON.stringify({ batch: state.batch, view: state.view, open: state.open }));
+  } catch {
+    // A reload then starts at the newest batch.
+  }
+}
+
+export function restorePlace() {
+  try {
+    Object.assign(state, JSON.parse(sessionStorage.getItem("place")));
+  } catch {
+    // As above.
+  }
+}
+
+/** `opening` says which story to open if the open one isn't on the page: 0 the first, -1 the last. */
+export async function loadPage(change = {}, opening = 0) {
+  const turn = ++latest;
+  Object.assign(state.view, change);
+  state.isLoading = true;
+  changed();
+  try {
+    const query = new URLSearchParams(Object.entries(state.view).filter(([, value]) => value));
+    const page = await get(`/batches/${state.batch}?${query}`);
+    if (turn !== latest) return;
+    state.page = page;
+    for (const story of page.stories) if (state.selected.has(story.number)) state.selected.set(story.number, story);
+    if (!openStory()) state.open = page.stories.at(opening)?.number ?? null;
+  } finally {
+    if (turn === latest) state.isLoading = false;
+    changed();
+  }
+}
+
+export function filter(change) {
+  state.selected.clear();
+  state.open = null;
+  return loadPage({ ...change, key: 0 });
+}
+
+export async function refresh(wanted) {
+  const overview = await get("");
+  const before = state.batch;
+  const batch = (overview.batches.find(({ id }) => id === (wanted ?? before)) ?? overview.batches[0])?.id ?? null;
+  const isNew = batch !== before || !state.page;
+  if (batch !== before) Object.assign(state, { view: { ...FRESH_VIEW }, page: null, open: null, selected: new Map(), notes: [] });
+  Object.assign(state, { overview, batch });
+  if (batch === null) return changed();
+  const [notes] = await Promise.all([isNew && get(`/batches/${batch}/notes`), loadPage()]);
+  if (notes && state.batch === batch) state.notes = notes;
+  changed();
+}

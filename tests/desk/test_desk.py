@@ -1,0 +1,243 @@
+import datetime
+import gzip
+import io
+import json
+import sqlite3
+import zipfile
+
+import openpyxl
+import pytest
+
+import urdutc
+from tests.desk.support import Desk, as_csv, stories_csv
+from tests.support import COMMERCE, ENGLISH, FIXTURES, SPORTS, invented, run
+from urdutc.desk import browsing, correcting, importing, teaching
+from urdutc.desk.jobs import CancelledError, Job
+from urdutc.desk.store import NotFoundError
+from urdutc.desk.workspace import Workspace
+
+DOCUMENTS = invented(30, words=12)
+FILE = {"a.csv": stories_csv(DOCUMENTS)}
+
+
+def labels_of(desk, batch):
+    sheet = desk.workspace.sheet(batch)
+    return [sheet.verdict(number)["labels"] for number in range(len(sheet))]
+
+
+@pytest.mark.parametrize("name", ["news", "topics"])
+def test_a_batch_has_the_models_labels_across_blocks_and_pages(desk, name, monkeypatch):
+    monkeypatch.setattr(importing, "_BLOCK_STORIES", 7)
+    batch, predictions = desk.add(FILE, name), urdutc.load(name).predict([d.full_text for d in DOCUMENTS])
+    stories, key = [], 0
+    while key is not None:
+        page = desk.page(batch, key=key)
+        stories, key = stories + page["stories"], page["next_key"]
+    assert [(s["id"], s["headline"], s["labels"]) for s in stories] == [
+        (d.id, d.title, p.labels) for d, p in zip(DOCUMENTS, predictions, strict=True)
+    ]
+    label = predictions[0].label
+    assert (
+        page["counts"]["labels"][label]
+        == desk.page(batch, label=label)["total"]
+        == sum(label in p.labels for p in predictions)
+    )
+    assert desk.ids(batch, search="D117") == ["d117"]
+    doubts = [story["confidence"] for story in desk.page(batch, doubtful_first=True)["stories"]]
+    assert doubts == pytest.approx(sorted(p.confidence for p in predictions)[:50], abs=1e-4)
+    assert "".join(text for text, _ in browsing.story(desk.workspace, batch, 9)["pieces"]) == DOCUMENTS[9].full_text
+
+
+def test_every_file_note_and_unreadable_row_is_there(desk):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("in/a.txt", SPORTS)
+    files = {
+        "a.csv": as_csv(["text"], ["???? ?? ???"], [ENGLISH]),
+        "b.zip": packed.getvalue(),
+        "../c.bin": b"\0\1" * 50,
+    }
+    batch = desk.add(
+        files | {"dir/.DS_Store": "x", "d.txt": f"{SPORTS}\n{COMMERCE}"}, choices=[{}, {}, {}, {"lines": True}]
+    )
+    stories = desk.page(batch)["stories"]
+    assert [s["reason"] or s["labels"][0] for s in stories] == [
+        "unreadable",
+        "not_urdu",
+        "sports",
+        "unreadable",
+        "sports",
+        "commerce",
+    ]
+    assert "a.csv, line 2: it has no Urdu left" in stories[0]["problem"]
+    assert desk.ids(batch, reason="unreadable") == ["a.csv:2", "../c.bin"]
+    assert ".DS_Store" in desk.workspace.notes(batch)[0]
+    assert list(desk.workspace.scratch.iterdir()) == []
+
+
+def test_the_preview_shows_the_columns_even_where_none_could_be_chosen(desk):
+    upload = desk.upload({"a.csv": as_csv(["x", "y", "kind"], [SPORTS, COMMERCE, "own"])})
+    [preview] = upload.preview([])
+    assert preview["columns"] == ["x", "y", "kind"] and "could be in column" in preview["rows"][0]["problem"]
+    [preview] = upload.preview([{"text_column": "y", "label_column": "kind"}])
+    assert (preview["rows"][0]["text"], preview["rows"][0]["labels"]) == (COMMERCE, ["own"])
+
+
+def test_a_files_labels_are_a_persons_only_on_request(desk):
+    file = {"a.csv": as_csv(["text", "label"], [SPORTS, "own"], [COMMERCE, ""])}
+    assert labels_of(desk, desk.add(file)) == [["sports"], ["commerce"]]
+    assert labels_of(desk, desk.add(file, choices=[{"label_column": "label"}])) == [["own"], ["commerce"]]
+
+
+def test_a_cancelled_or_refused_import_leaves_nothing(desk, monkeypatch):
+    class CancelledLate(Job):
+        def advance(self, step, share=None):
+            assert desk.workspace.batches() == []
+            if step == "Read 30 stories":
+                raise CancelledError
+
+    monkeypatch.setattr(importing, "_BLOCK_STORIES", 10)
+    with pytest.raises(CancelledError):
+        desk.add(FILE, job=CancelledLate())
+    monkeypatch.setattr(importing, "MOST_STORIES", 100)
+    with pytest.raises(urdutc.InputError, match="over 100 stories"):
+        desk.add(FILE)
+    assert [desk.workspace.store.rows(f"SELECT * FROM {table}") for table in ("batches", "stories", "blocks")] == [
+        []
+    ] * 3
+
+
+def test_corrections_and_undo_survive_a_restart(desk):
+    batch = desk.add(FILE)
+    guessed = labels_of(desk, batch)
+    correcting.correct(desk.workspace, batch, {0: ["Sports", "other"], 1: ["sports"]})
+    for _ in range(2):
+        correcting.correct(desk.workspace, batch, {1: None, 2: ["other"]})
+    desk.reopen()
+    assert labels_of(desk, batch)[:3] == [["sports", "other"], guessed[1], ["other"]]
+    assert desk.ids(batch, checked=True) == ["d0", "d2"]
+    correcting.undo(desk.workspace, batch)
+    assert labels_of(desk, batch)[:3] == [["sports", "other"], ["sports"], guessed[2]]
+    reply = correcting.undo(desk.workspace, batch)
+    assert labels_of(desk, batch) == guessed and not reply["can_undo"]
+    assert reply["counts"] == desk.page(desk.add(FILE))["counts"]
+
+
+def test_paging_skips_no_story_when_checked_ones_leave_the_filter(desk):
+    batch, seen, key = desk.add(FILE), [], 0
+    while key is not None:
+        page = desk.page(batch, checked=False, doubtful_first=True, key=key)
+        correcting.correct(desk.workspace, batch, {story["number"]: ["other"] for story in page["stories"]})
+        seen, key = seen + [story["id"] for story in page["stories"]], page["next_key"]
+    assert sorted(seen) == sorted(d.id for d in DOCUMENTS)
+
+
+def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_path):
+    batch, workspace = desk.add(FILE), desk.workspace
+    with pytest.raises(urdutc.InputError, match="at least four"):
+        teaching.teach(workspace, batch, False, Job())
+    names = {"sports": "کھیل", "commerce": "Money", "politics": "State", "entertainment": "State"}
+    for name in dict.fromkeys(names.values()):
+        correcting.add_section(workspace, name)
+    correcting.correct(workspace, batch, {n: [names[d.label]] for n, d in enumerate(DOCUMENTS[:24])})
+    correcting.correct(workspace, batch, {2: ["Money"]})  # against all the evidence
+    key = teaching.teach(workspace, batch, False, Job())
+    expected = [[names[d.label]] for d in DOCUMENTS]
+    assert labels_of(desk, batch)[2] == ["Money"]
+    assert sum(a == b for a, b in zip(labels_of(desk, batch)[24:], expected[24:], strict=True)) > 80
+    [report] = [entry["report"] for entry in workspace.shelf.entries() if entry["key"] == key]
+    assert report["tested"] == 24 and report["interval"][0] < report["accuracy"] < 1
+    assert {label for label, section in report["sections"].items() if section["needs_more"]} == {"کھیل", "Money"}
+
+    with pytest.raises(urdutc.SettingError, match="already"):
+        correcting.rename_section(workspace, "Money", "كھيل")
+    correcting.rename_section(workspace, "کھیل", "کھیل کود")
+    with pytest.raises(urdutc.SettingError, match="no section"):
+        correcting.correct(workspace, batch, {0: ["کھیل"]})
+    assert set(desk.page(batch)["counts"]["labels"]) == {"کھیل کود", "Money", "State"}
+    (tmp_path / "m").write_bytes(workspace.shelf.file(key))
+    assert "کھیل کود" in run("classify", "--model", tmp_path / "m", "--text", SPORTS).stdout
+    teaching.relabel(workspace, batch, "news", Job())
+    assert (labels_of(desk, batch)[2], labels_of(desk, batch)[26]) == (["Money"], ["sports"])
+    correcting.undo(workspace, batch)
+    assert labels_of(desk, batch)[2] == ["کھیل کود"]
+
+
+def test_random_labels_get_an_honest_report(desk):
+    batch = desk.add(FILE)
+    correcting.correct(desk.workspace, batch, {n: [["sports", "other"][n // 4 % 2]] for n in range(80)})
+    teaching.teach(desk.workspace, batch, True, Job())
+    assert desk.workspace.shelf.entries()[-1]["report"]["accuracy"] < 0.7
+
+
+@pytest.mark.parametrize("format", ["xlsx", "csv", "jsonl"])
+@pytest.mark.parametrize(
+    ("files", "choices"),
+    [
+        ({"a.csv": as_csv(["text", "label", "confidence"], [SPORTS, "old", 1], [COMMERCE, "old", 2])}, []),
+        ({"a.csv": as_csv(["x", "y"], [ENGLISH, SPORTS], [ENGLISH, COMMERCE])}, [{"text_column": "y"}]),
+        ({"a.csv": as_csv(["body"], [SPORTS]), "b.txt": COMMERCE}, []),
+        ({"a.txt": f"{SPORTS}\n{COMMERCE}"}, [{"lines": True}]),
+    ],
+    ids=["with labels", "chosen column", "mixed", "lines"],
+)
+def test_an_export_reads_back_with_no_options_again_and_again(desk, format, files, choices):
+    for _ in range(2):
+        batch = desk.add(files, choices=choices)
+        correcting.correct(desk.workspace, batch, {0: ["other", "sports"]})
+        path = desk.export(batch, format)
+        found = [(d.text, d.labels, d.meta["labelled_by"]) for d in urdutc.read_corpus(path)]
+        assert found == [(SPORTS, ["other", "sports"], "person"), (COMMERCE, ["commerce"], "model")]
+        files, choices = {path.name: path.read_bytes()}, []
+    assert len(urdutc.read_corpus(desk.export(batch, format, checked_only=True))) == 1
+
+
+def test_an_export_keeps_the_original_cells_and_keeps_text_text(desk):
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    rows = [("when", "note", "text", "n"), (datetime.datetime(2020, 5, 1, 9, 30), "@SUM(1)", f"  {SPORTS}", 7)]
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save(file)
+    batch = desk.add({"a.xlsx": file.getvalue()})
+    assert [row[:4] for row in openpyxl.load_workbook(desk.export(batch, "xlsx")).active.values] == rows
+    assert ",'@SUM(1)," in desk.export(batch, "csv").read_text(encoding="utf-8")
+
+
+def test_deleting_a_batch_gives_its_space_back_and_spares_the_others(desk):
+    kept, deleted = desk.add(FILE), desk.add({"a.csv": stories_csv(invented(300))})
+    [(before,)] = desk.workspace.store.rows("PRAGMA page_count")
+    desk.workspace.delete_batch(deleted)
+    assert desk.workspace.store.rows("PRAGMA page_count")[0][0] < before / 4 and desk.page(kept)["total"] == 120
+    with pytest.raises(NotFoundError):
+        correcting.correct(desk.workspace, deleted, {0: ["other"]})
+    assert desk.add(FILE) > deleted
+
+
+def test_a_workspace_that_is_in_use_too_new_or_foreign_is_refused_unchanged(desk, tmp_path):
+    with pytest.raises(urdutc.SettingError, match="open in another"):
+        Workspace(desk.workspace.folder)
+    for script, message in (
+        ("PRAGMA user_version = 2", "format 2"),
+        ("CREATE TABLE t (a)", "other program"),
+        (None, "can't be read"),
+    ):
+        path = tmp_path / message / "workspace.sqlite"
+        path.parent.mkdir()
+        sqlite3.connect(path).executescript(script) if script else path.write_text(SPORTS * 9, encoding="utf-8")
+        before = path.read_bytes()
+        with pytest.raises(urdutc.SettingError, match=message):
+            Workspace(path.parent)
+        assert path.read_bytes() == before
+
+
+def test_a_workspace_of_format_1_opens_whole(tmp_path):
+    (tmp_path / "workspace.sqlite").write_bytes(
+        gzip.decompress((FIXTURES / "workspace-format-1.sqlite.gz").read_bytes())
+    )
+    desk = Desk(tmp_path)
+    assert labels_of(desk, 1) == [["کھیل", "other"], ["commerce"], []]
+    assert correcting.sections(desk.workspace) == ["کھیل"] and desk.ids(1, search="كركٹ") == ["7"]
+    assert json.loads(desk.export(1, "jsonl").read_text(encoding="utf-8").splitlines()[0])["page"] == "3"
+    assert desk.workspace.shelf.load("1").predict([SPORTS])[0].label == "sports"
+    assert correcting.undo(desk.workspace, 1)["stories"][0]["labels"] == ["sports"]
+    desk.workspace.close()

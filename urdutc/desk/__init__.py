@@ -1,0 +1,1 @@
+"""A workspace of stories, corrections and trained models. It knows no HTTP."""

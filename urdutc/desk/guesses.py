@@ -1,0 +1,50 @@
+"""A model's labels for a whole batch, as arrays."""
+
+import json
+import sqlite3
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from urdutc.model.model import Model, decisions_of
+from urdutc.model.prediction import UNREADABLE
+
+
+class Outcome(NamedTuple):
+    """What a story has: labels, or the reason that it has none."""
+
+    labels: tuple[str, ...]
+    reason: str | None = None
+
+
+@dataclass
+class Guesses:
+    """`outcomes` numbers the distinct ones, and `outcome` has each story's number."""
+
+    model: str
+    outcomes: dict[Outcome, int] = field(default_factory=dict)
+    outcome: bytearray = field(default_factory=bytearray)  # of little-endian int32
+    confidence: bytearray = field(default_factory=bytearray)  # of little-endian float32
+
+    def extend(self, model: Model, texts: list[str | None]) -> None:
+        """None stands for a story that couldn't be read."""
+        decisions = decisions_of(model, texts)
+        numbers = np.array([self._number(Outcome((name,))) for name in decisions.names], "<i4")[decisions.best]
+        for place, further in decisions.further.items():
+            numbers[place] = self._number(Outcome((decisions.names[decisions.best[place]], *further)))
+        for place, reason in decisions.reasons.items():
+            numbers[place] = self._number(Outcome((), UNREADABLE if texts[place] is None else reason))
+        self.outcome += numbers.tobytes()
+        self.confidence += decisions.confidence.astype("<f4").tobytes()
+
+    def _number(self, outcome: Outcome) -> int:
+        return self.outcomes.setdefault(outcome, len(self.outcomes))
+
+    def write(self, database: sqlite3.Connection, batch: int) -> None:
+        row = batch, self.model, json.dumps(list(self.outcomes)), self.outcome, self.confidence
+        database.execute("INSERT OR REPLACE INTO guesses VALUES (?, ?, ?, ?, ?)", row)
+
+
+def outcomes_from_json(stored: str) -> list[Outcome]:
+    return [Outcome(tuple(labels), reason) for labels, reason in json.loads(stored)]

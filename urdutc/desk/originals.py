@@ -1,0 +1,46 @@
+"""Stories' original rows as JSON, with their dates' types, and without a second copy of the title and text."""
+
+import datetime
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from urdutc.documents import Document, Item
+
+_TIMES: dict[str, Any] = {"datetime": datetime.datetime, "date": datetime.date, "time": datetime.time}
+_TEXT, _TITLE = {"$": "text"}, {"$": "title"}
+
+
+def original_row(item: Item) -> dict[str, Any]:
+    if not isinstance(item, Document):
+        return item.row or {"id": item.id}
+    if not item.row:
+        return {"id": item.id, **({"title": _TITLE} if item.title else {}), **item.meta, "text": _TEXT}
+    text, title = item.text, item.title or item.text
+    return {name: _TEXT if cell == text else _TITLE if cell == title else cell for name, cell in item.row.items()}
+
+
+def to_json(rows: Sequence[dict[str, Any]]) -> str:
+    return json.dumps(rows, default=_tagged)
+
+
+def _tagged(cell: Any) -> Any:
+    kind = type(cell).__name__
+    if isinstance(cell, datetime.timedelta):
+        return {"$": kind, "value": cell.total_seconds()}
+    return {"$": kind, "value": cell.isoformat()} if kind in _TIMES else str(cell)
+
+
+def restored(row: dict[str, Any], title: str, text: str) -> dict[str, Any]:
+    """A cell is never an object of the user's, since the readers flatten those."""
+
+    def cell(stored: Any) -> Any:
+        if not isinstance(stored, dict) or "$" not in stored:
+            return stored
+        if stored["$"] in _TIMES:
+            return _TIMES[stored["$"]].fromisoformat(stored["value"])
+        if stored["$"] == "timedelta":
+            return datetime.timedelta(seconds=stored["value"])
+        return text if stored == _TEXT else title
+
+    return {name: cell(stored) for name, stored in row.items()}

@@ -1,0 +1,110 @@
+"""One batch's labels in memory, the model's and people's, so that counting and paging never scan the stories."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.desk.guesses import Outcome, outcomes_from_json
+from urdutc.desk.store import NotFoundError, Store
+from urdutc.features.arrays import Integers
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A key is a story's place in the order. Paging by key skips no story when others leave the filter."""
+
+    stories: list[int]
+    start: int
+    total: int
+    previous_key: int | None
+    next_key: int | None
+    last_key: int | None
+
+
+class Sheet:
+    def __init__(self, store: Store, batch: int) -> None:
+        query = "SELECT model, outcomes, outcome, confidence FROM guesses JOIN batches ON id = batch AND is_whole"
+        if not (found := store.rows(f"{query} WHERE batch = ?", batch)):
+            raise NotFoundError("That batch is gone. It may have been deleted in another tab.")
+        self.model, outcomes, outcome, confidence = found[0]
+        self._outcomes = outcomes_from_json(outcomes)
+        self._numbers = {outcome: number for number, outcome in enumerate(self._outcomes)}
+        self._guessed = np.frombuffer(outcome, "<i4")
+        self._final = self._guessed.astype(np.intp)
+        self._sizes = Counter(dict(enumerate(np.bincount(self._final).tolist())))  # by outcome
+        self._confidence = np.frombuffer(confidence, "<f4")
+        self._by_doubt = np.argsort(np.where(self._confidence > 0, self._confidence, 2), kind="stable")
+        self.by_person = np.zeros(len(self._final), bool)
+        for story, labels in store.rows("SELECT story, labels FROM corrections WHERE batch = ?", batch):
+            self.set(story, json.loads(labels))
+
+    def __len__(self) -> int:
+        return len(self._final)
+
+    def set(self, story: int, labels: Sequence[str] | None) -> None:
+        """A person's labels; or, with None, the model's again."""
+        number = int(self._guessed[story])
+        if labels is not None:
+            number = self._numbers.setdefault(Outcome(tuple(labels)), len(self._outcomes))
+            if number == len(self._outcomes):
+                self._outcomes.append(Outcome(tuple(labels)))
+        self._sizes[int(self._final[story])] -= 1
+        self._sizes[number] += 1
+        self._final[story], self.by_person[story] = number, labels is not None
+
+    def verdict(self, story: int) -> dict[str, Any]:
+        """`confidence` is the model's in its own main label, which is the first of `guess`."""
+        final, guess = self._outcomes[self._final[story]], self._outcomes[self._guessed[story]]
+        return {
+            "number": story,
+            "labels": list(final.labels),
+            "reason": final.reason,
+            "by_person": bool(self.by_person[story]),
+            "guess": list(guess.labels),
+            "confidence": round(float(self._confidence[story]), 4) if guess.labels else None,
+        }
+
+    def counts(self) -> dict[str, Any]:
+        labels: Counter[str] = Counter()
+        reasons: Counter[str] = Counter()
+        for number, size in self._sizes.items():
+            outcome = self._outcomes[number]
+            for label in outcome.labels:
+                labels[label] += size
+            if outcome.reason:
+                reasons[outcome.reason] += size
+        checked = int(np.count_nonzero(self.by_person))
+        return {"all": len(self), "checked": checked, "labels": dict(+labels), "reasons": dict(+reasons)}
+
+    def having(self, label: str | None, reason: str | None) -> Mask:
+        wanted = [(not label or label in o.labels) and (not reason or reason == o.reason) for o in self._outcomes]
+        return np.ones(len(self), bool) if all(wanted) else np.array(wanted).take(self._final)
+
+    def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int) -> Page:
+        """The doubtful come first, then those with no label, then those that a person has checked."""
+        keys: Integers
+        if doubtful_first:
+            wanted, is_checked = wanted.take(self._by_doubt), self.by_person.take(self._by_doubt)
+            keys = np.flatnonzero(np.concatenate([wanted & ~is_checked, wanted & is_checked]))
+        else:
+            keys = np.flatnonzero(wanted)
+        last = max(len(keys) - 1, 0) // size * size
+        start = int(keys.searchsorted(key))
+        start = start if start < len(keys) else last
+        shown = keys[start : start + size]
+        has_more = start + size < len(keys)
+        return Page(
+            (self._by_doubt[shown % len(self)] if doubtful_first else shown).tolist(),
+            start,
+            len(keys),
+            int(keys[max(start - size, 0)]) if start else None,
+            int(keys[start + size]) if has_more else None,
+            int(keys[last]) if has_more else None,
+        )

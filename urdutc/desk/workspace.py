@@ -1,0 +1,117 @@
+"""A workspace: its batches, and what its parts share."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from platformdirs import user_data_path
+
+from urdutc.desk.jobs import Jobs
+from urdutc.desk.sheet import Sheet
+from urdutc.desk.shelf import Shelf
+from urdutc.desk.store import Store
+from urdutc.desk.uploads import Uploads
+from urdutc.errors import Message
+
+_STORIES_AT_ONCE = 500
+_STOP_SECONDS = 1.0
+
+
+class Story(NamedTuple):
+    id: str
+    title: str
+    text: str
+    problem: Message | None  # why it couldn't be read
+
+    @classmethod
+    def from_row(cls, id: bytes, title: bytes | None, text: bytes | None, problem: str | None) -> "Story":
+        """A text that SQL has cut short may end inside a character."""
+        texts = ((part or b"").decode(errors="ignore") for part in (title, text))
+        return cls(id.decode(), next(texts), next(texts), Message(*json.loads(problem)) if problem else None)
+
+    @property
+    def full_text(self) -> str | None:
+        if self.problem:
+            return None
+        return f"{self.title}\n{self.text}" if self.title else self.text
+
+
+def default_folder() -> Path:
+    return user_data_path("urdutc", appauthor=False) / "workspace"
+
+
+class Workspace:
+    """`revision` changes with every change, so that another tab can tell that it is behind."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.store = folder, Store(folder)
+        self.scratch = folder / "urdutc-scratch"
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir()
+        self.shelf, self.uploads, self.jobs = Shelf(self.store), Uploads(self.scratch), Jobs()
+        self.revision = secrets.randbits(40)
+        self._sheet = lru_cache(3)(lambda batch: Sheet(self.store, batch))
+        for (batch,) in self.store.rows("SELECT id FROM batches WHERE NOT is_whole"):  # cut off by a kill
+            self.delete_batch(batch)
+
+    def close(self) -> None:
+        if self.jobs.stop(_STOP_SECONDS):
+            self.store.close()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def sheet(self, batch: int) -> Sheet:
+        with self.store.lock:
+            return self._sheet(batch)
+
+    def changed(self, sheets_too: bool = False) -> None:
+        with self.store.lock:
+            self.revision += 1
+            if sheets_too:
+                self._sheet.cache_clear()
+
+    def batches(self) -> list[dict[str, Any]]:
+        rows = self.store.rows("SELECT id, name, made, size FROM batches WHERE is_whole ORDER BY id DESC")
+        return [dict(zip(("id", "name", "made", "size"), row, strict=True)) for row in rows]
+
+    def notes(self, batch: int) -> list[Message]:
+        self.sheet(batch)
+        return [
+            Message(*note)
+            for note in json.loads(self.store.rows("SELECT notes FROM batches WHERE id = ?", batch)[0][0])
+        ]
+
+    def stories(self, batch: int, numbers: list[int], most_bytes: int = 2**30) -> list[Story]:
+        query = (
+            "SELECT stories.id, substr(title, 1, ?), substr(text, 1, ?), problem FROM json_each(?) AS wanted "
+            "CROSS JOIN stories ON batch = ? AND number = wanted.value"
+        )
+        with self.store.lock:
+            self.sheet(batch)  # raises if the batch has been deleted meanwhile
+            return [
+                Story.from_row(*row)
+                for row in self.store.rows(query, most_bytes, most_bytes, json.dumps(numbers), batch)
+            ]
+
+    def in_parts(self, batch: int, numbers: range | list[int]) -> Iterator[list[Story]]:
+        for start in range(0, len(numbers), _STORIES_AT_ONCE):
+            yield self.stories(batch, list(numbers[start : start + _STORIES_AT_ONCE]))
+
+    def delete_batch(self, batch: int) -> None:
+        """It is out of sight at once. The rest goes in short turns, or at the next start."""
+        with self.store.changing() as database:
+            database.execute("UPDATE batches SET is_whole = 0 WHERE id = ?", [batch])
+            for table in ("corrections", "changes", "guesses"):
+                database.execute(f"DELETE FROM {table} WHERE batch = ?", [batch])
+            self.changed(sheets_too=True)
+        for table, at_once in (("stories", 5000), ("blocks", 5)):
+            query = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE batch = ? LIMIT ?)"
+            while True:
+                with self.store.changing() as database:
+                    if not database.execute(query, (batch, at_once)).rowcount:
+                        break
+        with self.store.changing() as database:
+            database.execute("DELETE FROM batches WHERE id = ?", [batch])

@@ -1,0 +1,72 @@
+"""Running the service: its socket, its workspace, and a prompt stop."""
+
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+
+import uvicorn
+
+from urdutc.desk.workspace import Workspace, default_folder
+from urdutc.errors import Message, SettingError, message_of
+from urdutc.model.model import load
+from urdutc.model.ready import DEFAULT, model_path
+from urdutc.web.access import workspace_token
+from urdutc.web.app import create_app
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would wait for every request to end, and a stalled upload never does."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
+def serve(
+    model: str | None, host: str, port: int, folder: Path | None, open_browser: bool, say: Callable[[str], None]
+) -> None:
+    loaded, listener = load(model), _listen(host, port)
+    workspace, trouble = _open_workspace(folder)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    token, usual = "", model or DEFAULT
+    if workspace:
+        token = workspace_token(workspace.folder)
+        if model_path(usual) == usual:  # a file, not a ready model's name
+            usual = workspace.shelf.add(loaded, Path(usual).name)
+    app = create_app(loaded, workspace, token, usual)
+    say(f"Serving on {address} (Ctrl-C stops it)")
+    if workspace:
+        address = f"{address.replace('//0.0.0.0', '//127.0.0.1').replace('[::]', '[::1]')}?token={token}"
+        say(f"The desk: {address}\nIts work is kept in {workspace.folder}")
+    else:
+        say(Message(f"No desk: {trouble.fact}", trouble.advice))
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    try:
+        _Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+    finally:
+        if workspace:
+            workspace.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise SettingError(
+            Message(f"Can't listen on {host} port {port} ({error.strerror}).", "Choose another {port}.")
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _open_workspace(folder: Path | None) -> tuple[Workspace | None, Message]:
+    """The open routes need none, so they are served even if the default one is in use or can't be made."""
+    try:
+        return Workspace(folder or default_folder()), Message("")
+    except SettingError as error:
+        if folder:
+            raise
+        return None, message_of(error)
