@@ -78,9 +78,7 @@ def measure(name: str, documents: Sequence[Document]) -> None:
 def _measure(name: str, desk: httpx.Client, paths: list[Path], classifying: float) -> None:
     batches = [_import(desk, paths[0])]
     importing = seconds(lambda: batches.append(_import(desk, paths[1])))
-    print(
-        f"The desk, {SIZES[1]:,} {name}: upload and import {importing:.1f} s, {importing / classifying:.2f} times classify"
-    )
+    print(f"The desk, {SIZES[1]:,} {name}: import {importing:.1f} s, {importing / classifying:.2f} times classify")
     small_actions, large_actions = (_actions(desk, batch, size) for batch, size in zip(batches, SIZES, strict=True))
     for action in small_actions:
         pair = small_actions[action], large_actions[action]

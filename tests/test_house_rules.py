@@ -57,7 +57,7 @@ def test_no_module_uses_anothers_private_names():
         own |= {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
         used |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) for alias in node.names}
-        standard = {"_replace", "_asdict", "_exit"}
+        standard = {"_replace", "_asdict", "_fields", "_exit"}
         assert {name for name in used - own - standard if re.match("_[a-zA-Z]", name)} == set(), path
 
 

@@ -17,11 +17,14 @@ def _environment() -> Any:
     return environment
 
 
-def _script_attributes(text: str) -> str:
-    """By the script of most of its letters, so that English isn't laid out right to left."""
+def is_urdu(text: str) -> bool:
+    """Whether to lay it out right to left: by the script of its letters."""
     letters = list(filter(str.isalpha, text[:1000]))
-    is_urdu = sum(unicodedata.bidirectional(letter) == "AL" for letter in letters) > len(letters) / 3
-    return 'lang="ur" dir="rtl"' if is_urdu else 'dir="ltr"'
+    return sum(unicodedata.bidirectional(letter) == "AL" for letter in letters) > len(letters) / 3
+
+
+def _script_attributes(text: str) -> str:
+    return 'lang="ur" dir="rtl"' if is_urdu(text) else 'dir="ltr"'
 
 
 def render(template: str, **values: Any) -> str:

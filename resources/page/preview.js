@@ -18,10 +18,11 @@ function columnChoice(role, preview, choice, onChoice) {
   return element("label", {}, `${ROLES[role]} `, select);
 }
 
-function linesChoice(preview, choice, onChoice) {
-  const box = element("input", { type: "checkbox", name: `${preview.name} lines`, checked: Boolean(choice.lines) });
-  box.onchange = () => onChoice({ lines: box.checked });
-  return element("label", {}, box, " Each line is a story");
+function splitChoice(preview, choice, onChoice) {
+  const [setting, text] = /\.(inp|b01)$/i.test(preview.name) ? ["stories", "Each InPage text box is a story"] : ["lines", "Each line is a story"];
+  const box = element("input", { type: "checkbox", name: `${preview.name} ${setting}`, checked: Boolean(choice[setting]) });
+  box.onchange = () => onChoice({ [setting]: box.checked });
+  return element("label", {}, box, ` ${text}`);
 }
 
 function rowsTable(rows) {
@@ -39,12 +40,12 @@ function rowsTable(rows) {
 export function previewOf(preview, choice, onChoice) {
   const more = preview.files > 1 ? ` and ${number(preview.files - 1)} more like it` : "";
   const columns = preview.columns.length ? Object.keys(ROLES).map((role) => columnChoice(role, preview, choice, onChoice)) : [];
-  const mayBeText = !columns.length || /\.txt$/i.test(preview.name);
+  const mayBeText = (!columns.length && !/\.(pdf|docx|rtf|html?|eml|mbox)$/i.test(preview.name)) || /\.txt$/i.test(preview.name);
   return element(
     "section",
     { className: "file" },
     element("h3", {}, element("bdi", {}, preview.name), more),
-    element("div", { className: "row" }, columns, mayBeText && linesChoice(preview, choice, onChoice)),
+    element("div", { className: "row" }, columns, mayBeText && splitChoice(preview, choice, onChoice)),
     preview.notes.slice(0, 5).map((note) => element("p", { className: "note" }, note)),
     preview.rows.length > 0 && rowsTable(preview.rows),
   );

@@ -36,7 +36,8 @@ def test_encodings(tmp_path, encoding):
         ("a.txt", WINDOWS_TEXT.encode("cp1256").decode("latin-1").encode(), "Windows-1256 was read as"),
         ("a.txt", SPORTS.encode("cp1256", "replace"), "every yeh was saved as"),
         ("a.xls", b"<table><tr><td>x</td></tr></table>", "web page or XML"),
-        ("a.txt", b"%PDF-1.7", "PDF"),
+        ("a.txt", b"%PDF-1.7", "PDF is cut short"),
+        ("a.dat", b"Rar!\x1a\x07\x01\x00", "RAR.*Unpack it"),
         ("a.inp", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "InPage"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "binary Word"),
         ("a.png", bytes(range(256)), "binary file"),
@@ -119,7 +120,7 @@ def test_text_wrapped_inside_words_is_joined(tmp_path):
     assert (document.title, document.text, document.meta["date"]) == (SPORTS, body, "2016-09-06")
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.csv", "a.tsv", "a.ft", "folders"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.csv", "a.tsv", "a.ft", "a.xlsx", "a.parquet", "folders"])
 def test_what_is_written_reads_back(tmp_path, name):
     write_corpus(invented(3), tmp_path / name)
     assert contents(read_corpus(tmp_path / name)) == contents(invented(3))

@@ -143,7 +143,9 @@ JSON = st.recursive(
     st.binary(max_size=80)
     | st.text('{}[]",;\n\r<>/a ب', max_size=40).map(str.encode)
     | JSON.map(lambda v: json.dumps(v).encode()),
-    st.sampled_from(["txt", "csv", "json", "jsonl", "xml", "xlsx", "docx", "ft"]),
+    st.sampled_from(
+        ["txt", "csv", "json", "jsonl", "xml", "xlsx", "docx", "ft", "eml", "rss", "inp", "parquet", "pdf"]
+    ),
 )
 def test_no_bytes_make_a_reader_raise(data, suffix):
     for item in read_stream(f"a.{suffix}", lambda: io.BytesIO(data), ReadOptions(labelled=True)):

@@ -1,6 +1,11 @@
+import json
+import re
+import urllib.parse
+from collections import Counter
+
 import pytest
 
-from tests.support import ENGLISH, shared
+from tests.support import ENGLISH, SPORTS, shared
 from urdutc import read_corpus
 
 
@@ -37,3 +42,35 @@ def test_real_sentences_in_other_languages(ready, language):
 def test_real_headlines(ready, keyboard):
     titles = [d.title.translate(str.maketrans(*keyboard)) for d in read_corpus(shared("news4.jsonl.gz")) if d.title]
     assert sum(prediction.label is None for prediction in ready.predict(titles)) < 0.005 * len(titles)
+
+
+STORY = f"{SPORTS} اور کپتان نے شاندار سنچری بنائی"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (STORY[::-1], "reversed_text"),
+        (" ".join(word[::-1] for word in STORY.split()), "reversed_text"),
+        (re.sub("[بپتٹجچشقنیک]", "\0", STORY), "lost_letters"),
+        (re.sub(r"[بپتٹچشقنیکسم](?=\w)", "", STORY), "lost_letters"),
+        (" ".join(STORY), "lost_letters"),
+        (json.dumps(STORY), "escaped_text"),
+        (urllib.parse.quote(STORY), "escaped_text"),
+        ("ذَہَبَ الْوَلَدُ اِلٰی بَیْتِہٖ وَقَرَاَ دَرْسَہٗ وَہُوَ مَسْرُوْرٌ", "not_urdu"),
+        ("حسن علی مین آف دی سیریز قرار", None),
+        ("قَومی کِرکَٹ ٹِیم نے مَیچ جِیت لِیا", None),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_ruined_text_gets_no_label_and_its_likely_cause(ready, text, reason):
+    assert ready.predict([text])[0].reason == reason
+
+
+def test_real_articles_backwards_are_declined_and_real_headlines_arent(ready):
+    reasons = Counter(p.reason for p in ready.predict([d.text[::-1] for d in read_corpus(shared("transfer.jsonl.gz"))]))
+    assert reasons["reversed_text"] >= 0.995 * reasons.total()
+    headlines = [d.title for d in read_corpus(shared("topics/train.jsonl.gz")) if d.title]
+    assert sum(p.reason in ("reversed_text", "lost_letters") for p in ready.predict(headlines)) <= 0.002 * len(
+        headlines
+    )

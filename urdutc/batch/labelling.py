@@ -9,7 +9,7 @@ from urdutc.batch.rows import Batch, Labeller, as_cells, as_text
 from urdutc.documents import Document, Item, Unreadable
 from urdutc.errors import InputError, Message, SettingError
 from urdutc.files.output import data_suffix
-from urdutc.files.table_output import write_pieces, write_table
+from urdutc.files.table_output import BINARY_FORMATS, write_pieces, write_table
 from urdutc.model.decisions import choose_labels
 from urdutc.model.model import Model
 from urdutc.parallel import ordered_map
@@ -17,6 +17,7 @@ from urdutc.validation import check_number
 
 KEPT_PREFIX = "urdutc_"
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
+_FORMATS[".parquet"] = "parquet"
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 600_000
 
 
@@ -39,7 +40,7 @@ def label_items(
     chosen = [model.labels[place] for place in choose_labels(model.labels, labels)]
     labeller = Labeller(model, chosen, check_number("min_confidence", min_confidence, 0, 1), top_k, format)
     batches = _batches(_sparing(output, items) if output and output.is_file() else items, keep_columns, progress)
-    if keep_columns or format == "xlsx":
+    if keep_columns or format in BINARY_FORMATS:
         ours = [KEPT_PREFIX + name if keep_columns else name for name in labeller.columns()]
         with aligned(ordered_map(as_cells, labeller, batches, jobs, scheduler), ours) as (header, rows):
             write_table(header, rows, output, format)
@@ -51,8 +52,8 @@ def label_items(
 def _output_format(asked: str | None, output: Path | None, keep_columns: bool) -> str:
     suffix = data_suffix(output) if output else ""
     format = asked or _FORMATS.get(suffix) or ("csv" if keep_columns else "table")
-    if output is None and format == "xlsx":
-        raise SettingError(Message("A workbook needs a file.", "Give {output} a name that ends in .xlsx."))
+    if output is None and format in BINARY_FORMATS:
+        raise SettingError(Message(f"{format} needs a file.", f"Give {{output}} a name that ends in .{format}."))
     if output and suffix in (".xls", ".ods", ".xlsx") and (format, output.suffix.lower()) != ("xlsx", ".xlsx"):
         fact = f"{output}: a workbook can only be written as plain .xlsx."
         raise SettingError(Message(fact, "Change the name, or {output_format}."))

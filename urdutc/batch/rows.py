@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from urdutc.batch.kept_columns import Rows
-from urdutc.files.table_output import delimited, to_json
+from urdutc.files.guards import to_json
+from urdutc.files.table_output import delimited
 from urdutc.model.decisions import Decisions
 from urdutc.model.model import Model, decisions_of, gives_several_labels
 from urdutc.model.prediction import UNREADABLE
+from urdutc.text.damage import for_terminal
 
 _DIGITS = 6
 _quoted = cache(to_json)  # for labels and reasons, which are few
@@ -117,7 +119,7 @@ class Labeller:
         cells = [f"{label:<{width}}  {score:>10}" for label, score in ranks]
         if self._has_sets:
             cells.append(f"{also:<{width}}")
-        return "  ".join([*cells, identifier]) + "\n"  # the id last, where Urdu in it can't disturb the columns
+        return for_terminal("  ".join([*cells, identifier])) + "\n"  # the id last, where its Urdu disturbs no column
 
 
 def as_text(labeller: Labeller, batch: Batch) -> str:

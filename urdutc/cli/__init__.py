@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from urdutc.cli.console import worded
+from urdutc.cli.console import say, worded
 from urdutc.cli.lazy import LazyGroup
 from urdutc.errors import InputError, UrdutcError, message_of
 from urdutc.parallel import collect_garbage_seldom
@@ -62,8 +62,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except UrdutcError as error:
-        click.echo(f"Error: {worded(message_of(error))}", err=True)
+        say(f"Error: {worded(message_of(error))}")
         sys.exit(1 if isinstance(error, InputError) else 2)
     except OSError as error:
-        click.echo(f"Error: {error}. Check the path, its permissions and the free space.", err=True)
+        say(f"Error: {error}. Check the path, its permissions and the free space.")
         sys.exit(1)

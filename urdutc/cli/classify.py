@@ -21,7 +21,7 @@ from urdutc.cli.inputs import Inputs, text_inputs
 @click.option(
     "--format",
     "style",
-    type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx"]),
+    type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx", "parquet"]),
     help="Default: by the name of -o, else table.",
 )
 @click.option("-o", "--output", type=options.FILE, help="Write to this file, whole or not at all.")

@@ -1,7 +1,9 @@
 """Messages, progress and tables. Results go to standard output, and all else to standard error."""
 
+import re
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -9,10 +11,13 @@ from typing import Any
 import click
 
 from urdutc.errors import Message
+from urdutc.text.damage import for_terminal
 
 # The settings whose options aren't simply their names with hyphens.
 _FLAGS = {"format": "--input-format", "output_format": "--format", "intercept": "--no-intercept", "folder": "--from"}
+_FLAGS["per_file"] = "--for"
 _MOST_NOTES = 25
+_MOST_ALIKE = 3
 _QUIET_SECONDS = 0.5
 
 
@@ -22,7 +27,11 @@ def worded(message: str) -> str:
 
 
 def say(message: str) -> None:
-    print(worded(message), file=sys.stderr)
+    print(for_terminal(worded(message)), file=sys.stderr)
+
+
+def show(result: str) -> None:
+    print(for_terminal(result))
 
 
 class Messages:
@@ -30,7 +39,8 @@ class Messages:
 
     def __init__(self) -> None:
         self._notes = 0
-        self._failures = 0
+        self._alike: Counter[str] = Counter()
+        self.failures = 0
 
     def note(self, message: str) -> None:
         self._notes += 1
@@ -38,14 +48,27 @@ class Messages:
             say(message)
 
     def fail(self, message: str) -> None:
-        self._failures += 1
-        say(f"Error: {worded(message)}")
+        self.failures += 1
+        self.warn(f"Error: {worded(message)}")
 
-    def finish(self) -> None:
+    def warn(self, message: str) -> None:
+        """Messages that differ only in their place and numbers are shown a few times, and then counted."""
+        prefix, rest = ("Error: ", message[7:]) if message.startswith("Error: ") else ("", worded(message))
+        kind = prefix + re.sub(r"(?<![\w-])\d[\d,]*", "N", rest.partition(": ")[2] or rest)
+        self._alike[kind] += 1
+        if self._alike[kind] <= _MOST_ALIKE:
+            say(message)
+
+    def count_the_rest(self) -> None:
         if self._notes > _MOST_NOTES:
             say(f"... and {self._notes - _MOST_NOTES:,} more notes.")
-        if self._failures:
-            say(f"{self._failures:,} input(s) failed.")
+        for kind, count in self._alike.items():
+            if count > _MOST_ALIKE:
+                say(f"... and {count - _MOST_ALIKE:,} more like this: {kind.removeprefix('Error: ')}")
+
+    def finish(self) -> None:
+        if self.failures:
+            say(f"{self.failures:,} input(s) failed.")
             click.get_current_context().exit(1)
 
 
@@ -93,7 +116,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for place, name in enumerate(header):
         numeric = all(str(row[place])[:1] in "+-0123456789" for row in rows)
-        table.add_column(Text(name), justify="right" if numeric else "left")
+        table.add_column(Text(for_terminal(name)), justify="right" if numeric else "left")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
+        table.add_row(*(Text(for_terminal(str(cell))) for cell in row))
     Console(width=100_000).print(table)

@@ -5,7 +5,7 @@ import json
 import click
 
 from urdutc.cli import options
-from urdutc.cli.console import print_table, worded, working
+from urdutc.cli.console import print_table, show, worded, working
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
@@ -34,7 +34,7 @@ def command(inputs: Inputs, against: str | None, language: str, style: str) -> N
         )
     report["warnings"] = list(map(worded, report["warnings"]))
     if style == "json":
-        print(json.dumps(report, ensure_ascii=False, indent=2))
+        show(json.dumps(report, ensure_ascii=False, indent=2))
         return
     rows = [
         [
@@ -55,6 +55,6 @@ def command(inputs: Inputs, against: str | None, language: str, style: str) -> N
             for outlet, counts in sorted(report["outlets"].items())
         ]
         print_table(["Outlet", *report["classes"]], rows)
-    print("\n" + ("\n".join(f"- {warning}" for warning in report["warnings"]) or "No problem found."))
+    show("\n" + ("\n".join(f"- {warning}" for warning in report["warnings"]) or "No problem found."))
     if against and not report["overlap"]:
-        print(f"No overlap with {against}.")
+        show(f"No overlap with {against}.")

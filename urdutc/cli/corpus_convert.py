@@ -17,7 +17,7 @@ from urdutc.files.writing import WRITERS, write_corpus
 )
 @click.option("--dedupe", is_flag=True, help="Drop near-duplicates, and all copies of a text with two labels.")
 def command(inputs: Inputs, output: Path, to: str | None, dedupe: bool) -> None:
-    """Write any readable corpus as JSONL, CSV, folders, fastText or ARFF.
+    """Write any readable corpus as JSONL, CSV, xlsx, Parquet, folders, fastText or ARFF.
 
     \b
     Example:
@@ -30,5 +30,5 @@ def command(inputs: Inputs, output: Path, to: str | None, dedupe: bool) -> None:
     if dedupe:
         documents, dropped = remove_duplicates(documents)
         say("Dropped: " + ", ".join(f"{count:,} {why}" for why, count in dropped.items()) + ".")
-    write_corpus(documents, output, to)
+    write_corpus(documents, output, to, say)
     say(f"Wrote {len(documents):,} documents to {output}.")

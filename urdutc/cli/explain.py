@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from urdutc.cli import options
-from urdutc.cli.console import say
+from urdutc.cli.console import say, show
 from urdutc.cli.inputs import Inputs, text_inputs
 
 if TYPE_CHECKING:
@@ -48,16 +48,16 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, t
 def _show(identifier: str | int, explanation: "Explanation", top: int) -> None:
     prediction, words = explanation.prediction, explanation.words
     if prediction.label is None:
-        print(f"declined ({prediction.reason})  {identifier}")
+        show(f"declined ({prediction.reason})  {identifier}")
     else:
         also = f", also {', '.join(prediction.labels[1:])}" if prediction.labels[1:] else ""
-        print(f"{prediction.label} ({prediction.confidence:.3f}){also}  {identifier}")
+        show(f"{prediction.label} ({prediction.confidence:.3f}){also}  {identifier}")
     if explanation.rival:
         shown = [word for word in words[:top] if word[1] > 0] + [word for word in words[-top:] if word[1] < 0]
         for word, contribution in shown:
-            print(f"  {contribution:+8.3f}  {'for' if contribution > 0 else 'against':7}  {word}")
+            show(f"  {contribution:+8.3f}  {'for' if contribution > 0 else 'against':7}  {word}")
         if len(words) > len(shown):
             rest = sum(value for _, value in words) - sum(value for _, value in shown)
-            print(f"  {rest:+8.3f}  {len(words) - len(shown)} other word(s)")
-        print(f"  {explanation.bias:+8.3f}  bias\n  {explanation.margin:+8.3f}  margin over {explanation.rival}")
+            show(f"  {rest:+8.3f}  {len(words) - len(shown)} other word(s)")
+        show(f"  {explanation.bias:+8.3f}  bias\n  {explanation.margin:+8.3f}  margin over {explanation.rival}")
     print()

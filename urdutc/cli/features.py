@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from urdutc.cli import options
-from urdutc.cli.console import print_table, say
+from urdutc.cli.console import print_table, say, show
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
@@ -32,7 +32,7 @@ def command(inputs: Inputs, top: int, style: str, **settings: Any) -> None:
     recipe = Recipe.of(options.given_settings(settings))
     terms = list_terms(inputs.documents(), recipe, top, say)
     if style == "json":
-        print(json.dumps(terms, ensure_ascii=False, indent=2))
+        show(json.dumps(terms, ensure_ascii=False, indent=2))
     else:
         table = terms_table(recipe.scorer, terms)
         print_table(table.header, table.rows)

@@ -5,6 +5,7 @@ import json
 import click
 
 from urdutc.cli import options
+from urdutc.cli.console import show
 
 
 @click.command("info")
@@ -21,4 +22,4 @@ def command(model: str | None, style: str) -> None:
     from urdutc.model.model import load
 
     card = load(model).card
-    print(json.dumps(card, ensure_ascii=False, indent=2) if style == "json" else render_card(card).rstrip())
+    show(json.dumps(card, ensure_ascii=False, indent=2) if style == "json" else render_card(card).rstrip())

@@ -3,7 +3,7 @@
 import functools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -17,15 +17,40 @@ from urdutc.documents import Document, Item, Unreadable
 from urdutc.errors import ignore
 from urdutc.text.damage import damage
 
+
+def _per_file(given: Iterable[tuple[str, str]]) -> dict[str, dict[str, Any]]:
+    per_file: dict[str, dict[str, Any]] = {}
+    for glob, option in given:
+        name, has_value, value = option.removeprefix("--").partition("=")
+        per_file.setdefault(glob, {})[name.removeprefix("input-").replace("-", "_")] = value if has_value else True
+    return per_file
+
+
 _READING = {
     "format": click.option(
         "--input-format", "format", metavar="F", help="text, csv, jsonl, html, ... Default: by name and content."
     ),
     "encoding": click.option("--encoding", metavar="E", help="Default: UTF-8, UTF-16 or Windows-1256, as found."),
     "lines": click.option("--lines", is_flag=True, help="Each line of a text file is a document."),
+    "split": click.option(
+        "--split", metavar="REGEX", help="What stands between the documents of a text, as '^-{3,}$'."
+    ),
+    "stories": click.option("--stories", is_flag=True, help="Each story of an InPage file is a document."),
+    "sheet": click.option("--sheet", metavar="S", help="The one sheet to read, by name or number."),
+    "header_row": click.option("--header-row", metavar="N|none", help="The row with the columns' names."),
+    "delimiter": click.option("--delimiter", metavar="D", help="What stands between cells: a character, or tab."),
     "text_column": click.option("--text-column", metavar="C", help="The column with the text, by name or number."),
     "title_column": click.option("--title-column", metavar="C", help="The column with the title."),
     "id_column": click.option("--id-column", metavar="C", help="The column with the id."),
+    "per_file": click.option(
+        "--for",
+        "per_file",
+        nargs=2,
+        multiple=True,
+        metavar="GLOB OPTION=VALUE",
+        callback=lambda context, parameter, given: _per_file(given),
+        help="An input option for some files only, as in --for '*.xlsx' text-column=body. Can be repeated.",
+    ),
 }
 _LABELLED = {
     "label_column": click.option("--label-column", metavar="C", help="The column with the label."),
@@ -88,7 +113,9 @@ class Inputs:
 
         if not labelled and any(" " in path and not os.path.exists(path) for path in paths):
             say("An argument is a path. To give a text itself, use --text.")
-        yield from read_paths(paths, ReadOptions(**self.reading, labelled=labelled, note=self.messages.note, warn=say))
+        yield from read_paths(
+            paths, ReadOptions(**self.reading, labelled=labelled, note=self.messages.note, warn=self.messages.warn)
+        )
 
 
 def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorator:
@@ -104,7 +131,10 @@ def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorat
             reading = {name: given.pop(name) for name in options}
             passages = reading.pop("passages", None)
             inputs = Inputs(paths, texts, reading, passages)
-            function(inputs, **given)
+            try:
+                function(inputs, **given)
+            finally:
+                inputs.messages.count_the_rest()
             inputs.messages.finish()
 
         return combine(*arguments, *options.values())(run)

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from urdutc.cli import options
+from urdutc.cli.console import show
 from urdutc.cli.inputs import Inputs, text_inputs
 from urdutc.documents import Document
 from urdutc.text.preprocessor import Preprocessor
@@ -22,4 +23,4 @@ def command(inputs: Inputs, **steps: Any) -> None:
     """
     preprocessor = Preprocessor(**steps)
     for item in inputs.items():
-        print(" ".join(preprocessor(item.full_text)) if isinstance(item, Document) else "")
+        show(" ".join(preprocessor(item.full_text)) if isinstance(item, Document) else "")

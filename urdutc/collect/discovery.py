@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urldefrag, urlencode, urljoin, urlsplit
 
+import feedparser
 from lxml import etree
 
 from urdutc.collect.article import Candidate, iso_date
 from urdutc.collect.client import MAX_LISTING, FetchError, Page, PoliteClient
 from urdutc.collect.outlets import Outlet
-from urdutc.extras import require
 
 _CDX_ROWS = 5000
 _CDX_SLOWNESS = 2.5  # the index allows 30 requests a minute
@@ -80,7 +80,7 @@ def _sitemap(outlet: Outlet, page: Page) -> Found:
 
 
 def _feed(outlet: Outlet, page: Page) -> Found:
-    feed = require("feedparser", "collect").parse(io.BytesIO(page.body))
+    feed = feedparser.parse(io.BytesIO(page.body))
     if not feed.get("version"):
         raise FetchError("not an RSS or Atom feed", lasting=False)
     candidates = []

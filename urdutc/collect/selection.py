@@ -11,8 +11,7 @@ from urdutc.collect.labelling import choose_label, is_wire, without_section_name
 from urdutc.collect.outlets import Outlet
 from urdutc.documents import Document
 from urdutc.errors import Message, SettingError
-from urdutc.text.language import LanguageCheck
-from urdutc.text.word_lists import bundled_list
+from urdutc.text.language import bundled_check
 from urdutc.validation import unusable
 
 PAPER_SINCE, PAPER_UNTIL = "2011-11-01", "2013-01-31"
@@ -74,7 +73,7 @@ class Selection:
         self.passed_over: Counter[str] = Counter()
         self.unmapped: Counter[str] = Counter()
         self._plan = plan
-        self._language = LanguageCheck(bundled_list("language"))
+        self._language = bundled_check()
         self._texts: set[bytes] = set()
 
     def shortfall(self) -> dict[str, int]:
@@ -105,7 +104,7 @@ class Selection:
             return "no date"
         if not self.in_period(date):
             return "outside the period"
-        if self._language.is_foreign(article.text):
+        if self._language.objection(article.text):
             return "not Urdu"
         if len(article.text.split()) < _LEAST_WORDS:
             return f"under {_LEAST_WORDS} words"

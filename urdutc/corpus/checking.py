@@ -11,8 +11,7 @@ from urdutc.corpus.boilerplate import find_boilerplate
 from urdutc.corpus.duplicates import duplicate_groups, has_two_labels
 from urdutc.documents import Document
 from urdutc.errors import Message
-from urdutc.text.language import LanguageCheck
-from urdutc.text.word_lists import bundled_list
+from urdutc.text.language import bundled_check
 
 _NO_LABEL = "(none)"
 _UNBALANCED = 3  # times as many documents in the largest class as in the smallest
@@ -26,7 +25,7 @@ def check_corpus(
     """Counts, the ids behind them, and `warnings` in words."""
     labels = np.array([document.label or _NO_LABEL for document in documents])
     lengths = np.array([len(document.full_text.split()) for document in documents])
-    language = LanguageCheck(bundled_list("language"))
+    language = bundled_check()
     texts = [document.full_text for document in documents]
     groups = duplicate_groups(texts)
     report: dict[str, Any] = {
@@ -42,7 +41,7 @@ def check_corpus(
             for words in [lengths[labels == label]]
         },
         "empty": [documents[place].id for place in np.flatnonzero(lengths == 0).tolist()],
-        "not_urdu": [document.id for document in documents if urdu and language.is_foreign(document.full_text)],
+        "not_urdu": [document.id for document in documents if urdu and language.objection(document.full_text)],
         "near_duplicates": [[documents[place].id for place in group] for group in groups],
         "two_labels": [
             [documents[place].id for place in group] for group in groups if has_two_labels(documents, group)

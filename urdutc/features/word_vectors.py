@@ -41,8 +41,9 @@ class WordVectors:
         return inverse_document_frequency(self.frequency, self.passages)
 
     def centred(self, rows: Floats) -> Floats:
-        """Less the mean over running text, which says nothing about any one text."""
-        return rows - np.average(rows, axis=0, weights=self.frequency)
+        """In place: less the mean over running text, which says nothing about any one text."""
+        rows -= self.frequency @ rows / self.frequency.sum()
+        return rows
 
     def rows_by_word(self, stemmed: bool) -> dict[str, int]:
         return self.stems if stemmed else self.forms

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from urdutc.errors import InputError
-from urdutc.files.options import FREE_EXPANSION, MAX_EXPANSION, MAX_MEMBERS, MEGABYTE, ReadOptions
-from urdutc.files.source import Source
+from urdutc.files.options import FREE_EXPANSION, MAX_EXPANSION, MAX_MEMBERS, ReadOptions
+from urdutc.files.source import Source, unpacks_too_far
 
 # What the standard library raises on a cut, corrupt or encrypted archive.
 ARCHIVE_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
@@ -28,10 +28,6 @@ _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-_EXPANDS = (
-    f"it unpacks to over {FREE_EXPANSION // MEGABYTE} MB and over {MAX_EXPANSION} times its size, "
-    "which real text doesn't. If you trust it, unpack it yourself"
-)
 
 
 @dataclass(frozen=True)
@@ -86,8 +82,9 @@ def decompressed(source: Source) -> Source | None:
     for magic, opener in _COMPRESSIONS.items():
         if source.head.startswith(magic):
             inner = re.sub(r"\.(gz|xz|bz2)$", "", source.name, flags=re.I)
-            stream = io.BufferedReader(_Unpacker(source, opener))
-            return Source(source.name, stream, source.options, Path(inner).suffix.lower())
+            unpacker = _Unpacker(source, opener)
+            suffix = Path(inner).suffix.lower()
+            return Source(source.name, io.BufferedReader(unpacker), source.options, suffix, unpacker.packed_size)
     return None
 
 
@@ -98,13 +95,16 @@ class _Unpacker(io.RawIOBase):
         self._stream = opener(self._packed)
         self._size = 0
 
+    def packed_size(self) -> int:
+        return self._packed.size
+
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         data = self._stream.read1(len(buffer))
         self._size += len(data)
-        _check_expansion(self._source, self._size, self._packed.size)
+        check_expansion(self._source, self._size, self._packed.size)
         buffer[: len(data)] = data
         return len(data)
 
@@ -120,19 +120,19 @@ class _Counter:
         return data
 
 
-def _check_expansion(source: Source, unpacked: int, packed: int) -> None:
-    if unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed):
-        raise source.error(_EXPANDS)
+def check_expansion(source: Source, unpacked: int, packed: int, free: int | None = None) -> None:
+    if unpacked > max(free or FREE_EXPANSION, MAX_EXPANSION * packed):
+        raise source.error(unpacks_too_far(free or FREE_EXPANSION))
 
 
 def is_archive(source: Source) -> bool:
     return source.head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or source.head[257:262] == b"ustar"
 
 
-def open_zip(source: Source, file: IO[bytes]) -> zipfile.ZipFile:
+def open_zip(source: Source, file: IO[bytes], free: int | None = None) -> zipfile.ZipFile:
     """Refuses a zip by its declared sizes, beyond which `zipfile` never reads."""
     archive = zipfile.ZipFile(file)
-    _check_expansion(source, sum(entry.file_size for entry in archive.infolist()), file.seek(0, os.SEEK_END))
+    check_expansion(source, sum(entry.file_size for entry in archive.infolist()), file.seek(0, os.SEEK_END), free)
     return archive
 
 
@@ -172,7 +172,7 @@ def archive_members(source: Source) -> Iterator[list[Member]]:
             ]
         else:
             tar = tarfile.open(fileobj=file, mode="r:")  # noqa: SIM115 - closed with the file
-            _check_expansion(source, sum(entry.size for entry in tar), size)  # sparse members
+            check_expansion(source, sum(entry.size for entry in tar), size)  # sparse members
             found = [(e.name, partial(_open_tar_entry, source, tar, e)) for e in tar if not e.isdir()]
         if len(found) > MAX_MEMBERS:
             raise source.error(f"it has over {MAX_MEMBERS:,} members. Split it")

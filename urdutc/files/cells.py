@@ -9,6 +9,7 @@ from typing import Any
 from urdutc.documents import clean_label
 
 _NOT_WORDS = re.compile(r"\s*(https?://|\[|\{|[\d\s:./+TZ-]*(GMT)?$)")
+SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?", re.I)
 _LONGEST_LABEL = 40
 _LONGEST_LIST = 10_000
 
@@ -40,9 +41,17 @@ def has_words(values: Iterable[Any]) -> bool:
 
 
 def look_like_labels(values: Iterable[Any]) -> bool:
-    """Short, and repeated."""
+    """Short and repeated, and not the names of a corpus's parts."""
+    values = list(values)
     texts = filled_texts(values)
-    short = all(len(text) <= 2 or (len(text) <= _LONGEST_LABEL and not _NOT_WORDS.match(text)) for text in texts)
+    if all(map(SPLIT_NAME.fullmatch, map(str.strip, texts))) or (
+        len(texts) <= len(values) / 2 and len(set(texts)) == len(texts)
+    ):
+        return False
+    short = all(
+        (len(text) <= 2 and text[-1].isalnum()) or (len(text) <= _LONGEST_LABEL and not _NOT_WORDS.match(text))
+        for text in texts
+    )
     return bool(texts) and short and len(set(texts)) <= max(len(texts) / 2, 2)
 
 

@@ -7,26 +7,34 @@ from urdutc.errors import message_of
 from urdutc.files import cells
 from urdutc.files.column_names import DESK_MARK, DESK_ROLES, ROLES, NamedRole, has_role, name_key, names_a_body, role_of
 from urdutc.files.columns import MAIN_ROLES, Columns, Record
+from urdutc.files.options import MAX_COLUMNS, NONE
 from urdutc.files.source import Source
 
-SAMPLE_ROWS = 200
-NO_COLUMN = "none"
 _ABOUT_THE_DOCUMENT = ("meta", "metadata", "head", "header")
 
 
-def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record]) -> Columns:
+def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record], guess_label: bool = True) -> Columns:
+    check_width(source, len(names))
     choice = _Choice(source, names, sample)
     try:
         choice.by_option()
         choice.as_the_desk_wrote()
         choice.by_name()
         choice.text_by_content()
-        choice.label_by_content()
+        if guess_label:
+            choice.label_by_content()
     finally:
         source.options.see_columns(names, choice.roles)
     renamed = {column: role for role, column in choice.roles.items()}
     others = {name: renamed.get(name, name) for name in names if renamed.get(name) not in (*MAIN_ROLES, "labels")}
     return Columns(source, choice.roles, others)
+
+
+def check_width(source: Source, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise source.error(
+            f"it has {columns:,} columns, over the limit of {MAX_COLUMNS:,}", "Remove some, or check {delimiter}"
+        )
 
 
 class _Choice:
@@ -38,7 +46,7 @@ class _Choice:
     def by_option(self) -> None:
         for role in MAIN_ROLES:
             wish = getattr(self._source.options, f"{role}_column")
-            if wish == NO_COLUMN and role != "text" and wish not in self._names:
+            if wish == NONE and role != "text" and wish not in self._names:
                 self._unwanted.add(role)
             elif wish:
                 self.roles[role] = self._asked_for(role, str(wish))
@@ -125,7 +133,7 @@ class _Choice:
         return [record.get(name) for record in self._sample]
 
     def _listed(self) -> str:
-        return ", ".join(map(repr, self._names))
+        return ", ".join(repr(name[:60]) for name in self._names[:40]) + (", ..." if len(self._names) > 40 else "")
 
 
 def _parent(name: str) -> str:

@@ -1,78 +1,95 @@
-"""Where a table starts, and whether it starts with a header."""
+"""Which row is a table's header. In doubt every row is data, and where that is doubtful too, it asks."""
 
 from statistics import median_high
-from typing import Any, NamedTuple
+from typing import Any
 
 from urdutc.files.cells import cell_text, filled_texts, is_prose
-from urdutc.files.column_names import name_key, role_of
+from urdutc.files.column_names import name_key, names_a_body, role_of
+from urdutc.files.source import Source
 
 Cells = list[Any]
+Row = tuple[int, Cells]  # with its number in the file
 _MOST_TITLE_ROWS = 30
 _LONGEST_NAME = 60
 
 
-class Start(NamedTuple):
-    place: int
-    has_header: bool
+def find_header(source: Source, rows: list[Row], unit: str) -> int | None:
+    """Its place among `rows`, which are the table's first without the blank ones."""
+    table = [cells for _, cells in rows]
+    usual_width = median_high(len(filled_texts(cells)) for cells in table)
+    full = [place for place, cells in enumerate(table[:_MOST_TITLE_ROWS]) if _is_full(cells, usual_width)]
+    for place in full:
+        if (column := _named_text_column(table, place, source.options.text_column)) is None:
+            continue
+        data_above = [
+            cells for cells in table[:place] if _is_full(cells, usual_width) and is_prose(cells[column : column + 1])
+        ]
+        if not data_above:
+            return place
+        names = filled_texts(table[place])
+        if all(map(role_of, names)) and (len(names) > 1 or names[0].isascii()):
+            fact = f"{unit} {rows[place][0]} looks like a header, but there are rows of data above it"
+            raise source.error(fact, f"Set {{header_row}} to {rows[place][0]} to pass over those, or to none")
+        return None
+    return full[0] if full and _has_unknown_names(table, full[0]) else None
 
 
-def find_start(rows: list[Cells], text_column: str | None) -> Start:
-    """`rows` are the table's first, without the blank ones. In doubt, every row is data."""
-    opening = _Opening(rows, name_key(text_column or ""))
-    place = opening.header_with_known_names()
-    if place is None:
-        place = opening.header_with_unknown_names()
-    return Start(0, False) if place is None else Start(place, True)
+def is_another_header(cells: Cells) -> bool:
+    """Of a row in the middle of a table. Only a row of nothing but known names can't be data."""
+    names = filled_texts(cells)
+    return len(set(map(role_of, names))) > 1 and all(map(role_of, names)) and any(map(names_a_body, names))
 
 
-class _Opening:
-    def __init__(self, rows: list[Cells], asked_name: str) -> None:
-        self._rows = rows
-        self._asked_name = asked_name
-        self._widths = [len(filled_texts(cells)) for cells in rows]
-        self._usual_width = median_high(self._widths)
+def _is_full(cells: Cells, usual_width: int) -> bool:
+    """A title has one cell. pandas leaves the first name out."""
+    return len(filled_texts(cells)) + (not filled_texts(cells[:1])) >= min(usual_width, 2)
 
-    def header_with_known_names(self) -> int | None:
-        """Of the rows that name columns, the best: a title row such as "Date:,...,Section:,..." names some too."""
-        candidates: dict[int, int] = {}  # a row's place, to the number of its known names
-        past_data = False
-        usual = self._usual_width
-        for place, width in enumerate(self._widths[:_MOST_TITLE_ROWS]):
-            known = self._known_names(place)
-            is_full = width >= usual - 1 and (width > 1 or usual == 1)
-            if known >= 2 or (known and is_full and not past_data and not self._is_data(place)):
-                candidates[place] = known
-            elif width >= (usual if candidates else max(usual, 2)) and self._is_data(place):
-                if candidates:
-                    break
-                past_data = True
-        if not candidates:
-            return None
-        best = max(candidates, key=lambda place: (candidates[place], place))
-        return next(place for place in candidates if self._rows[place] == self._rows[best])
 
-    def header_with_unknown_names(self) -> int | None:
-        """Short names without numbers, in Latin letters where they stand above prose."""
-        place = next(place for place, width in enumerate(self._widths) if width >= min(self._usual_width, 2))
-        names = [cell_text(cell) for cell in self._rows[place]]
-        above_prose = [name for column, name in enumerate(names) if is_prose(self._below(place, column))]
-        are_short = all(len(name.split()) <= 2 and not name.strip().isdigit() for name in names)
-        is_header = are_short and above_prose and "".join(above_prose).isascii() and not self._is_data(place)
-        return place if is_header else None
+def _named_text_column(table: list[Cells], place: int, asked: str | None) -> int | None:
+    """A name with a colon, as in "Title:", introduces the next cell and no column."""
+    names = [cell_text(cell).strip() for cell in table[place]]
+    for column, name in enumerate(names):
+        if not 0 < len(name) < _LONGEST_NAME or name.endswith(":"):
+            continue
+        role = found.role if (found := role_of(name)) else None
+        if asked and name_key(name) == name_key(str(asked)):
+            return column
+        below = filled_texts(_below(table, place, column))
+        fits = (
+            not below
+            or is_prose(below)
+            or (not "".join(below).isascii() and name not in below and len(set(below)) > len(below) / 2)
+        )
+        if role in ("text", "title") and (fits or names_a_body(name)) and not _has_urdu_prose_over_prose(table, place):
+            return column
+    return None
 
-    def _known_names(self, place: int) -> int:
-        names = [text for text in map(cell_text, self._rows[place]) if 0 < len(text) < _LONGEST_NAME]
-        return sum(1 for name in names if role_of(name) or (self._asked_name and name_key(name) == self._asked_name))
 
-    def _is_data(self, place: int) -> bool:
-        """Like the rows below it: with prose above prose, or with a value that comes again."""
-        for column, cell in enumerate(self._rows[place]):
-            below = self._below(place, column)
-            if (is_prose([cell]) and is_prose(below[:1])) or (filled_texts([cell]) and cell in below):
-                return True
+def _has_urdu_prose_over_prose(table: list[Cells], place: int) -> bool:
+    return any(
+        is_prose([cell])
+        and not cell_text(cell).isascii()
+        and not role_of(cell_text(cell))
+        and is_prose(_below(table, place, column))
+        for column, cell in enumerate(table[place])
+    )
+
+
+def _has_unknown_names(table: list[Cells], place: int) -> bool:
+    """Short names that don't come again, in Latin letters where they stand above prose; or pandas' 0, 1, 2."""
+    names = [cell_text(cell).strip() for cell in table[place]]
+    above_prose = [name for column, name in enumerate(names) if is_prose(_below(table, place, column))]
+    numbers = names[1:] if names[:1] == [""] else names
+    if above_prose and numbers == list(map(str, range(len(numbers)))):
+        return True
+    if any(name and name in map(cell_text, _below(table, place, column)) for column, name in enumerate(names)):
         return False
+    if len({found.role for found in map(role_of, names) if found}) > 1 and not _has_urdu_prose_over_prose(table, place):
+        return True
+    are_short = all(len(name.split()) <= 2 and not name.isdigit() for name in names)
+    return are_short and any(above_prose) and "".join(above_prose).isascii()
 
-    def _below(self, place: int, column: int) -> Cells:
-        """The column's later cells, but for those of a repeat of the row."""
-        later = (cells for cells in self._rows[place + 1 :] if cells != self._rows[place])
-        return [cells[column] for cells in later if column < len(cells)]
+
+def _below(table: list[Cells], place: int, column: int) -> Cells:
+    """The column's later cells, but for those of a repeat of the row."""
+    return [cells[column] for cells in table[place + 1 :] if column < len(cells) and cells != table[place]]

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from urdutc.documents import clean_label
 from urdutc.files.archives import Member
+from urdutc.files.cells import SPLIT_NAME
 from urdutc.files.formats import FORMATS
 from urdutc.files.options import ReadOptions
 
@@ -12,7 +13,7 @@ _NOT_DATA = re.compile(
     r"(^|/)(\.[^./]|~\$|__MACOSX/|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?)$)|\.manifest\.json$", re.I
 )
 _DATE = re.compile(r"(?<![^/])(19|20)\d\d([-_/]\d\d?){0,2}/")
-_NOT_A_CLASS = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?|\.\.?|/", re.I)
+_NOT_A_CLASS = re.compile(rf"{SPLIT_NAME.pattern}|\.\.?|/", re.I)
 
 
 def choose_members(name: str, members: list[Member], options: ReadOptions) -> tuple[list[Member], str | None]:

@@ -4,13 +4,17 @@ import html
 import re
 
 _HTML_LEFT = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|h\d)>|<br */?>|&nbsp;")
+_HTML_TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")  # in prose, a < is followed by a space, a digit or Urdu
+_UNSEEN = re.compile(r"(?is)<(style|script)\b.*?(</\1>|\Z)")
 
 
 def without_html(text: str) -> str:
     """A publishing system's export often has its HTML in the cells. Any other text is left as it is."""
-    if ("<" in text or "&" in text) and _HTML_LEFT.search(text):
-        return " ".join(strip_tags(text).split())
-    return text
+    return html_text(text) if ("<" in text or "&" in text) and _HTML_LEFT.search(text) else text
+
+
+def html_text(markup: str) -> str:
+    return " ".join(html.unescape(_HTML_TAG.sub(" ", _UNSEEN.sub(" ", markup))).split())
 
 
 def strip_tags(markup: str) -> str:

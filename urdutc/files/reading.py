@@ -2,15 +2,15 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from urdutc.documents import Document, Item, Unreadable, clean_label, with_usual_spellings
-from urdutc.errors import InputError, Message, log_warning, message_of
+from urdutc.errors import InputError, Message, ignore, log_warning, message_of
 from urdutc.files.archives import ARCHIVE_ERRORS, Member, archive_members, decompressed, folder_members, is_archive
 from urdutc.files.formats import FORMATS, binary_format, read_source
 from urdutc.files.layouts import choose_members, class_and_outlet, label_in_name
@@ -19,6 +19,7 @@ from urdutc.files.source import Source
 from urdutc.validation import check_choice, listed
 
 STANDARD_INPUT = "-"
+_MOST_PEEKED = 20
 PathName = str | os.PathLike[str]
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -29,12 +30,18 @@ def read_corpus(
     format: str | None = None,
     encoding: str | None = None,
     lines: bool = False,
+    split: str | None = None,
+    stories: bool = False,
+    sheet: str | int | None = None,
+    header_row: int | str | None = None,
+    delimiter: str | None = None,
     text_column: str | None = None,
     title_column: str | None = None,
     id_column: str | None = None,
     label_column: str | None = None,
     label_separator: str | None = None,
     label_pattern: str | None = None,
+    per_file: Mapping[str, Mapping[str, Any]] | None = None,
     categories: Sequence[str] | None = None,
     on_error: Callable[[str], None] | None = None,
 ) -> list[Document]:
@@ -42,12 +49,18 @@ def read_corpus(
 
     A file or row that can't be read raises `InputError`, unless `on_error` is given: that is then called
     with the message, and the rest is read. What is passed over, such as a hidden sheet, is a warning on the
-    "urdutc" logger.
+    "urdutc" logger. `per_file` gives some files options of their own: `{"*.xlsx": {"text_column": "body"}}`.
     """
     options = ReadOptions(
         format=format,
         encoding=encoding,
         lines=lines,
+        split=split,
+        stories=stories,
+        sheet=sheet,
+        header_row=header_row,
+        delimiter=delimiter,
+        per_file=per_file or {},
         text_column=text_column,
         title_column=title_column,
         id_column=id_column,
@@ -78,8 +91,9 @@ def read_paths(paths: Sequence[PathName], options: ReadOptions) -> Iterator[Item
 
     Several folders side by side are classes, as they would be inside one folder.
     """
-    if options.format:
-        check_choice("format", options.format, FORMATS)
+    options.check_per_file()
+    for format in filter(None, [options.format, *(own.get("format") for own in options.per_file.values())]):
+        check_choice("format", format, FORMATS)
     for name in (os.fspath(path) for path in paths):
         if name == STANDARD_INPUT:
             yield from read_stream("stdin", lambda: nullcontext(sys.stdin.buffer), options)
@@ -88,6 +102,8 @@ def read_paths(paths: Sequence[PathName], options: ReadOptions) -> Iterator[Item
             yield from _labelled(items, clean_label(Path(name).resolve().name) if len(paths) > 1 else None)
         else:
             yield from read_stream(name, partial(_open_binary, name), options)
+    for glob in options.per_file.keys() - options.globs_used:
+        options.warn(Message(f"No file matches {glob!r}.", "Check {per_file}."))
 
 
 def _open_binary(name: str) -> IO[bytes]:
@@ -99,7 +115,7 @@ def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0)
     count = 0
     try:
         with opener() as opened:
-            for item in _unpack_and_read(Source.named(name, opened, options), depth):
+            for item in _unpack_and_read(Source.named(name, opened, options.for_file(name)), depth):
                 count += 1
                 yield item
         return
@@ -139,9 +155,19 @@ def _read_members(name: str, members: list[Member], options: ReadOptions, depth:
     # Where the folders are classes, no column is taken for the label on a guess.
     has_classes = len({class_and_outlet(member.path)[0] for member in members} - {None}) > 1
     options = replace(options, format=corpus or options.format, labelled=options.labelled and not has_classes)
+    # A lone folder around tables that have labels of their own is a corpus's name, and no class.
+    is_a_name = options.labelled and _some_table_has_labels(members, options, depth)
     for member in members:
         items = read_stream(f"{name}/{member.path}", member.open, options, depth)
-        yield from _labelled(items, *class_and_outlet(member.path))
+        yield from items if is_a_name else _labelled(items, *class_and_outlet(member.path))
+
+
+def _some_table_has_labels(members: list[Member], options: ReadOptions, depth: int) -> bool:
+    if not 1 < len(members) <= _MOST_PEEKED or not any(class_and_outlet(member.path)[0] for member in members):
+        return False
+    quiet = replace(options, note=ignore, warn=ignore)
+    firsts = (next(read_stream(member.path, member.open, quiet, depth), None) for member in members)
+    return any(isinstance(first, Document) and first.row and first.label for first in firsts)
 
 
 def _labelled(items: Iterable[Item], label: str | None, outlet: str | None = None) -> Iterator[Item]:

@@ -1,11 +1,11 @@
 """Records with named fields, which may differ from one record to the next, to documents."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from urdutc.documents import Item, Unreadable
 from urdutc.errors import InputError, Message, message_of
-from urdutc.files.column_choice import SAMPLE_ROWS, choose_columns
+from urdutc.files.column_choice import choose_columns
 from urdutc.files.columns import Columns, Record
 from urdutc.files.source import Source
 
@@ -13,19 +13,19 @@ _MOST_SHAPES = 1000
 
 
 def read_records(source: Source, records: Iterable[tuple[int, Record | Unreadable]], unit: str) -> Iterator[Item]:
-    records = iter(records)
-    first = list(islice(records, SAMPLE_ROWS))
+    first, records = source.first_rows(records)
     sample = [record for _, record in first if isinstance(record, dict)]
     names = list(dict.fromkeys(chain.from_iterable(sample)))
     usual = choose_columns(source, names, sample) if sample else None
     if usual:
         source.options.note(f"{source.name}: {usual.describe()}")
+    known = set(names)
     shapes: dict[tuple[str, ...], Columns] = {}
 
     def columns_for(record: Record) -> Columns:
         if usual is None or usual.roles["text"] not in record:
-            return choose_columns(source, list(record), [record])
-        if record.keys() <= set(names):
+            return choose_columns(source, list(record), [record], guess_label=usual is None)
+        if record.keys() <= known:
             return usual
         return choose_columns(source, list(dict.fromkeys([*names, *record])), [*sample, record])
 

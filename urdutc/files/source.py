@@ -1,23 +1,38 @@
 """A stream of bytes with a name: a file, standard input, or a member of an archive."""
 
+import codecs
 import io
 import re
-import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, TypeVar
 
 from urdutc.errors import InputError, Message
-from urdutc.files.options import MAX_DOCUMENT, MAX_WHOLE_FILE, MEGABYTE, TOO_LARGE, ReadOptions
+from urdutc.files.heads import HEAD_BYTES, Head, read_head
+from urdutc.files.options import (
+    FREE_WHOLE_EXPANSION,
+    MAX_BLANK_ROWS,
+    MAX_DOCUMENT,
+    MAX_EXPANSION,
+    MAX_WHOLE_FILE,
+    MEGABYTE,
+    TOO_LARGE,
+    TOO_LONG,
+    ReadOptions,
+)
 from urdutc.text.encoding import BOM, decode, error_handler, find_encoding
 
-HEAD_BYTES = 1 << 16
+Row = TypeVar("Row")
+SAMPLE_ROWS = 200
 # Up to the last multiple of four bytes at which a character starts, in UTF-8 and in UTF-16 alike.
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*(?=[^\x80-\xbf\xdc-\xdf][^\xdc-\xdf])")
+_DECLARED = re.compile(rb"""(?i)<(?:\?xml|meta)\b[^<>]{0,200}?(?:encoding|charset)=["']?([\w-]+)""")
+_FREE_MARKS, _BYTES_PER_MARK = 3_000_000, 10
 
 
 @dataclass
@@ -26,28 +41,40 @@ class Source:
     stream: IO[bytes]
     options: ReadOptions
     suffix: str
+    packed_size: Callable[[], int] | None = None  # how much of a compressed file has been read
 
     @classmethod
     def named(cls, name: str, stream: IO[bytes], options: ReadOptions) -> "Source":
         return cls(name, stream, options, PurePosixPath(name).suffix.lower())
 
     @cached_property
-    def head(self) -> bytes:
-        """The first bytes, which `stream` will still give."""
-        rewinds = self._is_whole_file()
-        head = self.stream.read(HEAD_BYTES)
-        if rewinds:
+    def _head(self) -> Head:
+        if self._is_whole_file():
+            head = Head(self.stream.read(HEAD_BYTES))
             self.stream.seek(0)
         else:
-            self.stream = io.BufferedReader(_Rejoined(head, self.stream), HEAD_BYTES)
+            head, self.stream = read_head(self.stream)
         return head
+
+    @property
+    def head(self) -> bytes:
+        """The first bytes, which `stream` will still give."""
+        return self._head.data
 
     @cached_property
     def known_encoding(self) -> str | None:
         if self.options.encoding:
             return self.options.encoding
-        whole = _WHOLE_CHARACTERS.match(self.head) if len(self.head) == HEAD_BYTES else None
-        return find_encoding(whole[0] if whole else self.head)
+        is_cut = len(self.head) == HEAD_BYTES or self._head.is_broken
+        whole = _WHOLE_CHARACTERS.match(self.head) if is_cut else None
+        found = find_encoding(whole[0] if whole else self.head)
+        # Files are often saved again as Unicode under their old declaration, so that decides among the others only.
+        if found in (None, "cp1256") and (declared := _DECLARED.search(self.head[:2000])):
+            with suppress(LookupError, UnicodeError):
+                name = codecs.lookup(declared[1].decode()).name
+                self.head.decode(name)
+                return found if name.startswith("utf") else name
+        return found
 
     @property
     def encoding(self) -> str:
@@ -66,22 +93,48 @@ class Source:
         return decode(data, self.encoding)
 
     def read_document(self) -> bytes:
-        return self._read(MAX_DOCUMENT, TOO_LARGE)
+        return b"".join(self._parts(MAX_DOCUMENT, TOO_LARGE))
 
-    def read_whole(self) -> bytes:
-        remedy = "Save it as JSONL or CSV, which are read row by row."
-        return self._read(MAX_WHOLE_FILE, Message(f"it is over {MAX_WHOLE_FILE // MEGABYTE} MB.", remedy))
+    def read_whole(self, marks: bytes = b"") -> bytes:
+        """Each of the `marks` makes its parser build an object, so a file may not be little else."""
+        remedy = "Save it as JSONL or CSV, which are read row by row"
+        parts, size, count = [], 0, 0
+        for part in self._parts(MAX_WHOLE_FILE, Message(f"it is over {MAX_WHOLE_FILE // MEGABYTE} MB.", f"{remedy}.")):
+            parts.append(part)
+            size, count = size + len(part), count + sum(map(part.count, marks))
+            if count > _FREE_MARKS + size / _BYTES_PER_MARK:
+                raise self.error(f"it has over {_FREE_MARKS:,} values or elements, and hardly any text", remedy)
+            if self.packed_size and size > max(FREE_WHOLE_EXPANSION, MAX_EXPANSION * self.packed_size()):
+                raise self.error(unpacks_too_far(FREE_WHOLE_EXPANSION))
+        return b"".join(parts)
 
-    def lines(self) -> Iterator[str]:
-        """Lines with their endings. A lone CR ends a line only in a file that has no LF."""
-        newline = "\r" if "\r" in self.sample and "\n" not in self.sample else "\n"
+    def lines(self, any_ending: bool = False) -> Iterator[str]:
+        """Lines with their endings. A lone CR ends one only where the first line ends so, or with `any_ending`."""
+        newline = "" if any_ending or re.match("[^\r\n]*\r+[^\r\n]", self.sample) else "\n"
         text = io.TextIOWrapper(self.stream, self.encoding, error_handler(self.encoding), newline)
-        number = 0
+        number = blank = 0
         while line := text.readline(MAX_DOCUMENT + 1):
             number += 1
             if len(line) > MAX_DOCUMENT:
-                raise self.error(f"line {number} is over the limit of {MAX_DOCUMENT // MEGABYTE} MB", "Split it")
+                raise self.error(f"line {number} is {TOO_LONG}", "Split it")
+            if len(line) < 20 and not line.strip(' \t\r\n,;|"'):
+                blank += 1
+                if blank > MAX_BLANK_ROWS + 3 * (number - blank):
+                    raise self.error(f"it has over {MAX_BLANK_ROWS:,} blank lines, and little else", "Remove them")
             yield line.lstrip(BOM)
+
+    def first_rows(self, rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
+        """A sample and the rest. It waits for no more than a live pipe has sent, and a fault comes in its turn."""
+        wanted = sum(map(bool, map(str.strip, self.sample.split("\n")))) if self._head.is_live else SAMPLE_ROWS
+        rows, first = iter(rows), []
+        try:
+            for row in islice(rows, min(max(wanted, 1), SAMPLE_ROWS)):
+                first.append(row)
+        except Exception as error:
+            if not first:
+                raise
+            return first, chain.from_iterable(map(_raise, [error]))
+        return first, rows
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -89,10 +142,16 @@ class Source:
         if self._is_whole_file():
             yield self.stream
             return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(self.stream, copy)
+        with tempfile.TemporaryFile(buffering=0) as copy:
+            while part := memoryview(self.stream.read(MEGABYTE)):
+                try:
+                    while part:
+                        part = part[copy.write(part) :]
+                except OSError as error:
+                    fact = f"its temporary copy in {tempfile.gettempdir()} can't be written ({error.strerror})"
+                    raise self.error(fact, "Free some space there, or set TMPDIR to another folder") from error
             copy.seek(0)
-            yield copy
+            yield io.BufferedReader(copy)
 
     def error(self, fact: str, advice: str = "") -> InputError:
         """Both are given without their final stop."""
@@ -103,25 +162,21 @@ class Source:
         is_file = isinstance(getattr(self.stream, "raw", self.stream), io.FileIO | io.BytesIO)
         return is_file and self.stream.seekable() and self.stream.tell() == 0
 
-    def _read(self, limit: int, refusal: Message) -> bytes:
-        parts, size = [], 0
+    def _parts(self, limit: int, refusal: Message) -> Iterator[bytes]:
+        size = 0
         while part := self.stream.read(MEGABYTE):
-            parts.append(part)
             size += len(part)
             if size > limit:
                 raise InputError(refusal.at(self.name))
-        return b"".join(parts)
+            yield part
 
 
-class _Rejoined(io.RawIOBase):
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head = io.BytesIO(head)
-        self._read = getattr(rest, "read1", rest.read)
+def unpacks_too_far(free: int) -> str:
+    return (
+        f"it unpacks to over {free // MEGABYTE} MB and over {MAX_EXPANSION} times its size, "
+        "which real text doesn't. If you trust it, unpack it yourself"
+    )
 
-    def readable(self) -> bool:
-        return True
 
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+def _raise(error: Exception) -> list[Row]:
+    raise error

@@ -1,44 +1,99 @@
-"""Writing a table as an Excel workbook. Text is stored as text."""
+"""Writing tables as an Excel workbook. Text is stored as text, and dates and numbers as what they are."""
 
 import datetime
-from collections.abc import Iterable
+import math
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
 from urdutc.atomic import replacing
 from urdutc.errors import InputError
+from urdutc.files.guards import to_json
+from urdutc.pages import is_urdu
 from urdutc.text.damage import printable
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
+_TIME_FORMATS = {
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.date: "yyyy-mm-dd",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
+_MEASURED_ROWS = 200
+_NARROWEST, _WIDEST = 9, 70
 
 
 def write_workbook(path: Path, header: list[str], rows: Iterable[list[Any]]) -> None:
-    import xlsxwriter
+    with open_workbook(path) as workbook:
+        workbook.add_table("urdutc", header, rows)
 
-    options = {
-        "constant_memory": True,
-        "nan_inf_to_errors": True,
-        "remove_timezone": True,
-        "default_date_format": "yyyy-mm-dd",
-    }
-    with replacing(path) as temporary, temporary.open("wb") as file, xlsxwriter.Workbook(file, options) as workbook:
-        sheet = workbook.add_worksheet("urdutc")
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(header) - 1, 20)
-        bold = workbook.add_format({"bold": True})
-        for column, name in enumerate(header):
-            sheet.write_string(0, column, name, bold)
-        for number, row in enumerate(rows, 1):
+
+@contextmanager
+def open_workbook(path: Path) -> Iterator["Workbook"]:
+    with replacing(path) as temporary, tempfile.TemporaryDirectory() as scratch, temporary.open("wb") as file:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True, "tmpdir": scratch})
+        try:
+            yield Workbook(book, path)
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError inside it, such as a full disk
+        finally:
+            for sheet in book.worksheets():
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
+
+
+class Workbook:
+    def __init__(self, book: Any, path: Path) -> None:
+        self._book, self._path = book, path
+        self._heading = book.add_format({"bold": True, "bg_color": "#DFEFE8", "bottom": 1})
+        self._urdu = book.add_format({"reading_order": 2, "align": "right"})
+        self._times = {kind: book.add_format({"num_format": pattern}) for kind, pattern in _TIME_FORMATS.items()}
+
+    def add_table(self, name: str, header: list[str], rows: Iterable[list[Any]]) -> None:
+        """With a frozen header and filters. Its first rows decide the widths, and whether it runs right to left."""
+        sheet, rows = self._book.add_worksheet(name), iter(rows)
+        first = list(islice(rows, _MEASURED_ROWS))
+        for place, column in enumerate(zip(header, *first, strict=False)):
+            texts = [str(cell) for cell in column[1:] if cell is not None]
+            width = max([len(column[0]) + 4, *(min(len(text), _WIDEST) + 2 for text in texts), _NARROWEST])
+            if has_urdu := is_urdu(" ".join(text[:30] for text in texts)):
+                sheet.right_to_left()
+            sheet.set_column(place, place, min(width, _WIDEST), self._urdu if has_urdu else None)
+        number = 0
+        for number, row in enumerate(chain([header], first, rows)):
             if number >= _MOST_ROWS or len(row) > _MOST_COLUMNS:
-                raise InputError(f"{path}: more rows or columns than Excel holds. Write CSV instead.")
-            for column, cell in enumerate(row):
-                if isinstance(cell, float | datetime.date) or (isinstance(cell, int) and abs(cell) < 10**15):
-                    sheet.write(number, column, cell)
-                elif cell is not None:
-                    text = printable(str(cell))
-                    if len(text) > _LONGEST_CELL:
-                        raise InputError(
-                            f"{path}, row {number + 1}: {header[column]} is longer than the {_LONGEST_CELL:,} "
-                            "characters that an Excel cell holds. Write CSV instead."
-                        )
-                    sheet.write_string(number, column, text)  # never a formula or a link
+                raise InputError(f"{self._path}: more rows or columns than Excel holds. Write CSV instead.")
+            for place, cell in enumerate(row):
+                if not self._write(sheet, number, place, cell):
+                    raise InputError(
+                        f"{self._path}, row {number + 1}: {header[place]} is longer than the {_LONGEST_CELL:,} "
+                        "characters that an Excel cell holds. Write CSV instead."
+                    )
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, number, len(header) - 1)
+
+    def _write(self, sheet: Any, row: int, column: int, cell: Any) -> bool:
+        """False for a text that is too long."""
+        if cell is None or cell == "" or (isinstance(cell, float) and not math.isfinite(cell)):
+            return True
+        kind = next((kind for kind in _TIME_FORMATS if isinstance(cell, kind)), None) if type(cell) is not str else None
+        if kind and getattr(cell, "year", 1900) >= 1900:
+            sheet.write_datetime(row, column, cell, self._times[kind])
+        elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
+            sheet.write(row, column, cell)
+        else:
+            text = printable(to_json(cell) if isinstance(cell, list | dict) else str(cell))
+            if len(text) > _LONGEST_CELL:
+                return False
+            if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+                sheet.write_rich_string(row, column, text[0], self._urdu, text[1:])
+            else:
+                sheet.write_string(row, column, text, None if row else self._heading)  # never a formula or a link
+        return True

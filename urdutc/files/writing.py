@@ -1,7 +1,5 @@
 """Writers. Each takes documents and a path; `write_corpus` makes the result appear whole or not at all."""
 
-import csv
-import json
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,11 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.atomic import replacing
-from urdutc.documents import Document
-from urdutc.errors import InputError, Message, SettingError
-from urdutc.files.cells import cell_text
+from urdutc.documents import Document, clean_label
+from urdutc.errors import InputError, Message, SettingError, ignore
+from urdutc.files.guards import for_arff, for_fasttext, to_json
+from urdutc.files.layouts import class_and_outlet
 from urdutc.files.output import data_suffix, text_output
-from urdutc.text.encoding import BOM
+from urdutc.files.table_output import write_table
+
+Renamed = dict[str, str]  # the labels that won't read back as they are, to what they will be
+_NO_FOLDER_NAME = re.compile(r'(?i)[\x00-\x1f\\/:*?"<>|]|^\.|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d|~\$.*)(\.|$))')
 
 
 def _have_label_sets(documents: Sequence[Document]) -> bool:
@@ -34,75 +36,75 @@ def _refuse_label_sets(documents: Sequence[Document], path: Path, format: str) -
 
 def write_jsonl(documents: Sequence[Document], path: Path) -> None:
     with text_output(path) as file:
-        for record in _records(documents):
-            file.write(json.dumps(record, ensure_ascii=False, default=str) + "\n")
+        file.writelines(to_json(record) + "\n" for record in _records(documents))
 
 
-def _write_table(documents: Sequence[Document], path: Path, delimiter: str) -> None:
+def _write_table(documents: Sequence[Document], path: Path, format: str) -> None:
     records = _records(documents)
-    for record in records:
-        if isinstance(record.get("labels"), list):
-            record["labels"] = json.dumps(record["labels"], ensure_ascii=False)
     names = list(dict.fromkeys(name for record in records for name in record))
-    with text_output(path) as file:
-        file.write(BOM)  # without it, Excel doesn't take the file for UTF-8
-        writer = csv.writer(file, delimiter=delimiter)
-        writer.writerow(names)
-        writer.writerows([cell_text(record.get(name)) for name in names] for record in records)
+    write_table(names, (list(map(record.get, names)) for record in records), path, format)
 
 
-def _write_fasttext(documents: Sequence[Document], path: Path) -> None:
+def _write_fasttext(documents: Sequence[Document], path: Path) -> Renamed:
+    names = {label: "_".join(label.split()) for document in documents for label in document.labels}
     with text_output(path) as file:
         for document in documents:
-            labels = [f"__label__{label.replace(' ', '_')}" for label in document.labels]
-            file.write(" ".join(labels + document.full_text.split()) + "\n")
-
-
-def _arff_string(text: str) -> str:
-    return "'" + re.sub(r"(['\\])", r"\\\1", " ".join(text.split())) + "'"
+            labels = [f"__label__{names[label]}" for label in document.labels]
+            file.write(" ".join([*labels, for_fasttext(document.full_text)]).strip() + "\n")
+    return {label: name for label, name in names.items() if name != label}
 
 
 def _write_arff(documents: Sequence[Document], path: Path) -> None:
     _refuse_label_sets(documents, path, "ARFF")
-    labels = ",".join(map(_arff_string, sorted({document.label for document in documents if document.label})))
+    labels = ",".join(map(for_arff, sorted({document.label for document in documents if document.label})))
     with text_output(path) as file:
+        file.write("@relation urdutc\n\n@attribute text string\n")
         # The class gets a name that no word has, or Weka's StringToWordVector would make a second one.
-        file.write(f"@relation urdutc\n\n@attribute text string\n@attribute @@class@@ {{{labels}}}\n\n@data\n")
+        file.write(f"@attribute @@class@@ {{{labels}}}\n\n@data\n" if labels else "\n@data\n")
         for document in documents:
-            label = _arff_string(document.label) if document.label else "?"
-            file.write(f"{_arff_string(document.full_text)},{label}\n")
+            label = [for_arff(document.label) if document.label else "?"] if labels else []
+            file.write(",".join([for_arff(document.full_text), *label]) + "\n")
 
 
-def _write_folders(documents: Sequence[Document], path: Path) -> None:
+def _write_folders(documents: Sequence[Document], path: Path) -> Renamed:
     _refuse_label_sets(documents, path, "a folder per class")
     if path.is_file():
         raise SettingError(f"{path} is a file. Choose a new name for the folder.")
-    labels = {document.label or "" for document in documents}
-    folders = {label: re.sub(r'[\x00-\x1f\\/:*?"<>|]|^\.|\.$', "_", label) for label in labels}
-    if len(set(folders.values())) < len(labels):
-        raise InputError(f"Two labels would share a folder name: {sorted(labels)}. Rename one, or write JSONL.")
+    folders = {label: _folder_name(label) for label in {document.label or "" for document in documents}}
+    if len({folder.casefold() for folder in folders.values()}) < len(folders):
+        raise InputError(f"Two labels would share a folder name: {sorted(folders)}. Rename one, or write JSONL.")
     with replacing(path) as root:
         for folder in folders.values():
             (root / folder).mkdir(parents=True, exist_ok=True)
         for number, document in enumerate(documents, 1):
             file = root / folders[document.label or ""] / f"{number:06}.txt"
             file.write_text(document.full_text + "\n", encoding="utf-8", errors="replace", newline="\n")
+    return {label: folder for label, folder in folders.items() if clean_label(folder) != clean_label(label)}
+
+
+def _folder_name(label: str) -> str:
+    """One that any system allows, and that isn't read as a split or a date."""
+    name = _NO_FOLDER_NAME.sub("_", label)
+    return f"{name}_" if name and class_and_outlet(f"{name}/a")[0] is None else name
 
 
 # name: (writer, file endings)
-WRITERS: dict[str, tuple[Callable[[Sequence[Document], Path], None], tuple[str, ...]]] = {
+WRITERS: dict[str, tuple[Callable[[Sequence[Document], Path], Renamed | None], tuple[str, ...]]] = {
     "jsonl": (write_jsonl, (".jsonl", ".ndjson")),
-    "csv": (partial(_write_table, delimiter=","), (".csv",)),
-    "tsv": (partial(_write_table, delimiter="\t"), (".tsv",)),
+    **{name: (partial(_write_table, format=name), (f".{name}",)) for name in ("csv", "tsv", "xlsx", "parquet")},
     "folders": (_write_folders, ("",)),
     "fasttext": (_write_fasttext, (".ft", ".fasttext", ".txt")),
     "arff": (_write_arff, (".arff",)),
 }
 
 
-def write_corpus(documents: Sequence[Document], path: Path, format: str | None = None) -> None:
+def write_corpus(
+    documents: Sequence[Document], path: Path, format: str | None = None, warn: Callable[[str], None] = ignore
+) -> None:
     by_suffix = (name for name, (_, suffixes) in WRITERS.items() if data_suffix(path) in suffixes)
     if (format := format or next(by_suffix, None)) is None:
         advice = f"Add {{to}}, with one of {', '.join(WRITERS)}."
         raise SettingError(Message(f"{path}: the name doesn't say which format.", advice))
-    WRITERS[format][0](documents, path)
+    if renamed := WRITERS[format][0](documents, path):
+        changes = ", ".join(f"{label!r} as {name!r}" for label, name in sorted(renamed.items())[:20])
+        warn(f"{path}: {format} can't hold {len(renamed)} label(s) as they are. It has {changes}. JSONL keeps them.")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from urdutc.text.language import ESCAPED_TEXT, LOST_LETTERS, NOT_URDU, REVERSED_TEXT
+
 EMPTY = "empty"
-NOT_URDU = "not_urdu"
 NO_KNOWN_WORDS = "no_known_words"
 LOW_CONFIDENCE = "low_confidence"
 UNREADABLE = "unreadable"
@@ -12,6 +13,9 @@ UNREADABLE = "unreadable"
 REASON_WORDS = {
     EMPTY: "No text",
     NOT_URDU: "Not Urdu",
+    REVERSED_TEXT: "Letters in reverse",
+    LOST_LETTERS: "Letters missing",
+    ESCAPED_TEXT: "Codes for letters",
     NO_KNOWN_WORDS: "No known words",
     LOW_CONFIDENCE: "Too doubtful",
     UNREADABLE: "Couldn't be read",

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Iterator
+from itertools import repeat
+from operator import contains
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +11,10 @@ import numpy as np
 from urdutc.features.arrays import Floats, Integers
 from urdutc.model.matching import Matcher, Matches
 from urdutc.model.parameters import Parameters
-from urdutc.model.prediction import EMPTY, NO_KNOWN_WORDS, NOT_URDU
+from urdutc.model.prediction import EMPTY, NO_KNOWN_WORDS
 from urdutc.model.term_vectors import TermVectors, term_vectors
-from urdutc.text.language import PLAINLY_URDU, LanguageCheck
+from urdutc.text.language import PLAINLY_URDU, SHORT_CHUNKS, LanguageCheck
+from urdutc.text.preprocessor import analyzer_of
 
 _BATCH_CHARACTERS = 300_000  # keeps a batch's arrays in the processor's cache
 
@@ -27,7 +30,7 @@ class TextScorer:
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
-        self._language = LanguageCheck(parameters.language_rules)
+        self._language = LanguageCheck(parameters.language_rules, analyzer_of(parameters.preprocessor).lexicon)
         self.matcher = Matcher(parameters.preprocessor, parameters.terms, self._language.markers)
         self._lock = threading.Lock()
 
@@ -66,8 +69,10 @@ class TextScorer:
             for place in np.flatnonzero(known_terms == 0).tolist()
         }
         if self._language.rules:
-            doubtful = np.flatnonzero(matches.marker_share < PLAINLY_URDU).tolist()
-            declined.update((place, NOT_URDU) for place in doubtful if self._language.is_foreign(texts[place]))
+            has_scraps = np.fromiter(map(len, texts), int, len(texts)) < SHORT_CHUNKS * matches.encoded.chunks.per_text
+            has_scraps |= np.fromiter(map(contains, texts, repeat("\0")), bool, len(texts))  # as PDFs give for a glyph
+            doubtful = np.flatnonzero((matches.marker_share < PLAINLY_URDU) | has_scraps).tolist()
+            declined.update((place, reason) for place in doubtful if (reason := self._language.objection(texts[place])))
         return declined
 
 

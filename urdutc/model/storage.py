@@ -14,15 +14,16 @@ from numpy.typing import NDArray
 from urdutc.atomic import replacing
 from urdutc.errors import ModelFileError
 from urdutc.features.terms import Terms
-from urdutc.features.weighting import WEIGHTINGS
+from urdutc.model.card import render_card
+from urdutc.model.checks import check_parameters
 from urdutc.model.parameters import Calibration, FurtherLabels, Parameters
 from urdutc.text.preprocessor import restore_preprocessor
 
 FORMAT = 2  # the newest that is read; a model is written in the lowest that can hold it
 _MANIFEST = "urdutc.json"
-_LARGEST_CONTENT = 2 << 30
+_FREE_CONTENT, _MOST_EXPANSION = 32 << 20, 20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
-_NONSENSE = (ValueError, LookupError, TypeError, AttributeError)
+_NONSENSE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, SyntaxError)
 
 
 def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
@@ -85,15 +86,17 @@ def from_bytes(data: bytes, name: str) -> tuple[Parameters, dict[str, Any]]:
         archive = zipfile.ZipFile(io.BytesIO(data))
         if _MANIFEST not in archive.namelist():
             raise foreign
-        if sum(member.file_size for member in archive.infolist()) > _LARGEST_CONTENT:
-            raise ValueError("it unpacks to over 2 GB")
+        if sum(member.file_size for member in archive.infolist()) > max(_FREE_CONTENT, _MOST_EXPANSION * len(data)):
+            raise ValueError(f"it unpacks to over {_MOST_EXPANSION} times its size")
         manifest = json.loads(archive.read(_MANIFEST))
         if manifest["format"] > FORMAT:
             raise ModelFileError(
                 f"{name}: the model is too new: it has format {manifest['format']}, and this urdutc reads "
                 f"formats up to {FORMAT}. Upgrade urdutc."
             )
-        return _parameters(archive, manifest), dict(json.loads(archive.read("card.json")))
+        card = dict(json.loads(archive.read("card.json")))
+        render_card(card)  # raises unless it has all that a card has
+        return _parameters(archive, manifest), card
     except ModelFileError:
         raise
     except _DAMAGE as error:
@@ -107,16 +110,14 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         return json.loads(archive.read(f"{name}.json"))
 
     def array(name: str, dtype: type, *shape: int) -> NDArray[Any]:
-        values = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+        values: NDArray[Any] = _read_array(archive.read(f"{name}.npy")).astype(dtype, casting="same_kind", copy=False)
         if values.shape != (shape or (values.size,)) or not np.isfinite(values).all():
             raise ValueError(f"{name}.npy has the wrong shape or values")
-        return values.astype(dtype, casting="same_kind", copy=False)
+        return values
 
     terms = Terms(document("words"), *(array(name, np.int64) for name in ("singles", "pairs", "subwords")))
     labels = list(map(str, manifest["labels"]))
-    if manifest["weighting"] not in WEIGHTINGS or len(labels) < 2 or terms.singles.max(initial=-1) >= len(terms.words):
-        raise ValueError("its labels, terms and weighting don't agree")
-    return Parameters(
+    parameters = Parameters(
         labels,
         restore_preprocessor(document("preprocessing")),
         document("language"),
@@ -128,6 +129,16 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         Calibration(**{key: float(value) for key, value in manifest["calibration"].items()}),
         _further_labels(manifest["further"], len(labels)) if manifest["format"] > 1 else None,
     )
+    check_parameters(parameters)
+    return parameters
+
+
+def _read_array(data: bytes) -> NDArray[Any]:
+    """Not `np.load`, which allocates whatever the header says before it finds the data missing."""
+    stream = io.BytesIO(data)
+    np.lib.format.read_magic(stream)
+    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(stream)
+    return np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape, order="F" if is_fortran else "C")
 
 
 def _further_labels(stored: dict[str, Any], labels: int) -> FurtherLabels:

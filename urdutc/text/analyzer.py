@@ -39,9 +39,9 @@ class Analyzer:
         self._normalize = NORMALIZERS[settings["normalizer"] if self.is_urdu else "none"]()
         self._tokenize = TOKENIZERS[settings["tokenizer"]]() if self.is_urdu else tokenize_english
         self._keep_diacritics = bool(settings["keep_diacritics"])
-        self._lexicon = Lexicon(tables.get("lexicon", []))
+        self.lexicon = Lexicon(tables.get("lexicon", []))
         own_normalizer = self.is_urdu and settings["normalizer"] == "default"
-        self._speller = Speller(self._lexicon, tables["variants"]) if own_normalizer else None
+        self._speller = Speller(self.lexicon, tables["variants"]) if own_normalizer else None
         self._stopwords = frozenset(tables["stopwords"])
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -49,7 +49,7 @@ class Analyzer:
 
     @cached_property
     def stemmer(self) -> Stemmer:
-        return Stemmer(self.state["tables"]["stemmer"], self._lexicon)
+        return Stemmer(self.state["tables"]["stemmer"], self.lexicon)
 
     def prepare(self, text: str) -> str:
         """The one step that looks at the whole text. It keeps every character's position."""

@@ -6,6 +6,7 @@ import re
 from urdutc.errors import Message
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e]|\r(?!\n)")
 _SAMPLE_CHARACTERS = 1000
 
 # Each kind of damage: its trace, the share of the text that the trace must cover, and the message.
@@ -59,3 +60,8 @@ def damage(text: str) -> Message | None:
         if sum(map(len, trace.findall(sample))) >= max(share * len(sample), 6):
             return Message(message, _REEXPORT)
     return None
+
+
+def for_terminal(text: str) -> str:
+    """With each control character, but for tabs and line ends, and each override of direction, spelled out."""
+    return text if text.isprintable() else _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -1,27 +1,72 @@
-"""Is this Urdu? Decided by function words, and by the letters that only some of its neighbours have."""
+"""Is this Urdu, and is it whole? By function words, by the letters that only some of its neighbours have, and by how
+much of the text is Urdu words.
+"""
 
 import re
+from functools import cache
+from typing import NamedTuple
 
 from urdutc.text.cache import WordCache
-from urdutc.text.normalize import normalize, strip_diacritics
+from urdutc.text.lexicon import Lexicon
+from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, normalize, strip_diacritics
 from urdutc.text.tokenize import ARABIC_LETTERS
+from urdutc.text.word_lists import bundled_list
+
+NOT_URDU = "not_urdu"
+REVERSED_TEXT = "reversed_text"
+LOST_LETTERS = "lost_letters"
+ESCAPED_TEXT = "escaped_text"
 
 _ARABIC_SCRIPT = re.compile(f"[{ARABIC_LETTERS}]+")
 _is_plain = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+").fullmatch  # needs no normalizing
 _ANY_LETTER = re.compile(r"[^\W\d_]")
+_SHORT_VOWEL = re.compile("[\u064b-\u0652]")
+# An Urdu letter as JSON, Python, HTML or a URL escapes it.
+_ESCAPE = re.compile(r"(?i)\\u06[0-9a-f]{2}|\\xd[89ab]\\x|&#(x0?6[0-9a-f]{2}|1[5-7]\d\d);|%d[89ab]%|=d[89ab]=")
 
 _LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borrows English freely
 _LEAST_POINTS = -6  # leaves a few words with no evidence either way, such as a name, on the Urdu side
-
+_VOWELLED_POINTS = -3  # Arabic is often written with all its vowels, and Urdu hardly ever
 _MARKER_POINTS = 10
-PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look
+PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look ...
+SHORT_CHUNKS = 3.9  # ... unless it has fewer characters than this to a chunk, spaces included
+
+# Scraps of words are often short words by chance, so the shorter a word, the commoner it must be to count.
+_LEAST_COUNT_BY_LENGTH = {1: 16_000, 2: 500, 3: 30}
+_FEWEST_WORDS = 4  # to call a text ruined
+_USUAL_SOUND_SHARE = 0.7  # real text has more, but for the luck of a short one
+_SCRAP_LETTERS = 2.9  # a word's mean length is about 3.8
+_PLAINLY_FOREIGN = 2  # points a word
+_FIELD_BITS = 40
+
+
+class Evidence(NamedTuple):
+    urdu_points: int
+    foreign_points: int
+    words: int  # in the Arabic script, as are the letters
+    letters: int
+    other_words: int
+    sound: int  # words that Urdu has
+    sound_backwards: int
+
+    def packed(self) -> int:
+        """One integer, so that a text's evidence is a single `sum`."""
+        return sum(value << _FIELD_BITS * place for place, value in enumerate(self))
+
+    @classmethod
+    def unpacked(cls, total: int) -> "Evidence":
+        return cls(*[total >> shift & _FIELD_MASK for shift in _SHIFTS])
+
+
+_FIELD_MASK = (1 << _FIELD_BITS) - 1
+_SHIFTS = range(0, _FIELD_BITS * len(Evidence._fields), _FIELD_BITS)
 
 
 class LanguageCheck:
-    """Scores words by the rules in `resources/language.txt`."""
+    """Scores words by the rules in `resources/language.txt`, and by the word frequencies."""
 
-    def __init__(self, rules: list[str]) -> None:
-        self.rules = rules
+    def __init__(self, rules: list[str], lexicon: Lexicon) -> None:
+        self.rules, self._lexicon = rules, lexicon
         self._words: dict[str, int] = {}
         self._patterns: list[tuple[re.Pattern[str], int]] = []
         for kind, points, *entries in map(str.split, rules):
@@ -32,28 +77,53 @@ class LanguageCheck:
                 joined = ("" if kind == "letters" else "|").join(map(re.escape, entries))
                 self._patterns.append((re.compile(template.format(joined)), int(points)))
         self.markers = frozenset(word for word, points in self._words.items() if points >= _MARKER_POINTS)
-        self._remembered = WordCache(self._evidence, 30_000)
+        self._remembered = WordCache(lambda chunk: self._evidence(chunk).packed(), 50_000)
 
-    def is_foreign(self, text: str) -> bool:
-        """A text without letters is not foreign."""
-        points = arabic_script = other = 0
-        for evidence in map(self._remembered.__getitem__, text.split()):
-            points += evidence[0]
-            arabic_script += evidence[1]
-            other += evidence[2]
-        return arabic_script < _LEAST_SHARE * (arabic_script + other) or points < _LEAST_POINTS
+    def evidence(self, text: str) -> Evidence:
+        return Evidence.unpacked(sum(map(self._remembered.__getitem__, text.split())))
 
-    def _evidence(self, chunk: str) -> tuple[int, int, int]:
-        """The chunk's points, its words in the Arabic script, and its other words."""
+    def objection(self, text: str) -> str | None:
+        """The reason to give it no label, if there is one. A text without letters gets none."""
+        found = self.evidence(text)
+        if found.words < _LEAST_SHARE * (found.words + found.other_words):
+            return ESCAPED_TEXT if len(_ESCAPE.findall(text[:1000])) > 3 else NOT_URDU
+        is_foreign = found.urdu_points - found.foreign_points < _LEAST_POINTS
+        if found.words < _FEWEST_WORDS or found.sound >= _USUAL_SOUND_SHARE * found.words - 0.6 * found.words**0.5:
+            return NOT_URDU if is_foreign else None
+        if found.sound_backwards >= found.sound + 0.25 * found.words:
+            return REVERSED_TEXT
+        if found.letters < _SCRAP_LETTERS * found.words and found.foreign_points < _PLAINLY_FOREIGN * found.words:
+            return LOST_LETTERS
+        return NOT_URDU if is_foreign else None
+
+    def _evidence(self, chunk: str) -> Evidence:
         words = [chunk] if _is_plain(chunk) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))
         if not words:
-            return 0, 0, int(_ANY_LETTER.search(chunk) is not None)
-        return sum(map(self._points, words)), len(words), 0
+            return Evidence(0, 0, 0, 0, int(_ANY_LETTER.search(chunk) is not None), 0, 0)
+        is_vowelled = len(_SHORT_VOWEL.findall(chunk)) > 1
+        sound = list(map(self._is_sound, words))
+        points = sum(self._points(word, is_sound, is_vowelled) for word, is_sound in zip(words, sound, strict=True))
+        backwards = sum(self._is_sound(word[::-1]) for word in words)
+        return Evidence(max(points, 0), max(-points, 0), len(words), sum(map(len, words)), 0, sum(sound), backwards)
 
-    def _points(self, word: str) -> int:
+    def _is_sound(self, word: str) -> bool:
+        spellings = (
+            (word.replace(ARABIC_HEH, HEH), word.replace(ARABIC_HEH, ASPIRATE)) if ARABIC_HEH in word else [word]
+        )
+        return max(map(self._lexicon.count, spellings)) >= _LEAST_COUNT_BY_LENGTH.get(len(word), 1)
+
+    def _points(self, word: str, is_sound: bool, is_vowelled: bool) -> int:
         if word in self._words:
             return self._words[word]
+        if is_vowelled:
+            return _VOWELLED_POINTS
         for pattern, points in self._patterns:
             if pattern.search(word):
                 return points
-        return -1
+        return 0 if is_sound else -1
+
+
+@cache
+def bundled_check() -> LanguageCheck:
+    """By the package's own lists, where there is no model to have them."""
+    return LanguageCheck(bundled_list("language"), Lexicon(bundled_list("lexicon")))

@@ -12,6 +12,8 @@ from urdutc.features.weighting import weigh_matrix
 from urdutc.training.dataset import Dataset
 from urdutc.training.word_prior import WordPrior
 
+_PARTS = 16
+
 
 @dataclass(frozen=True)
 class FeatureSpace:
@@ -34,13 +36,17 @@ class FeatureSpace:
     def with_prior(self, prior: WordPrior, training_vectors: Any, weight: float) -> "FeatureSpace":
         """Each block is scaled to its share of `weight` times the mean length of the training rows' term vectors."""
         term_length = np.sqrt(training_vectors.power(2).sum(axis=1)).mean()
-        blocks = []
-        for matrix, share in prior.blocks:
-            block = np.zeros((len(self.columns), matrix.shape[1]))
-            block[self.columns.searchsorted(prior.columns)] = matrix
-            length = np.linalg.norm(training_vectors @ block, axis=1).mean()
-            blocks.append(block * (weight * share * term_length / length if length else 0))
-        return replace(self, projection=np.hstack(blocks))
+        ends = np.cumsum([matrix.shape[1] for matrix, _ in prior.blocks])
+        projection, places = np.zeros((len(self.columns), ends[-1])), self.columns.searchsorted(prior.columns)
+        blocks = np.split(projection, ends[:-1], axis=1)  # views, since a copy would be tens of megabytes
+        for block, (matrix, _) in zip(blocks, prior.blocks, strict=True):
+            for part in np.array_split(np.arange(len(places)), _PARTS):
+                block[places[part]] = matrix[prior.rows[part]]
+        features = np.split(training_vectors @ projection, ends[:-1], axis=1)
+        for block, found, (_, share) in zip(blocks, features, prior.blocks, strict=True):
+            length = np.linalg.norm(found, axis=1).mean()
+            block *= weight * share * term_length / length if length else 0
+        return replace(self, projection=projection)
 
     def folded(self, linear: Linear) -> Linear:
         """The same margins from the term vector alone."""

@@ -10,7 +10,7 @@ from urdutc.documents import Document, as_labels, corpus_hash
 from urdutc.errors import InputError, Message, SettingError, log_warning
 from urdutc.model.model import Model
 from urdutc.model.parameters import Parameters
-from urdutc.text.language import LanguageCheck
+from urdutc.text.language import LanguageCheck, bundled_check
 from urdutc.text.values import as_list, as_texts
 from urdutc.text.word_lists import bundled_list
 from urdutc.training.calibration import calibrate
@@ -73,7 +73,7 @@ def train_documents(
     idle = report_idle(asked, [recipe], warn)
     language_rules = bundled_list("language") if recipe.language == "ur" else []
     if language_rules:
-        _check_language(documents, LanguageCheck(language_rules), warn)
+        _check_language(documents, bundled_check(), warn)
 
     sources = field_values(documents, source_field, "source_field") if source_field else None
     dataset = Dataset.build(documents, recipe, sources, short=True, unlabelled=unlabelled)
@@ -139,6 +139,6 @@ def _summary(recipe: Recipe, features: int, advised: bool, dataset: Dataset) -> 
 
 def _check_language(documents: Sequence[Document], check: LanguageCheck, warn: Callable[[str], None]) -> None:
     sample = documents[:: max(len(documents) // _LANGUAGE_SAMPLE, 1)]
-    if sum(check.is_foreign(document.full_text[:2000]) for document in sample) > len(sample) / 2:
+    if sum(bool(check.objection(document.full_text[:2000])) for document in sample) > len(sample) / 2:
         fact = "Most of these texts aren't Urdu, so the model will decline their like."
         warn(Message(fact, "For English, set {language} to en."))

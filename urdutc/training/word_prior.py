@@ -24,7 +24,8 @@ class WordPrior:
     columns: Integers  # of the vocabulary's words that have a vector, in order
     scale: Floats  # (columns,): takes the place of the IDF that a few examples can't give
     unknown_scale: float  # for any other word
-    blocks: list[tuple[Floats, float]]  # each (columns, dimensions), with the mean length that its features get
+    rows: Integers  # (columns,): each one's row in the blocks
+    blocks: list[tuple[Floats, float]]  # each (rows, dimensions), with the mean length that its features get
 
 
 def prior_words(recipe: Recipe) -> Sequence[str]:
@@ -38,12 +39,12 @@ def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
     row = np.array([known.get(word, -1) for word in terms.words])
     columns = np.flatnonzero(row >= 0)
     row = row[columns]
-    scale, blocks = vectors.idf[row], [(vectors.matrix[row], 1.0)]
+    scale, blocks = vectors.idf[row], [(vectors.matrix, 1.0)]
     if recipe.topic_hints:
         leaning, emphasis = _topic_hints()
         scale *= emphasis[row]
-        blocks.append((leaning[row], _HINT_SHARE))
-    return WordPrior(columns, scale, float(vectors.idf.max()), blocks)
+        blocks.append((leaning, _HINT_SHARE))
+    return WordPrior(columns, scale, float(vectors.idf.max()), row, blocks)
 
 
 @cache

@@ -36,6 +36,7 @@ class Choice(_Body):
     id_column: str | None = None
     label_column: str | None = None
     lines: bool = False
+    stories: bool = False
 
 
 class Reading(_Body):

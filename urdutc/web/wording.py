@@ -10,6 +10,10 @@ _FOR_UPLOADS = {
     "label_column": "Keep one column of labels, name it “label”, and upload the file again.",
     "encoding": "If it is text, save it as UTF-8 and upload it again.",
     "lines": "Split it into smaller files.",
+    "split": "To have a label for each, put each story in a file, or on a line, of its own.",
+    "sheet": "To read it, save it as a workbook of its own.",
+    "header_row": "If that is wrong, make the columns' names the table's first row, and its only such row.",
+    "delimiter": "Open it in a spreadsheet program, mend that row, and save it as .xlsx.",
 }
 _FOR_THE_DESK = _FOR_UPLOADS | {
     "text_column": "Choose the column of the stories when you add the file.",

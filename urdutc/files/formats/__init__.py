@@ -41,6 +41,11 @@ FORMATS = {
     # Text is often saved under a workbook's name, so the bytes decide.
     "xlsx": Format("spreadsheet", signs.WORKBOOK_ENDINGS, by_bytes=signs.is_workbook, ending_is_sure=False),
     "docx": Format("docx", (".docx",), by_bytes=signs.is_word_document, ending_is_sure=False),
+    "inpage": Format("inpage", signs.INPAGE_ENDINGS, by_bytes=signs.is_inpage, ending_is_sure=False),
+    "pdf": Format("pdf", (".pdf",), by_bytes=signs.is_pdf),
+    "rtf": Format("rtf", (".rtf",), by_bytes=signs.is_rtf, ending_is_sure=False),
+    "parquet": Format("parquet", (".parquet",), by_bytes=signs.is_parquet),
+    "email": Format("mail", (".eml", ".mbox"), by_text=signs.is_mail),
     "emille": Format(
         "emille", by_text=_opens_with(r"(<\?xml[^>]*>\s*)?<cesDoc\b"), by_path=r"(?i)(^|/)[a-z]{3}-w-[a-z]+-[^/]*\.txt$"
     ),
@@ -59,6 +64,7 @@ FORMATS = {
         (".html", ".htm", ".shtml", ".xhtml"),
         by_text=_opens_with(r"(?i)(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)\b"),
     ),
+    "feed": Format("feeds", (".rss", ".atom"), by_text=signs.is_feed),
     # Several of the formats above are XML too.
     "xml": Format("xml_records", (".xml",), by_text=signs.is_xml, ending_is_sure=False),
     "jsonl": Format(
@@ -74,10 +80,7 @@ FORMATS = {
 
 # What is known and isn't read: how to tell it, what it is, and the remedy.
 _REFUSED: list[tuple[Test, str, str]] = [
-    (signs.is_pdf, "a PDF, whose Urdu can't be extracted reliably", "Export the text, or run OCR"),
-    (signs.is_inpage, "an InPage file", "Export it from InPage as Unicode text"),
-    (signs.is_compound_file, "a binary Word or Office file, or has a password", "Save it as .docx, .xlsx or text"),
-    (signs.is_rtf, "an RTF file", "Save it as .docx or as UTF-8 text"),
+    (signs.is_foreign_archive, "a RAR, 7z or Zstandard archive", "Unpack it first, or pack it as a zip"),
     (signs.is_binary, "a binary file", "Give text, a table, a document or an archive. If it is text, give {encoding}"),
     (
         signs.is_markup_named_workbook,
@@ -106,7 +109,7 @@ def detect_format(source: Source) -> str:
     named = next((name for name, entry in FORMATS.items() if source.suffix in entry.endings), None)
     if named and FORMATS[named].ending_is_sure:
         return named
-    if source.options.lines and not named:
+    if (source.options.lines or source.options.split) and not named:
         return "text"
     return next(name for name, entry in FORMATS.items() if entry.by_text(source))
 

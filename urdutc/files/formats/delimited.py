@@ -2,80 +2,128 @@
 
 import csv
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from urdutc.documents import Item
+from urdutc.errors import Message
 from urdutc.files.column_names import role_of
-from urdutc.files.options import MAX_DOCUMENT
-from urdutc.files.rows import Row, read_rows
+from urdutc.files.guards import from_csv
+from urdutc.files.header import Row
+from urdutc.files.options import MAX_DOCUMENT, TOO_LONG
+from urdutc.files.rows import read_rows
 from urdutc.files.source import Source
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
 _DECLARED = re.compile('"?sep=(.)"?\r?$', re.M)
+_INNER_CR = "\ufdd0"  # a noncharacter, which stands for a CR inside a line while `csv` reads it
+_RAGGED = "Check its quotes, and quote any cell that holds the separator; or change {delimiter}"
 
 
 def read(source: Source) -> Iterator[Item]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT))
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT))
     declared = _DECLARED.match(source.sample)
-    separator = declared[1] if declared else _separator(source)
+    opening = re.findall("[^\r\n]*(?:\r\n|\r|\n)|.+", source.sample)
+    separator = source.options.delimiter or (declared[1] if declared else _separator(source, opening))
+    # As in `1, "a text"`, where the quote counts only if the space doesn't.
+    is_spaced = any(
+        re.match(' +"', cell) for _, cells in islice(_Rows(source, opening, separator), 50) for cell in cells
+    )
+    lines = source.lines(any_ending=separator == _NO_SEPARATOR)
+    rows = _Rows(source, lines, separator, is_spaced, warns=True)
+    return read_rows(source, islice(rows, 1 if declared else 0, None), "line", _RAGGED)
 
-    def doubt(first: int, last: int) -> None:
-        source.options.warn(
-            f"{source.name}, lines {first} to {last}: read as one quoted cell, though each line looks like a row. "
-            "If they are rows, remove the stray quotes."
-        )
 
-    rows = islice(_rows(source.lines(), separator, doubt), 1 if declared else 0, None)
-    return read_rows(source, rows, "line", ragged="Check its quotes, and quote any cell that holds the separator")
-
-
-def _separator(source: Source) -> str:
+def _separator(source: Source, lines: list[str]) -> str:
     """The one that reveals a header, or else gives most rows the same width.
 
     `csv.Sniffer` counts characters, and so is misled by the punctuation of long prose cells.
     """
-    lines = re.findall("[^\n]+\n?" if "\n" in source.sample else "[^\r]+\r?", source.sample)
 
     def merit(separator: str) -> tuple[int, float]:
-        rows = [cells for _, cells in islice(_rows(iter(lines), separator), 50) if any(cells)] or [[]]
-        named = max(sum(1 for cell in cells if len(cell) < 60 and role_of(cell)) for cells in rows[:30])
+        rows = [cells for _, cells in islice(_Rows(source, lines, separator), 50) if any(cells)] or [[]]
         width, count = Counter(map(len, rows)).most_common(1)[0]
+        names = ({role_of(cell) for cell in cells[:100] if len(cell) < 60} - {None} for cells in rows[:30])
+        named = max(map(len, names)) if width > 1 else len(next(names))
         return named, 0.6 if separator == _NO_SEPARATOR else count / len(rows) if width > 1 else 0
 
     usual = "" if source.suffix == ".csv" else "\t"
     return max(usual + _SEPARATORS + _NO_SEPARATOR, key=merit)
 
 
-def _rows(lines: Iterator[str], separator: str, doubt: Callable[[int, int], None] | None = None) -> Iterator[Row]:
-    """Parse strictly. A row with a stray quote is taken as one line, so that it can't swallow the next."""
-    again: deque[str] = deque()
-    taken: list[str] = []
+class _Rows:
+    """The file as it stands, by the rules of CSV. Only where those fail is a line taken alone, so that a stray quote
+    can't swallow the next.
+    """
 
-    def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
+    def __init__(
+        self, source: Source, lines: Iterable[str], separator: str, is_spaced: bool = False, warns: bool = False
+    ) -> None:
+        self._source, self._lines, self._separator = source, iter(lines), separator
+        self._is_spaced, self._warns = is_spaced, warns
+        self._taken: list[str] = []  # the lines of the row that is being read
+        self._number = 1
+
+    def __iter__(self) -> Iterator[Row]:
+        taken, again = self._taken, None
+        while True:
+            try:
+                for cells in self._reader(self._feed(again), strict=True):
+                    if len(taken) > 1:
+                        self._doubt_quotes(len(cells))
+                    yield self._number, self._as_written(cells)
+                    self._number += len(taken)
+                    taken.clear()
+                return
+            except csv.Error:
+                # The line at which it failed may start a sound row. None before it can, but the first.
+                again = taken.pop() if len(taken) > 1 else None
+                for line in taken:
+                    yield self._number, self._as_written(self._alone(line))
+                    self._number += 1
+                taken.clear()
+
+    def _reader(self, lines: Iterable[str], strict: bool) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self._separator, strict=strict, skipinitialspace=self._is_spaced)
+
+    def _feed(self, again: str | None) -> Iterator[str]:
+        taken, size = self._taken, 0
+        if again:
+            taken.append(again)
+            yield again
+        for line in self._lines:
+            if line.find("\r", 0, -2) >= 0:
+                body = line.rstrip("\r\n")
+                line = body.replace("\r", _INNER_CR) + line[len(body) :]
+            size = size + len(line) if taken else len(line)
+            if size > MAX_DOCUMENT:
+                fact = f"line {self._number} opens a quoted cell that is {TOO_LONG}"
+                raise self._source.error(fact, "Split the cell or, if the quote is a stray one, remove it")
             taken.append(line)
-            if "\r" in line:  # within a line, a lone CR is a space
-                line = line.rstrip("\r\n").replace("\r", " ") + "\n"
             yield line
 
-    number = 1
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
-                telling = len(cells) > (1 if separator == "\t" else 2) and len(taken) > 1
-                if doubt and telling and all(line.count(separator) == len(cells) - 1 for line in taken):
-                    doubt(number, number + len(taken) - 1)
-                yield number, cells
-                number += len(taken)
-                taken.clear()
-            return
-        except csv.Error:
-            line = taken[0].rstrip("\r\n").replace("\r", " ")
-            paired = line.count('"') % 2 == 0 and f'{separator}"' in f"{separator}{line}" and separator != "\t"
-            yield number, next(csv.reader([line], delimiter=separator)) if paired else line.split(separator)
-            number += 1
-            again.extendleft(reversed(taken[1:]))
-            taken.clear()
+    def _alone(self, line: str) -> list[str]:
+        line, separator = line.rstrip("\r\n"), self._separator
+        is_paired = line.count('"') % 2 == 0 and f'{separator}"' in f"{separator}{line}" and separator != "\t"
+        return next(self._reader([line], strict=False)) if is_paired else line.split(separator)
+
+    def _as_written(self, cells: list[str]) -> list[str]:
+        for line in self._taken if len(self._taken) < 5 else ["'"]:
+            if "'" in line or _INNER_CR in line:
+                return [from_csv(cell.replace(_INNER_CR, "\r")) for cell in cells]
+        return cells
+
+    def _doubt_quotes(self, width: int) -> None:
+        """In prose, a comma has a space after it."""
+        lines = [line.replace(", ", "") if width == 2 else line for line in self._taken if not line.isspace()]
+        if (
+            self._warns
+            and width > 1
+            and len(lines) > 1
+            and all(line.count(self._separator) == width - 1 for line in lines)
+        ):
+            place = f"{self._source.name}, lines {self._number} to {self._number + len(self._taken) - 1}"
+            fact = f"{place}: read as one quoted cell, though each line looks like a row."
+            self._source.options.warn(Message(fact, "If they are rows, remove the stray quotes."))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from urdutc.documents import Document, Item, clean_label
 from urdutc.files.formats.plain import checked
+from urdutc.files.guards import from_fasttext
 from urdutc.files.source import Source
 
-_LABEL = re.compile(r"__label__(\S+)")
+_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -15,5 +16,5 @@ def read(source: Source) -> Iterator[Item]:
         if not line.strip():
             continue
         labels = [label for name in _LABEL.findall(line) if (label := clean_label(name))]
-        document = Document(f"{source.name}:{number}", _LABEL.sub("", line).strip(), labels=labels)
+        document = Document(f"{source.name}:{number}", from_fasttext(_LABEL.sub("", line).strip()), labels=labels)
         yield checked(document, f"{source.name}, line {number}")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from urdutc.files.cells import is_prose
-from urdutc.files.column_choice import SAMPLE_ROWS
 from urdutc.files.column_names import has_role, names_a_body, role_of
 from urdutc.files.columns import Record
+from urdutc.files.source import SAMPLE_ROWS
 
+_LISTS = "items entries articles stories posts news documents docs records results data".split()
 Records = list[Any] | None  # None where the object has another layout
 
 
@@ -23,7 +24,7 @@ def records_in(value: Any) -> list[Any]:
 def flatten(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Its fields, with a nested one named `a.b`."""
     for name, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and value:
             yield from flatten(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
@@ -37,10 +38,12 @@ def _columns_and_data(value: Record) -> Records:
 
 
 def _wrapper(value: Record) -> Records:
-    """{"count": 2, "response": {"docs": [{...}, {...}]}}, unless it has a text of its own."""
-    if any(isinstance(field, str) and names_a_body(name) for name, field in value.items()):
-        return None
-    lists = (field for _, field in flatten(value) if isinstance(field, list) and field and isinstance(field[0], dict))
+    """{"count": 2, "response": {"docs": [{...}, {...}]}}. One with a text of its own is a record, as an article
+    with its comments is, unless the list's name says that the documents are there.
+    """
+    has_text = any(isinstance(field, str) and names_a_body(name) for name, field in value.items())
+    fields = (field for name, field in flatten(value) if not has_text or name.rpartition(".")[2].lower() in _LISTS)
+    lists = (field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict))
     return [record for records in lists if _has_prose(records) for record in records] or None
 
 

@@ -21,7 +21,7 @@ _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Flatten it"
 def read(source: Source) -> Iterator[Item]:
     if _is_line_by_line(source):
         return read_records(source, _line_records(source), "line")
-    text = source.decode(source.read_whole())
+    text = source.decode(source.read_whole(marks=b"{[,"))
     try:
         values = [value for whole in _values(text) for value in records_in(whole)]
     except json.JSONDecodeError as error:

@@ -6,6 +6,8 @@ from urdutc.files.column_names import role_of
 from urdutc.files.source import Source
 
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
+INPAGE_ENDINGS = (".inp", ".b01")
+_MIME_HEADER = re.compile(rb"(?im)^(mime-version|content-transfer-encoding):")
 _NARROWEST_WRAP = 40
 
 
@@ -32,7 +34,31 @@ def is_compound_file(source: Source) -> bool:
 
 
 def is_inpage(source: Source) -> bool:
-    return source.suffix == ".inp" or (is_compound_file(source) and "InPage".encode("utf-16-le") in source.head)
+    """Any compound file but a workbook, since only its list of streams can tell; or the text export's pairs."""
+    opening = source.head[:4096]
+    pairs = len(re.findall(rb"\x04[\x81-\xa7]", opening))
+    return is_compound_file(source) or (pairs > len(opening) / 10 and b"\0" not in opening)
+
+
+def is_parquet(source: Source) -> bool:
+    return source.head.startswith(b"PAR1") and (source.suffix == ".parquet" or b"\0" in source.head)
+
+
+def is_mail(source: Source) -> bool:
+    """Nothing but header lines up to a blank one, and among them one that only e-mail has."""
+    header = re.match(rb"(From .*\n)?([A-Za-z][\w-]*:.*\n([ \t].*\n)*)+\r?\n", source.head)
+    return bool(header and (header[1] or _MIME_HEADER.search(header[0])))
+
+
+def is_feed(source: Source) -> bool:
+    root = re.search(r"<([A-Za-z][\w:.-]*)([^<>]*)", re.sub(r"(?s)<!--.*?(-->|\Z)", "", source.sample))
+    if not root or not source.sample.lstrip().startswith("<"):
+        return False
+    return root[1] == "rss" or (root[1] == "feed" and "/2005/Atom" in root[2]) or 'purl.org/rss/1.0/"' in root[2]
+
+
+def is_foreign_archive(source: Source) -> bool:
+    return source.head.startswith((b"Rar!\x1a\x07", b"7z\xbc\xaf\x27\x1c", b"\x28\xb5\x2f\xfd"))
 
 
 def is_pdf(source: Source) -> bool:
@@ -57,12 +83,14 @@ def is_xml(source: Source) -> bool:
 
 
 def is_table(source: Source) -> bool:
-    """A text column is named by option, or in a first line of short names above a line with as many separators."""
+    """An option says so, or a first line of short names has a text column, and the next as many separators."""
     first, second, *_ = [*filter(str.strip, source.sample[:10_000].splitlines()), "", ""]
     separator = max(",;\t|", key=first.count)
     cells = first.split(separator)
-    if source.options.text_column or len(cells) < 2 or any(len(cell) >= 40 for cell in cells):
-        return bool(source.options.text_column)
+    if source.options.text_column or source.options.delimiter or source.options.header_row:
+        return True
+    if len(cells) < 2 or any(len(cell) >= 40 for cell in cells):
+        return False
     roles = {found.role for cell in cells if (found := role_of(cell))}
     return bool(roles & {"text", "title"}) and (len(roles) > 1 or second.count(separator) >= len(cells) - 1)
 

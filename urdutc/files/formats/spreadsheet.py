@@ -1,48 +1,102 @@
 """Excel and OpenDocument workbooks: every visible sheet is a table."""
 
 import io
+import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from urdutc.documents import Item
+from urdutc.errors import InputError, Message
 from urdutc.files.archives import open_zip
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import name_key, names_a_body
+from urdutc.files.options import FREE_WHOLE_EXPANSION, MEGABYTE
 from urdutc.files.rows import read_rows
 from urdutc.files.source import Source
 
 _HEADER_ROWS = 30
+_FREE_CELLS, _CELLS_PER_FILLED = 4_000_000, 20
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*><(?!/)""")
+Sheet = list[list[Any]]
 
 
 def read(source: Source) -> Iterator[Item]:
     data = source.read_whole()
     if data.startswith(b"PK"):
-        open_zip(source, io.BytesIO(data))
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {
-            sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            for sheet in workbook.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        }
-    except CalamineError as error:
-        raise source.error(f"the workbook can't be read ({error}). Save it again as .xlsx or CSV") from error
+        _check_extents(source, open_zip(source, io.BytesIO(data), FREE_WHOLE_EXPANSION))
+    names, sheets = _sheets(source, data)
     # Beside sheets that hold texts, any other is a cover or notes.
     tables = [name for name, rows in sheets.items() if _holds_texts(source, rows[:_HEADER_ROWS])] or list(sheets)
-    for name in (sheet.name for sheet in workbook.sheets_metadata):
-        if name not in tables:
-            source.options.warn(f"{source.name}: passed over the sheet {name!r}: it is hidden, or has no texts.")
-            continue
-        sheet_source = replace(source, name=f"{source.name}[{name}]") if len(tables) > 1 else source
-        rows = ([int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in sheets[name])
-        yield from read_rows(sheet_source, enumerate(rows, 1), "row")
+    for name in names:
+        if name in tables:
+            sheet_source = replace(source, name=f"{source.name}[{name}]") if len(tables) > 1 else source
+            yield from read_rows(sheet_source, enumerate((list(map(_cell, row)) for row in sheets[name]), 1), "row")
+        elif source.options.sheet is None:
+            fact = f"{source.name}: passed over the sheet {name!r}: it is hidden, or has no texts."
+            source.options.warn(Message(fact, "To read it, give {sheet}."))
 
 
-def _holds_texts(source: Source, rows: list[list]) -> bool:
+def _cell(value: Any) -> Any:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return None if value == "" else value
+
+
+def _sheets(source: Source, data: bytes) -> tuple[list[str], dict[str, Sheet]]:
+    """The names of all, and the cells of those to read."""
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        wanted = visible if source.options.sheet is None else [_asked_sheet(source, workbook.sheet_names)]
+        sheets = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted}
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in Rust, as over an impossible date, is no Exception
+        raise source.error(
+            f"the workbook can't be read ({error})", "Mend it, or save it again as .xlsx or CSV"
+        ) from error
+    return workbook.sheet_names, sheets
+
+
+def _asked_sheet(source: Source, names: list[str]) -> str:
+    wish = str(source.options.sheet)
+    alike = [name for name in names if name == wish] or [name for name in names if name_key(name) == name_key(wish)]
+    if alike or (wish.isdecimal() and 1 <= int(wish) <= len(names)):
+        return alike[0] if alike else names[int(wish) - 1]
+    raise source.error(f"no sheet {wish!r} among {', '.join(map(repr, names))}", "Give one of them as {sheet}")
+
+
+def _check_extents(source: Source, archive: zipfile.ZipFile) -> None:
+    """The reader makes every cell up to the farthest filled one, so one stray cell could cost gigabytes."""
+    for entry in (
+        entry for entry in archive.infolist() if re.search(r"(?i)worksheets/[^/]+$|sheet\d*\.xml$", entry.filename)
+    ):
+        filled, last_column, last_row, rest = 0, b"A", 0, b""
+        with archive.open(entry) as stream:
+            while part := stream.read(MEGABYTE):
+                if cells := _FILLED_CELL.findall(rest + part):
+                    columns, rows = zip(*cells, strict=True)
+                    last_column = max({last_column, *columns}, key=_column_number)
+                    filled, last_row = filled + len(cells), max(last_row, *map(int, set(rows)))
+                rest = part[-300:]
+        if _column_number(last_column) * last_row > _FREE_CELLS + _CELLS_PER_FILLED * filled:
+            fact = f"a sheet reaches to column {last_column.decode()} and row {last_row:,}, nearly all of it empty"
+            raise source.error(
+                f"{fact}, which is over the limit of {_FREE_CELLS:,} such cells", "Delete the stray cells there"
+            )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+def _holds_texts(source: Source, rows: Sheet) -> bool:
     """It names a body column, or the one that was asked for, or has rows of Urdu prose."""
     names = {cell for row in rows for cell in row if isinstance(cell, str) and 0 < len(cell) < 60}
-    wanted = name_key(source.options.text_column or "")
+    wanted = name_key(str(source.options.text_column or ""))
     named = any(names_a_body(name) or (wanted and name_key(name) == wanted) for name in names)
     return named or sum(any(is_prose([cell]) and not str(cell).isascii() for cell in row) for row in rows) > 1

@@ -36,7 +36,7 @@ def parse_xml(source: Source, text: str) -> Any:
 
 
 def read(source: Source) -> Iterator[Item]:
-    records = list(_documents(source, parse_xml(source, source.decode(source.read_whole())), {}))
+    records = list(_documents(source, parse_xml(source, source.decode(source.read_whole(marks=b"<"))), {}))
     for item in read_records(source, enumerate(records, 1), "record"):
         if len(records) == 1 and item.id == f"{source.name}:1":
             item.id = source.name

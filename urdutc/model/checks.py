@@ -1,0 +1,31 @@
+"""Whether a model file's contents make sense. An edited one must be refused, not give wrong answers."""
+
+import numpy as np
+
+from urdutc.documents import label_key
+from urdutc.features.weighting import WEIGHTINGS
+from urdutc.model.parameters import Parameters
+from urdutc.text.language import LanguageCheck
+from urdutc.text.preprocessor import analyzer_of
+
+
+def check_parameters(parameters: Parameters) -> None:
+    """Raises ValueError, or whatever error using them would."""
+    terms, calibration = parameters.terms, parameters.calibration
+    if len(parameters.labels) < 2 or len(set(map(label_key, parameters.labels))) < len(parameters.labels):
+        raise ValueError("it should have two labels or more, all different")
+    if parameters.weighting not in WEIGHTINGS or (parameters.scale <= 0).any():
+        raise ValueError("its weighting isn't known, or a term's scale isn't positive")
+    if not (0 < calibration.sharpness < 1e6 and abs(calibration.length_exponent) <= 10):
+        raise ValueError("its calibration is out of range")
+    if not isinstance(terms.words, list) or set(map(type, terms.words)) - {str}:
+        raise ValueError("its words aren't a list of strings")
+    for keys, end in ((terms.singles, len(terms.words)), (terms.pairs, len(terms.words) ** 2), (terms.subwords, 2**63)):
+        if len(keys) and (keys[0] < 0 or int(keys[-1]) >= end or (np.diff(keys) <= 0).any()):
+            raise ValueError("its terms are out of order or out of range")
+    analyzer = analyzer_of(parameters.preprocessor)
+    LanguageCheck(parameters.language_rules, analyzer.lexicon)
+    if not all(line[:1].isdigit() for line in analyzer.state["tables"].get("lexicon", [])):
+        raise ValueError("its word frequencies aren't numbers")
+    if analyzer.stems:
+        analyzer.stemmer([])
