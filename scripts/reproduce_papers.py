@@ -1,85 +1,119 @@
-"""Run the experiments behind docs/papers.md, and print its tables. Resumes, like `urdutc benchmark`."""
+"""Run the experiments behind docs/papers.md, and print its figures. Resumes, like `urdutc benchmark`."""
 
 import argparse
-import shlex
-import subprocess
-import sys
+import logging
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from urdutc.experiments.report_tables import verdict_table
-from urdutc.experiments.significance import ALPHA, corrected_t_test, holm
-from urdutc.features.scorers import X_FORMS
-from urdutc.model.card import markdown_table
+import urdutc
 
-YANG = "--preset yang --language en"
-YANG_CUT = f"{YANG} --classifiers svm-rbf --features 400,2000 --folds 3"
-RUNS = {
-    "zia-news4": "benchmark {news4} --preset zia",
-    "zia-300": "benchmark {news4} --preset zia --sample 300",
-    "zia-sib200": "benchmark {sib200} --preset zia",
-    "zia-sweeps": "benchmark {news4} --preset zia --scorers ig --features 1000 --classifiers knn,svm-poly,svm-rbf "
-    "--neighbours 1,3,5,9,13,19,35,79 --degree 1,2,3 --gamma 0,0.01,0.1",
-    "tfidf": "benchmark {news4} --scorers ig,chi --classifiers svm --features 5000",
-    "shuffled": "benchmark {news4} --scorers ig --classifiers svm --features 5000 --shuffle-labels",
-    "outlets": "benchmark {news4} --scorers ig --classifiers svm --features 5000 --group-by outlet",
-    "steps-news4": "ablate {news4} --steps all --repeats 3",
-    "steps-sib200": "ablate {sib200} --repeats 3",
-    "yang-20ng-nb": f"benchmark {{newsgroups}} {YANG} --classifiers nb",
-    "yang-reuters-nb": f"benchmark {{reuters}} {YANG} --classifiers nb",
-    "yang-webkb-nb": f"benchmark {{webkb}} {YANG} --classifiers nb",
-    "yang-20ng-svm": f"benchmark {{newsgroups}} {YANG_CUT} --sample 5000",
-    "yang-reuters-svm": f"benchmark {{reuters}} {YANG_CUT} --sample 5000",
-    "yang-webkb-svm": f"benchmark {{webkb}} {YANG} --classifiers svm-rbf --features 400,2000",
-}
+ZIA_CLASSIFIERS = ["nb", "nb-bernoulli", "knn", "c45", "svm", "svm-poly", "svm-rbf"]
+ONE_CELL = {"scorers": ["ig"], "classifiers": ["svm"], "features": [5000]}
+# A floor on frequency, or MI and DIA rank terms that occur once; and an SVM that fits, which the default RBF doesn't.
+YANG = {"preset": "yang", "language": "en", "min_df": 5}
+YANG_SVM = YANG | {"classifiers": ["svm"], "weighting": "tfidf", "features": [400, 2000], "folds": 5}
 
 
-def show(title: str, frame: pd.DataFrame) -> None:
-    rows = [[name, *(f"{100 * value:.1f}" for value in row)] for name, row in frame.iterrows()]
-    print(f"\n{title}\n\n{markdown_table(['', *map(str, frame.columns)], rows)}")
+class Papers:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments = arguments
+
+    def corpus(self, name: str) -> list[urdutc.Document]:
+        return urdutc.read_corpus(getattr(self._arguments, name))
+
+    def run(self, name: str, corpus: str, workflow: Any = urdutc.benchmark, **settings: Any) -> urdutc.Experiment:
+        print(f"\n### {name}", flush=True)
+        return workflow(self.corpus(corpus), out=self._arguments.out / name, jobs=0, **settings)
 
 
-def print_zia(folder: Path) -> None:
-    for name in ("zia-news4", "zia-300", "zia-sib200"):
-        summary = pd.read_csv(folder / name / "summary.csv")
-        show(f"{name}, IG", summary[summary.scorer == "ig"].pivot_table("macro_f1", "classifier", "features"))
-        show(f"{name}, mean over feature counts", summary.pivot_table("macro_f1", "classifier", "scorer"))
-    for name in ("zia-sweeps", "tfidf", "shuffled", "outlets"):
-        columns = ["scorer", "classifier", "neighbours", "degree", "gamma", "macro_f1", "pooled_macro_f1"]
-        print(f"\n{name}\n{pd.read_csv(folder / name / 'summary.csv')[columns].to_string(index=False)}")
-    for name in ("steps-news4", "steps-sib200"):
-        print(f"\n{name} {verdict_table(pd.read_csv(folder / name / 'comparisons.csv')).markdown()}")
+def show(frame: pd.DataFrame) -> None:
+    print((100 * frame).round(1).to_string(), end="\n\n")
 
 
-def print_yang(folder: Path) -> None:
-    """Plain score and the X form's change, averaged over feature counts. A star marks Holm's p < 0.05."""
-    names = [name for name in RUNS if name.startswith("yang")]
-    for metric in ("micro_f1", "auc"):
-        columns = []
-        for name in names:
-            scores = pd.read_csv(folder / name / "results.csv").pivot_table(metric, "fold", "scorer")
-            tests = [corrected_t_test(scores[x] - scores[plain], 1 / (len(scores) - 1)) for plain, x in X_FORMS.items()]
-            cells = [
-                f"{100 * scores[plain].mean():.1f} {100 * test.mean:+.1f}{'*' * (p_value < ALPHA)}"
-                for plain, test, p_value in zip(X_FORMS, tests, holm([test.p_value for test in tests]), strict=True)
-            ]
-            columns.append([*cells, f"{100 * scores['ece'].mean():.1f}"])
-        print(f"\n{metric}\n\n" + markdown_table(["", *names], zip([*X_FORMS, "ece"], *columns, strict=True)))
+def zia(papers: Papers) -> None:
+    for name, corpus, more in (("news4", "news4", {}), ("300", "news4", {"sample": 300}), ("sib200", "sib200", {})):
+        scorers = {} if name == "news4" else {"scorers": ["ig"]}
+        summary = papers.run(
+            f"zia-{name}", corpus, preset="zia", classifiers=ZIA_CLASSIFIERS, **scorers, **more
+        ).summary
+        show(summary[summary.scorer == "ig"].pivot_table("macro_f1", "classifier", "features"))
+        show(summary.pivot_table("macro_f1", "classifier", "scorer"))
+        if name != "news4":  # with the weightings that `train` gives them
+            summary = papers.run(f"train-{name}", corpus, scorers=["ig"], features=[500, 5000], **more).summary
+            show(summary.pivot_table("macro_f1", "classifier", "features"))
+    floored = papers.run(
+        "zia-gr",
+        "news4",
+        preset="zia",
+        scorers=["ig", "gr"],
+        classifiers=["nb", "nb-bernoulli", "c45", "svm"],
+        min_df=5,
+    )
+    show(floored.summary.pivot_table("macro_f1", "classifier", "scorer"))
+    values = {"neighbours": [1, 3, 5, 9, 13, 19, 35, 70], "degree": [1, 2, 3], "gamma": [0, 0.01, 0.1]}
+    grid = {"preset": "zia", "scorers": ["ig"], "features": [1000], "classifiers": ["knn", "svm-poly", "svm-rbf"]}
+    show(
+        papers.run("zia-sweeps", "news4", **grid, **values)
+        .per_class.groupby("setting", sort=False)[["precision", "recall", "f1"]]
+        .mean()
+    )
+
+
+def controls(papers: Papers) -> None:
+    print(papers.run("shuffled", "news4", **ONE_CELL, shuffle_labels=True))
+    for corpus in ("news4", "news4_clean"):
+        grid = ONE_CELL | {"scorers": ["ig", "chi"], "classifiers": ["svm", "nb"], "features": [100, 5000]}
+        show(papers.run(f"tfidf-{corpus}", corpus, **grid).summary.set_index("setting")[["score"]])
+        print(papers.run(f"outlets-{corpus}", corpus, **ONE_CELL, group_by="outlet"))
+
+
+def steps(papers: Papers) -> None:
+    for corpus in ("news4", "sib200"):
+        classifiers = ["svm", "nb", "nb-bernoulli"]
+        print(papers.run(f"steps-{corpus}", corpus, urdutc.ablate, classifiers=classifiers, repeats=3))
+
+
+def yang(papers: Papers) -> None:
+    runs = {f"nb-{corpus}": (corpus, YANG | {"classifiers": ["nb"]}) for corpus in ("newsgroups", "reuters", "webkb")}
+    runs |= {f"svm-{corpus}": (corpus, YANG_SVM) for corpus in ("newsgroups", "reuters", "webkb")}
+    runs["nb-newsgroups-frequency"] = "newsgroups", YANG | {"classifiers": ["nb"], "prior": "frequency"}
+    columns = {}
+    for name, (corpus, settings) in runs.items():
+        found = papers.run(f"yang-{name}", corpus, **settings)
+        means = found.summary.groupby("scorer")[["score", "auc"]].mean()
+        columns[name] = {"ece": f"{100 * means.score['ece']:.1f}"}
+        for row in found.comparisons.itertuples():
+            x_form, plain = row.change.split(" for ")
+            star = "" if row.verdict == "no measurable difference" else "*"
+            auc = 100 * (means.auc[x_form] - means.auc[plain])
+            columns[name][plain] = f"{100 * row.before:.1f} {100 * row.difference:+.1f}{star} (AUC {auc:+.1f})"
+    print(pd.DataFrame(columns).to_string())
+
+    tokens, masses = urdutc.Preprocessor(language="en"), {"mass": Counter(), "frequency": Counter()}
+    for document in papers.corpus("newsgroups"):
+        terms = tokens(document.full_text)
+        masses["mass"][document.label] += len(set(terms))
+        masses["frequency"][document.label] += len(terms)
+    for prior, sizes in masses.items():
+        print(f"20-Newsgroups by {prior}: most {sizes.most_common()[0]}, least {sizes.most_common()[-1]}")
+
+
+PARTS = {part.__name__: part for part in (zia, controls, steps, yang)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for corpus in ("news4", "sib200", "newsgroups", "reuters", "webkb"):
+    for corpus in ("news4", "news4-clean", "sib200", "newsgroups", "reuters", "webkb"):
         parser.add_argument(f"--{corpus}", required=True, metavar="CORPUS")
     parser.add_argument("--out", type=Path, default=Path("runs/papers"))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
-    for name, template in RUNS.items():
-        words = [word.format(**vars(arguments)) for word in shlex.split(template)]
-        command = [sys.executable, "-m", "urdutc", *words, "--out", str(arguments.out / name)]
-        subprocess.run(command, check=True, stdout=sys.stderr)
-    print_zia(arguments.out)
-    print_yang(arguments.out)
+    logging.getLogger("urdutc").setLevel(logging.ERROR)  # each run's report has its warnings
+    for name in arguments.only:
+        PARTS[name](Papers(arguments))
 
 
 if __name__ == "__main__":

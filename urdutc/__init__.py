@@ -9,8 +9,10 @@ from urdutc.version import __version__
 if TYPE_CHECKING:
     from urdutc.classifiers.c45 import C45Classifier
     from urdutc.documents import Document
+    from urdutc.experiments.comparison import Comparison, compare
     from urdutc.experiments.evaluation import Evaluation, evaluate
-    from urdutc.experiments.workflows import Experiment, ablate, benchmark
+    from urdutc.experiments.findings import Experiment
+    from urdutc.experiments.workflows import ablate, benchmark
     from urdutc.features.estimators import TermSelector, UrduVectorizer
     from urdutc.files.reading import read_corpus
     from urdutc.model.explanation import Explanation
@@ -23,7 +25,9 @@ _HOMES = {
     "C45Classifier": "classifiers.c45",
     "Document": "documents",
     "Evaluation": "experiments.evaluation",
-    "Experiment": "experiments.workflows",
+    "Experiment": "experiments.findings",
+    "Comparison": "experiments.comparison",
+    "compare": "experiments.comparison",
     "Explanation": "model.explanation",
     "Model": "model.model",
     "Prediction": "model.prediction",
@@ -41,6 +45,7 @@ _HOMES = {
 
 __all__ = [
     "C45Classifier",
+    "Comparison",
     "Document",
     "Evaluation",
     "Experiment",
@@ -59,6 +64,7 @@ __all__ = [
     "ablate",
     "benchmark",
     "classify",
+    "compare",
     "evaluate",
     "load",
     "read_corpus",

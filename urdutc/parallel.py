@@ -77,12 +77,13 @@ def _run_in_worker(task: Any) -> Any:
 
 @contextmanager
 def _processes(function: Any, shared: Any, jobs: int) -> Iterator[tuple[_Submit, int]]:
+    import cloudpickle  # which can also carry a function of the user's script
     from joblib.externals.loky import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(
         jobs,
         initializer=_start_worker,
-        initargs=(pickle.dumps((function, shared)), os.getpid()),
+        initargs=(cloudpickle.dumps((function, shared)), os.getpid()),
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
     )
     # A worker stalls until this process's pool thread has read its result, a pipeful per turn of the GIL.
@@ -107,6 +108,8 @@ def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit
     """
     import warnings
 
+    import cloudpickle
+
     try:
         client = require("distributed", "dask").Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -114,9 +117,9 @@ def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit
         raise SettingError(Message(f"No Dask scheduler answers at {address}.", advice)) from error
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        placed = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
+        placed = client.submit(pickle.loads, cloudpickle.dumps(shared), pure=False)
         workers = max(sum(client.nthreads().values()), 1)
         yield (
-            (lambda task: client.submit(_run_packed, function, placed, pickle.dumps(task), pure=False)),
+            (lambda task: client.submit(_run_packed, function, placed, cloudpickle.dumps(task), pure=False)),
             workers,
         )

@@ -65,3 +65,24 @@ def test_the_real_share_button_is_found():
     [first, *_] = check_corpus(read_corpus(shared("upstream/bbc-voa-2016.tar.xz")))["boilerplate"]
     assert "Messenger" in first["text"]
     assert first["gives_away"] == {"outlet": "bbc dataset"}
+
+
+def test_short_furniture_is_told_from_a_topics_own_words():
+    documents = invented()
+    for document in documents:
+        document.text += " مزید خبر پڑھیں"
+        if document.label == "sports":
+            document.text = f"{document.text}۔ مزید پڑھیں: {document.title} ژون ژڈے {document.title}"
+    report = check_corpus(documents)
+    found = {phrase["text"]: (phrase["with_label"], phrase["is_furniture"]) for phrase in report["giveaways"]}
+    assert (found["مزید پڑھیں"], found["ژون ژڈے"]) == ((30, True), (30, False))
+    assert any("furniture" in warning and warning.endswith("مزید پڑھیں") for warning in report["warnings"])
+
+
+def test_the_real_captions_and_links_are_found():
+    found = check_corpus(read_corpus(shared("news4.jsonl.gz")))["giveaways"]
+    assert [(p["text"], p["documents"], p["with_label"]) for p in found[:2]] == [
+        ("فائل فوٹو", 283, 263),
+        ("مزید پڑھیں", 194, 187),
+    ]
+    assert sum(phrase["is_furniture"] for phrase in found) < 8

@@ -76,8 +76,7 @@ def test_a_test_set_that_repeats_the_training_set_is_reported():
 
 def test_a_fixed_test_set(tmp_path):
     protocol = make_protocol(invented(), test=invented(2, seed=1))
-    [confusion, _] = run_settings(protocol, SETTINGS, tmp_path, 1).table.confusion
-    assert sum(map(sum, confusion)) == 8
+    assert list(map(len, run_settings(protocol, SETTINGS, tmp_path, 1).predictions)) == [8, 8]
 
 
 def test_ablation_finds_a_real_effect_and_admits_none(tmp_path):

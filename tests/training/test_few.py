@@ -132,7 +132,7 @@ def test_a_benchmark_measures_vectors_and_says_where_they_saw_the_corpus(monkeyp
     assert urdutc.benchmark(documents, **grid).warnings == []
     ablation = urdutc.ablate(documents, steps=["vectors"], classifier="svm", folds=2, out=tmp_path)
     assert ablation.comparisons.change.tolist() == ["word vectors"]
-    assert "About 50% of these documents" in json.loads((tmp_path / "settings.json").read_text())["warnings"][0]
+    assert "About 50% of these documents" in str(json.loads((tmp_path / "settings.json").read_text())["warnings"])
 
 
 def test_the_benchmarks_preset_few_is_trains():

@@ -179,6 +179,7 @@ def test_the_commands_name_an_idle_setting_by_its_flag(corpus_file, tmp_path):
 @pytest.mark.parametrize("name", [field.name for field in fields(Recipe)])
 @pytest.mark.parametrize("value", ["nonsense", str.lower, [1], float("nan")], ids=["string", "function", "list", "nan"])
 def test_the_type_of_every_setting_is_checked(name, value):
+    value = 2.5 if (name, value) == ("stem", str.lower) else value  # a function is a stemmer
     with pytest.raises(urdutc.SettingError) as raised:
         train(DOCUMENTS[:8], **{name: value})
     assert raised.value.setting == name

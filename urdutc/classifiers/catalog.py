@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
-from sklearn import config_context
+from sklearn import clone, config_context
 from sklearn.svm import SVC
 
 from urdutc.classifiers.c45 import C45Classifier
 from urdutc.classifiers.fold_vectors import MOST_KERNEL_ROWS, FoldVectors, dot_products, squared_distances
 from urdutc.classifiers.linear import LINEAR
 from urdutc.features.arrays import Floats
+from urdutc.plugins import Plugin, as_plugin, is_reference
+from urdutc.validation import check_choice, unusable
 
 Outcome = tuple[NDArray[Any], Floats]
 _TEST_ROWS_AT_ONCE = 1000
@@ -74,6 +76,30 @@ def _tree(vectors: FoldVectors) -> Outcome:
     return _by_score(C45Classifier().fit(vectors.train, vectors.classes).predict_proba(vectors.test))
 
 
+def _own(plugin: Plugin, vectors: FoldVectors) -> Outcome:
+    """Any scikit-learn classifier, or its class, or a function that makes one."""
+    with plugin.blamed("classifier"):
+        is_made = hasattr(plugin.target, "fit") and not isinstance(plugin.target, type)
+        estimator = clone(plugin.target, safe=False) if is_made else plugin.target()
+        settings = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        if unseeded := [name for name, value in settings.items() if name.endswith("random_state") and value is None]:
+            estimator.set_params(**dict.fromkeys(unseeded, vectors.settings.seed))
+        weights = {} if np.ptp(vectors.weights) == 0 else {"sample_weight": vectors.weights}
+        test = vectors.test
+        try:
+            estimator.fit(vectors.train, vectors.classes, **weights)
+        except TypeError as error:
+            if "dense" not in str(error):
+                raise
+            test = test.toarray()
+            estimator.fit(vectors.train.toarray(), vectors.classes, **weights)
+        predicted = np.asarray(estimator.predict(test)).astype(np.int64).reshape(test.shape[0])
+        scores = np.eye(vectors.classes.max() + 1)[predicted]
+        if scoring := getattr(estimator, "predict_proba", None) or getattr(estimator, "decision_function", None):
+            scores = scoring(test)
+        return predicted, np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+
 @dataclass(frozen=True)
 class Classifier:
     run: Callable[[FoldVectors], Outcome]
@@ -90,6 +116,24 @@ CLASSIFIERS = {
     "svm-rbf": Classifier(partial(_kernel_svm, "rbf"), "tfidf", ("cost", "gamma", *_WEIGHTS, *_VECTORS)),
     "nb": Classifier(partial(_linear, "nb"), "counts", _WEIGHTS),
     "nb-bernoulli": Classifier(partial(_linear, "nb-bernoulli"), "binary", _WEIGHTS),
+    "nb-complement": Classifier(partial(_linear, "nb-complement"), "counts", _WEIGHTS),
+    "logistic": Classifier(partial(_linear, "logistic"), "tfidf", ("cost", "intercept", *_WEIGHTS, *_VECTORS)),
     "knn": Classifier(_nearest_neighbours, "tfidf", ("neighbours", "distance_weighted", *_WEIGHTS, *_VECTORS)),
     "c45": Classifier(_tree, "binary"),
 }
+
+
+def classifier_name(setting: str, value: Any) -> str:
+    """A built-in classifier's name or, for an estimator or `module:name`, a `Plugin`."""
+    if not (hasattr(value, "fit") or is_reference(value) or isinstance(value, Plugin)):
+        return check_choice(setting, value, CLASSIFIERS)
+    plugin = as_plugin(setting, value)
+    if not (hasattr(plugin.target, "fit") or callable(plugin.target)):
+        raise unusable(setting, str(plugin), "a scikit-learn classifier")
+    return plugin
+
+
+def classifier_named(name: str | None) -> Classifier:
+    if isinstance(name, Plugin):
+        return Classifier(partial(_own, name), "tfidf", (*_WEIGHTS, *_VECTORS))
+    return CLASSIFIERS[name or "svm"]

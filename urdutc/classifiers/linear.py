@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
 from urdutc.classifiers.fold_vectors import FoldVectors
@@ -30,10 +31,26 @@ def _svm(vectors: FoldVectors) -> Linear:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # unscaled counts reach the cap on iterations
         svm.fit(vectors.train, vectors.classes, sample_weight=vectors.weights)
-    bias = np.zeros(len(svm.coef_)) + svm.intercept_
-    if len(svm.classes_) == 2:
-        return Linear(np.vstack([-svm.coef_, svm.coef_]).T, np.concatenate([-bias, bias]))
-    return Linear(svm.coef_.T, bias)
+    return _fitted(svm)
+
+
+def _fitted(estimator: Any) -> Linear:
+    bias = np.zeros(len(estimator.coef_)) + estimator.intercept_
+    if len(estimator.classes_) == 2:
+        return Linear(np.vstack([-estimator.coef_, estimator.coef_]).T, np.concatenate([-bias, bias]))
+    return Linear(estimator.coef_.T, bias)
+
+
+def _logistic(vectors: FoldVectors) -> Linear:
+    regression = LogisticRegression(C=vectors.settings.cost, fit_intercept=vectors.settings.intercept, max_iter=300)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return _fitted(regression.fit(vectors.train, vectors.classes, sample_weight=vectors.weights))
+
+
+def _complement(vectors: FoldVectors) -> Linear:
+    weights = ComplementNB().fit(vectors.train, vectors.classes, sample_weight=vectors.weights).feature_log_prob_
+    return Linear(weights.T, np.zeros(len(weights)))
 
 
 def _prior(vectors: FoldVectors) -> Floats:
@@ -54,4 +71,10 @@ def _bernoulli(vectors: FoldVectors) -> Linear:
     return Linear(present - absent, np.log(_prior(vectors)) + absent.sum(axis=0))
 
 
-LINEAR: dict[str, Callable[[FoldVectors], Linear]] = {"svm": _svm, "nb": _multinomial, "nb-bernoulli": _bernoulli}
+LINEAR: dict[str, Callable[[FoldVectors], Linear]] = {
+    "svm": _svm,
+    "nb": _multinomial,
+    "nb-bernoulli": _bernoulli,
+    "nb-complement": _complement,
+    "logistic": _logistic,
+}

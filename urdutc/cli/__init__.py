@@ -19,6 +19,7 @@ COMMANDS = (
     "preprocess",
     "train",
     "evaluate",
+    "compare",
     "info",
     "features",
     "benchmark",
@@ -49,6 +50,7 @@ def cli() -> None:
 
 def main() -> None:
     collect_garbage_seldom()
+    sys.path.append("")  # for module:name. Last, so that no file here can stand in for a library
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")

@@ -1,6 +1,5 @@
 """urdutc ablate"""
 
-from functools import partial
 from typing import Any
 
 import click
@@ -18,9 +17,11 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
     help="Of stemming, stopwords, normalization, diacritics, urduhack, spacy; or all of those. Also: vectors. "
     "Default: the first two.",
 )
+@click.option("--classifiers", type=options.Listed(), help="Several in place of --classifier, each tested alone.")
+@click.option("--stop-lists", type=options.Listed(), help="Several in place of --stopwords, each against none.")
 @options.one_model
 @experiment.shared_options
-def command(inputs: Inputs, steps: tuple[str, ...] | None, **given: Any) -> None:
+def command(inputs: Inputs, test: str | None, **given: Any) -> None:
     """Measure what each preprocessing step is worth, with a paired test.
 
     \b
@@ -30,5 +31,4 @@ def command(inputs: Inputs, steps: tuple[str, ...] | None, **given: Any) -> None
     """
     from urdutc.experiments.workflows import run_ablation
 
-    work = partial(run_ablation, inputs.documents(), steps, options.given_settings(given))
-    experiment.run(inputs, given["out"], None, work)
+    experiment.run(inputs, test, given, run_ablation)

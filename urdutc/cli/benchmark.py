@@ -1,6 +1,6 @@
 """urdutc benchmark"""
 
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -18,28 +18,32 @@ from urdutc.cli.options import Listed
     type=click.Choice(["zia", "yang", "few", "news"]),
     help="A paper's grid, or one of train's presets. Other options override it.",
 )
-@click.option("--scorers", type=Listed(), help=f"Default: ig,chi. Of: {options.SCORER_NAMES}.")
-@click.option(
-    "--classifiers", type=Listed(), help="Of svm, svm-poly, svm-rbf, nb, nb-bernoulli, knn, c45. Default: svm,nb."
-)
+@click.option("--scorers", type=Listed(), help=f"Default: ig,chi. Of: {options.SCORER_NAMES}; or module:name.")
+@click.option("--classifiers", type=Listed(), help=f"Default: svm,nb. Of: {options.CLASSIFIER_NAMES}; or module:name.")
 @click.option("--features", type=Listed(options.feature_count), help="Counts, or all. Default: 100,500,2000,5000.")
 @click.option("--neighbours", type=Listed(int), help="Values of k for knn. Default: 13.")
 @click.option("--distance-weighted", is_flag=True, help="knn's votes count by 1 / distance.")
 @click.option("--degree", type=Listed(int), help="Degrees for svm-poly. Default: 1.")
 @click.option("--gamma", type=Listed(float), help="Values for svm-poly and svm-rbf. Default: 0, which is 1 / features.")
-@click.option("--test", type=click.Path(exists=True), metavar="CORPUS", help="Instead of folds, test on this corpus.")
+@click.option("--cost", type=Listed(float), help="Costs of an error, for the SVMs and logistic. Default: 1.")
+@click.option("--weighting", type=Listed(choices=options.WEIGHTINGS), help="Of binary, counts, tfidf.")
+@click.option("--tune", is_flag=True, help="Choose among those values inside each fold, on its training part.")
+@click.option(
+    "--predictions", multiple=True, metavar="NAME=FILE", help="Predictions made elsewhere on these folds, as CSV."
+)
 @experiment.shared_options
-def command(inputs: Inputs, test: str | None, **given: Any) -> None:
+def command(inputs: Inputs, test: str | None, predictions: tuple[str, ...], **given: Any) -> None:
     """Compare scorers, classifiers and feature counts on the same folds.
 
     \b
     Examples:
       urdutc benchmark news4.jsonl --out runs/zia --preset zia
       urdutc benchmark news4.jsonl --out runs/k --classifiers knn --neighbours 1,5,13,25
+      urdutc benchmark news4.jsonl --out runs/mine --scorers ig,my_module:my_function
     """
     from urdutc.experiments.workflows import run_benchmark
 
-    documents, held_out = inputs.documents(), inputs.documents((test,)) if test else None
-    experiment.run(
-        inputs, given["out"], test, partial(run_benchmark, documents, held_out, options.given_settings(given))
-    )
+    files = {
+        name if path else Path(name).stem: path or name for name, _, path in (p.partition("=") for p in predictions)
+    }
+    experiment.run(inputs, test, given | {"predictions": files}, run_benchmark, *files.values())

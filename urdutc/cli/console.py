@@ -120,3 +120,13 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text(for_terminal(str(cell))) for cell in row))
     Console(width=100_000).print(table)
+
+
+def print_tables(tables: Sequence[Any]) -> None:
+    """Each with its notes, but for the warnings, which have been given already."""
+    for place, table in enumerate(tables):
+        print(end="\n" if place else "")
+        print_table(table.header, table.rows)
+        for note in table.notes:
+            if not note.startswith("Warning"):
+                say(note)

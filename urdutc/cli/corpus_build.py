@@ -22,8 +22,8 @@ from urdutc.cli.console import print_table, say, working
 def command(recipe: str, output: Path, folder: Path | None) -> None:
     """Build a corpus from a recipe: a TOML file, or one that is shipped.
 
-    Those are news4 and sib200, for benchmarks; pool, topics-train and news-text, which the ready models and the
-    word vectors learn from; and transfer, topics-test and everyday, which they are measured on.
+    Those are news4, news4-clean and sib200, for benchmarks; pool, topics-train and news-text, which the ready
+    models and the word vectors learn from; and transfer, topics-test and everyday, which they are measured on.
 
     \b
     Example:

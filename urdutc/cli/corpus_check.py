@@ -56,5 +56,7 @@ def command(inputs: Inputs, against: str | None, language: str, style: str) -> N
         ]
         print_table(["Outlet", *report["classes"]], rows)
     show("\n" + ("\n".join(f"- {warning}" for warning in report["warnings"]) or "No problem found."))
+    if own := [phrase["text"] for phrase in report["giveaways"] if not phrase["is_furniture"]]:
+        show(f"These phrases give a label away too, but look like a topic's own words: {'، '.join(own[:10])}")
     if against and not report["overlap"]:
         show(f"No overlap with {against}.")

@@ -1,6 +1,7 @@
 """urdutc evaluate"""
 
 import json
+from pathlib import Path
 
 import click
 
@@ -11,10 +12,13 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 
 @click.command("evaluate")
 @corpus_inputs
-@options.model
+@click.option("--model", "models", multiple=True, metavar="news|topics|FILE", help="A ready model, or a model file.")
+@click.option("--errors", type=options.FILE, help="List the mistakes in this file, the most confident first.")
 @options.labels
 @options.report_format
-def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, style: str) -> None:
+def command(
+    inputs: Inputs, models: tuple[str, ...], errors: Path | None, labels: tuple[str, ...] | None, style: str
+) -> None:
     """Score a model on labelled documents.
 
     A declined document counts as wrong. With --labels, documents whose main label is another are left out.
@@ -23,10 +27,17 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, s
     Example:
       urdutc evaluate test.csv --model mine.urdutc
     """
-    from urdutc.experiments.evaluation import evaluate
+    from urdutc.experiments.evaluation import evaluate, write_errors
     from urdutc.model.model import load
 
-    result = evaluate(load(model), inputs.documents(), labels).to_dict()
+    if len(models) > 1:
+        say(f"Only the last --model, {models[-1]}, is evaluated. To set several side by side, use urdutc compare.")
+    inputs.protect(errors, *models)
+    evaluation = evaluate(load(models[-1] if models else None), inputs.documents(), labels)
+    if errors:
+        write_errors(evaluation, errors)
+        say(f"Wrote {len(evaluation.errors):,} mistake(s) to {errors}.")
+    result = evaluation.to_dict()
     for key, why in (("left_out", "another label"), ("unlabelled", "no label")):
         if result[key]:
             say(f"Left out {result[key]:,} document(s) with {why}.")
@@ -44,6 +55,8 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, s
         f"\nMacro-F1 {result['macro_f1']:.1%}, micro-F1 {result['micro_f1']:.1%}, accuracy {result['accuracy']:.1%}, "
         f"calibration error {result['calibration_error']:.3f}, on {result['documents']:,} documents"
     )
+    spans = ["{:.1%} to {:.1%}".format(*result["intervals"][name]) for name in ("macro_f1", "accuracy")]
+    show(f"95% intervals: macro-F1 {spans[0]}, accuracy {spans[1]}")
     if "set_micro_f1" in result:
         show(f"Over sets of labels: micro-F1 {result['set_micro_f1']:.1%}, macro-F1 {result['set_macro_f1']:.1%}")
     print()

@@ -12,6 +12,8 @@ SCORER_NAMES = (
     "ig, chi, gr, su, oner, fa, cfs, chi-avg, chi-max, ig-ovr, chi-ovr, mi, df, gini, dia, cmfs, ocfs, dfpfs, ece, "
     "igx, chix, mix, dfx, ginix, diax, cmfsx, ocfsx, dfpfsx, bns, dfs, ndm"
 )
+CLASSIFIER_NAMES = "svm, svm-poly, svm-rbf, logistic, nb, nb-bernoulli, nb-complement, knn, c45"
+WEIGHTINGS = ("binary", "counts", "tfidf")
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -30,15 +32,15 @@ class Listed(click.ParamType):
 
     name = "a,b,..."
 
-    def __init__(self, item: Callable[[str], Any] = str) -> None:
-        self._item = item
+    def __init__(self, item: Callable[[str], Any] = str, choices: tuple[str, ...] = ()) -> None:
+        self._item, self.choices = item, choices
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[Any, ...]:
         if isinstance(value, tuple):
             return value
         parts = [part.strip() for part in value.replace("\N{ARABIC COMMA}", ",").split(",") if part.strip()]
         try:
-            if parts:
+            if parts and (not self.choices or set(parts) <= set(self.choices)):
                 return tuple(dict.fromkeys(map(self._item, parts)))
         except ValueError:
             pass
@@ -87,7 +89,10 @@ def workers(default: int) -> Decorator:
 
 preprocessing = combine(
     switch("stem", "Reduce inflected words to their stems."),
-    click.option("--stopwords", default="default", metavar="default|none|urduhack|spacy|FILE", help="The stop list."),
+    click.option("--stemmer", metavar="MODULE:NAME", help="Stem with your own function of a word."),
+    click.option(
+        "--stopwords", default="default", metavar="LIST", help="default, none, urduhack, spacy, a file, or module:name."
+    ),
     click.option(
         "--normalizer", type=click.Choice(["default", "urduhack", "none"]), default="default", help="Whose normalizer."
     ),
@@ -102,11 +107,14 @@ terms = combine(
     switch("pairs", "Add pairs of neighbouring words as terms."),
     click.option("--subwords", is_flag=True, help="Add character 2- to 5-grams as terms."),
     switch("drop-numbers", "Leave out numbers, which often mark a year or an outlet."),
-    click.option("--prior", type=click.Choice(["documents", "mass"]), help="The class prior of Yang's scorers."),
+    click.option(
+        "--prior", type=click.Choice(["documents", "mass", "frequency"]), help="The class prior of Yang's scorers."
+    ),
+    click.option("--min-df", type=int, metavar="N", help="Select only terms that N training documents have."),
     click.option("--aggregation", type=click.Choice(["max", "avg", "sum"]), help="How per-class scores are combined."),
     click.option("--cfs-candidates", type=int, metavar="N", help="How many top terms CFS searches. Default: 1000."),
 )
-scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCORER_NAMES}.")
+scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCORER_NAMES}; or module:name.")
 one_model = combine(
     click.option(
         "--preset",
@@ -116,10 +124,12 @@ one_model = combine(
     ),
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),
+    click.option("--weighting", type=click.Choice(WEIGHTINGS), help="Default: the classifier's own."),
+    click.option("--cost", type=float, metavar="C", help="The cost of an error, for SVMs and logistic. Default: 1."),
     click.option(
         "--classifier",
         metavar="C",
-        help="svm, nb or nb-bernoulli; to ablate, also svm-poly, svm-rbf, knn or c45. "
+        help="svm, logistic, nb, nb-bernoulli or nb-complement; to ablate, also any of benchmark's. "
         "Default: nb under 1,000 documents, else svm.",
     ),
 )
@@ -132,9 +142,6 @@ fitting = combine(
     switch("topic-hints", "With vectors, also use what the model topics knows about each word."),
     switch("self-training", "Also learn from the documents that have no label."),
     click.option(
-        "--weighting", type=click.Choice(["binary", "counts", "tfidf"]), help="Default: the classifier's own."
-    ),
-    click.option(
         "--concentration", type=float, metavar="POWER", help="With tfidf, weight up terms that keep to one class."
     ),
     switch("title-rows", "Also learn from each title, or opening, on its own."),
@@ -143,7 +150,6 @@ fitting = combine(
     ),
     click.option("--class-weights", type=Listed(named_number), metavar="LABEL=W,...", help="Further weights by class."),
     click.option("--source-field", metavar="FIELD", help="The field that names a document's source, such as outlet."),
-    click.option("--cost", type=float, metavar="C", help="The SVMs' cost of an error. Default: 1."),
     click.option(
         "--intercept/--no-intercept", default=None, help="Whether the linear SVM has a bias. Default: it has."
     ),
@@ -152,6 +158,11 @@ fitting = combine(
 
 
 def given_settings(given: dict[str, Any]) -> dict[str, Any]:
+    given = dict(given)
+    if stemmer := given.pop("stemmer", None):
+        if ":" not in stemmer:
+            raise click.BadParameter("Give it as module:name.", param_hint="--stemmer")
+        given["stem"] = stemmer
     return {
         name: dict(value) if name == "class_weights" else value for name, value in given.items() if value is not None
     }

@@ -21,6 +21,6 @@ def command(inputs: Inputs, **steps: Any) -> None:
     Example:
       urdutc preprocess article.txt --stem --stopwords none
     """
-    preprocessor = Preprocessor(**steps)
+    preprocessor = Preprocessor(**options.given_settings(steps))
     for item in inputs.items():
         show(" ".join(preprocessor(item.full_text)) if isinstance(item, Document) else "")

@@ -29,10 +29,12 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
       urdutc train archive/ -o mine.urdutc --preset news
     """
     from urdutc.model.card import describe_scores
+    from urdutc.model.storage import check_storable
     from urdutc.training.recipe import Recipe, is_small
     from urdutc.training.trainer import train_documents
 
     recipe = Recipe.of(options.given_settings(settings))
+    check_storable(recipe.stem if isinstance(recipe.stem, str) else None)
     inputs.protect(output)
     with working("Training"):
         model = train_documents(inputs.documents(), recipe, source_field, say)

@@ -9,6 +9,7 @@ import numpy as np
 
 from urdutc.corpus.boilerplate import find_boilerplate
 from urdutc.corpus.duplicates import duplicate_groups, has_two_labels
+from urdutc.corpus.giveaways import find_giveaways
 from urdutc.documents import Document
 from urdutc.errors import Message
 from urdutc.text.language import bundled_check
@@ -47,6 +48,7 @@ def check_corpus(
             [documents[place].id for place in group] for group in groups if has_two_labels(documents, group)
         ],
         "boilerplate": [asdict(phrase) for phrase in find_boilerplate(documents)],
+        "giveaways": [asdict(phrase) for phrase in find_giveaways(documents)],
         "outlets": {},
     }
     for document, label in zip(documents, labels.tolist(), strict=True):
@@ -96,6 +98,13 @@ def _text_warnings(report: dict[str, Any]) -> list[str]:
         tells = " and ".join(f"the {name} {value!r}" for name, value in phrase["gives_away"].items())
         finding = f"Boilerplate in {phrase['documents']:,} documents" + (f" gives away {tells}" if tells else "")
         warnings.append(f"{finding}: {phrase['text']}")
+    long_phrases = " ".join(phrase["text"] for phrase in report["boilerplate"]).casefold()
+    for phrase in report["giveaways"]:
+        if phrase["is_furniture"] and phrase["text"] not in long_phrases:
+            warnings.append(
+                f"Probably page furniture, in {phrase['documents']:,} documents, {phrase['with_label']:,} of them "
+                f"{phrase['label']!r} ({'; '.join(phrase['signs'])}): {phrase['text']}"
+            )
     return warnings
 
 

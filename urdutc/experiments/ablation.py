@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from urdutc.classifiers.catalog import CLASSIFIERS
+from urdutc.classifiers.catalog import CLASSIFIERS, classifier_name, classifier_named
 from urdutc.errors import Message, SettingError
-from urdutc.experiments.protocol import Protocol
+from urdutc.experiments.evidence import Contrast, Evidence
+from urdutc.experiments.grid import distinctly_named
 from urdutc.experiments.runner import Setting
-from urdutc.experiments.significance import ALPHA, corrected_t_test, holm
+from urdutc.text.preprocessor import check_stopwords
 from urdutc.training.recipe import Recipe
 from urdutc.validation import check_choice
 
@@ -49,22 +49,19 @@ def _setting(recipe: Recipe) -> Setting:
     return Setting(recipe, " ".join(f"{name}={getattr(recipe, name)}" for name in ("stem", "stopwords", *unusual)))
 
 
-def comparisons(base: Recipe, steps: Sequence[str]) -> list[Comparison]:
+def comparisons(
+    base: Recipe, steps: Sequence[str], classifiers: Sequence[Any], stop_lists: Sequence[Any], documents: int
+) -> list[Comparison]:
     """Stemming and stopwords are crossed with each other. Any other step is changed alone."""
     for step in steps:
         check_choice("steps", step, STEPS)
-    if "vectors" in steps and "vectors" not in CLASSIFIERS[base.classifier or ""].settings:
-        raise SettingError(Message(f"{base.classifier} can't use word vectors.", "Set {classifier} to svm."))
-    contexts: dict[str, dict[str, dict[str, Any]]] = {}
-    if set(DEFAULT_STEPS) <= set(steps):
-        contexts["stemming"] = {" (stopwords removed)": {}, " (stopwords kept)": {"stopwords": "none"}}
-        contexts["stopwords"] = {" (no stemming)": {"stem": False}, " (with stemming)": {"stem": True}}
-    found = [
-        Comparison(change + where, *(_setting(replace(base, **context | side)) for side in (before, after)))
-        for step in steps
-        for change, before, after in STEPS[step]
-        for where, context in contexts.get(step, {"": {}}).items()
-    ]
+    names = distinctly_named((classifier_name("classifiers", each) for each in classifiers), CLASSIFIERS)
+    lists = distinctly_named(check_stopwords("stop_lists", each) for each in stop_lists)
+    if lists and "stopwords" not in steps:
+        raise SettingError(Message("", "{stop_lists} needs stopwords among the {steps}."))
+    base = replace(base, stopwords=lists[0]) if lists else base
+    bases = [replace(base, classifier=name).settled(documents) for name in names] or [base.settled(documents)]
+    found = [comparison for each in bases for comparison in _comparisons(each, steps, lists)]
     for comparison in found:
         if comparison.before == comparison.after:
             fact = f"The settings leave nothing to compare for {comparison.change}."
@@ -72,32 +69,39 @@ def comparisons(base: Recipe, steps: Sequence[str]) -> list[Comparison]:
     return found
 
 
+def _comparisons(base: Recipe, steps: Sequence[str], stop_lists: Sequence[str]) -> list[Comparison]:
+    if "vectors" in steps and "vectors" not in classifier_named(base.classifier).settings:
+        raise SettingError(Message(f"{base.classifier} can't use word vectors.", "Set {classifier} to svm."))
+    stemming = {"stem": base.stem or True}  # the user's own stemmer, if there is one
+    changes = STEPS | {"stemming": [("stemming", {"stem": False}, stemming)]}
+    if len(stop_lists) > 1:
+        changes["stopwords"] = [
+            (f"removing stopwords: {name}", {"stopwords": "none"}, {"stopwords": name}) for name in stop_lists
+        ]
+    contexts: dict[str, dict[str, dict[str, Any]]] = {}
+    if set(DEFAULT_STEPS) <= set(steps):
+        contexts["stemming"] = {" (stopwords removed)": {}, " (stopwords kept)": {"stopwords": "none"}}
+        contexts["stopwords"] = {" (no stemming)": {"stem": False}, " (with stemming)": stemming}
+    return [
+        Comparison(change + where, *(_setting(replace(base, **context | side)) for side in (before, after)))
+        for step in steps
+        for change, before, after in changes[step]
+        for where, context in contexts.get(step, {"": {}}).items()
+    ]
+
+
 def settings_of(found: Sequence[Comparison]) -> list[Setting]:
-    return list({side.variant: side for comparison in found for side in (comparison.before, comparison.after)}.values())
+    sides = (side for comparison in found for side in (comparison.before, comparison.after))
+    return list({(side.variant, side.recipe.classifier): side for side in sides}.values())
 
 
-def judge(found: Sequence[Comparison], results: pd.DataFrame, protocol: Protocol) -> pd.DataFrame:
-    """One row per comparison, on macro-F1. The verdict follows the p-value after Holm's correction."""
-    ratio = float(np.mean([len(split.test) / len(split.train) for split in protocol.splits]))
-    rows = []
+def judge(found: Sequence[Comparison], summary: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
+    number = {key: place for place, key in enumerate(zip(summary.variant, summary.classifier, strict=True))}
+    contrasts, vocabularies = [], []
     for comparison in found:
-        before, after = (results[results.variant == side.variant] for side in (comparison.before, comparison.after))
-        difference = corrected_t_test(after.macro_f1.to_numpy() - before.macro_f1.to_numpy(), ratio)
-        rows.append(
-            {
-                "change": comparison.change,
-                "before": before.macro_f1.mean(),
-                "after": after.macro_f1.mean(),
-                "difference": difference.mean,
-                "ci_low": difference.low,
-                "ci_high": difference.high,
-                "p_value": difference.p_value,
-                "vocabulary_before": round(before.vocabulary.mean()),
-                "vocabulary_after": round(after.vocabulary.mean()),
-            }
-        )
-    table = pd.DataFrame(rows)
-    table["p_holm"] = holm(table.p_value.tolist())
-    direction = np.where(table.difference > 0, "helps", "hurts")
-    table["verdict"] = np.where(table.p_holm < ALPHA, direction, "no measurable difference")
-    return table
+        classifier = str(comparison.before.recipe.classifier)
+        before, after = (number[side.variant, classifier] for side in (comparison.before, comparison.after))
+        contrasts.append(Contrast(comparison.change, [before], [after], classifier))
+        sizes = summary.vocabulary[[before, after]].round().astype(int)
+        vocabularies.append(dict(zip(("vocabulary_before", "vocabulary_after"), sizes, strict=True)))
+    return evidence.judge(contrasts, vocabularies)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from urdutc.documents import Document, label_key, with_usual_spellings
 from urdutc.errors import InputError, Message
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix, per_class
+from urdutc.experiments.significance import ALPHA, bootstrap
+from urdutc.files.output import data_suffix
+from urdutc.files.table_output import write_table
 from urdutc.model.decisions import choose_labels
 from urdutc.model.model import Model, gives_several_labels
 from urdutc.model.prediction import Prediction
@@ -26,6 +30,7 @@ class Evaluation:
     labels, and None unless the model or a document has several.
 
     `errors` has each document whose main label was missed, with its prediction, the most confident first.
+    `intervals` has the 95% bootstrap interval of `macro_f1` and of `accuracy`.
     """
 
     macro_f1: float
@@ -34,6 +39,7 @@ class Evaluation:
     set_micro_f1: float | None
     set_macro_f1: float | None
     calibration_error: float
+    intervals: dict[str, list[float]]
     documents: int
     left_out: int
     unlabelled: int
@@ -83,6 +89,10 @@ def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] 
         set_micro_f1=set_micro_f1,
         set_macro_f1=set_macro_f1,
         calibration_error=calibration_error(confidence[answered], (truth == predicted)[answered]),
+        intervals={
+            name: np.quantile(bootstrap(truth, [predicted], name), [ALPHA / 2, 1 - ALPHA / 2]).tolist()
+            for name in ("macro_f1", "accuracy")
+        },
         documents=len(kept),
         left_out=len(labelled) - len(kept),
         unlabelled=len(documents) - len(labelled),
@@ -95,6 +105,14 @@ def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] 
         confusion={"rows": names, "columns": [*names, DECLINED], "counts": confusion[:-1].tolist()},
         errors=[(kept[place], predictions[place]) for place in wrong[np.argsort(-confidence[wrong], kind="stable")]],
     )
+
+
+def write_errors(evaluation: Evaluation, path: Path) -> None:
+    """As CSV, unless the name ends in .tsv, .jsonl, .xlsx or .parquet."""
+    ending = data_suffix(path)[1:]
+    rows = ([d.id, d.label, p.label or p.reason, round(p.confidence, 6), d.title, d.text] for d, p in evaluation.errors)
+    format = ending if ending in ("tsv", "jsonl", "xlsx", "parquet") else "csv"
+    write_table(["id", "label", "predicted", "confidence", "title", "text"], rows, path, format)
 
 
 def _over_sets(truths: list[list[str]], predictions: list[Prediction]) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""The report's charts. They hold no text from the corpus."""
+"""The report's charts. Bands and bars are 95% intervals, and a figure's panels share one scale."""
 
 import math
 import textwrap
@@ -8,90 +8,115 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from urdutc.classifiers.catalog import SWEPT
-from urdutc.experiments.report_tables import METRIC_NAMES, best_per_classifier, best_sweep, classifier_name
+from urdutc.experiments.summary import best_per_classifier
 from urdutc.features.scorers import X_FORMS
 
+# TrueType, since publishers refuse Type 3 fonts. A name with $ in it is no formula.
+STYLE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42, "text.parse_math": False, "font.size": 9}
 _PLAIN_FORM = {x_form: plain for plain, x_form in X_FORMS.items()}
-_MARKERS = "osD^vP*Xh<>"
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # apart for the colour-blind too
+_MARKERS = "osD^vP"
+_MOST_LINES = 6
 
 
-def _panels(count: int, share_y: bool) -> tuple[Figure, list]:
-    columns = min(count, 2 if count == 4 else 3)
+def _panels(count: int, score_name: str, columns: int | None = None) -> tuple[Figure, list]:
+    columns = columns or min(count, 2 if count == 4 else 3)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(3.7 * columns + 1.4, max(3.2 * rows, 4.6)), layout="constrained")
-    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
-    for panel in panels:
+    figure = Figure(figsize=(max(3.2 * columns, 5), 2.7 * rows + 0.5), layout="constrained")
+    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=True).flat)
+    for place, panel in enumerate(panels):
         panel.grid(alpha=0.3)
         panel.spines[["top", "right"]].set_visible(False)
-    for spare in panels[count:]:
-        spare.set_visible(False)
+        panel.set(visible=place < count, ylabel="" if place % columns else f"{score_name} (%)")
     return figure, panels[:count]
 
 
-def _draw(panel: Any, settings: pd.DataFrame, metric: str, title: str) -> None:
+def _line(panel: Any, x: Any, settings: pd.DataFrame, family: int, is_dashed: bool, label: str) -> None:
+    style, colour = ("--" if is_dashed else "-") + _MARKERS[family], _COLOURS[family]
+    panel.plot(x, 100 * settings.score, style, color=colour, fillstyle="none", label=label, linewidth=1.2, markersize=4)
+    low, high = 100 * settings.ci_low, 100 * settings.ci_high
+    if len(settings) > 1:
+        panel.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
+    else:
+        panel.vlines(x, low, high, color=colour, alpha=0.5)
+
+
+def _draw(panel: Any, settings: pd.DataFrame) -> None:
     """A line per scorer. An X form is dashed, in the colour of its plain form."""
     families = list(dict.fromkeys(_PLAIN_FORM.get(scorer, scorer) for scorer in settings.scorer))
     counts = sorted(settings.features.unique(), key=lambda count: math.inf if count == "all" else count)
     for scorer, line in settings.groupby("scorer", sort=False):
         family = families.index(_PLAIN_FORM.get(str(scorer), str(scorer)))
-        scores = 100 * line.set_index("features")[metric].reindex(counts).to_numpy()
-        style = ("--" if scorer in _PLAIN_FORM else "-") + _MARKERS[family % len(_MARKERS)]
-        panel.plot(scores, style, color=f"C{family % 10}", fillstyle="none", label=scorer, linewidth=1.2)
+        _line(
+            panel,
+            range(len(counts)),
+            line.set_index("features").loc[counts],
+            family,
+            scorer in _PLAIN_FORM,
+            str(scorer),
+        )
     panel.set_xticks(range(len(counts)), list(map(str, counts)), rotation=45 if len(counts) > 7 else 0)
-    panel.set(title=title, xlabel="Features", ylabel=f"{METRIC_NAMES[metric]} (%)")
+    panel.set(title=textwrap.fill(settings.method.iloc[0], 36), xlabel="Features")
+    panel.legend(frameon=False, fontsize=8, ncols=2 if len(families) > 2 else 1)
 
 
-def curves(summary: pd.DataFrame, metric: str) -> Figure:
-    """A panel per classifier."""
-    best = best_per_classifier(summary, metric)
-    figure, panels = _panels(len(best), share_y=False)
-    for panel, (_, top) in zip(panels, best.iterrows(), strict=True):
-        _draw(panel, best_sweep(summary, top), metric, classifier_name(top))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper", title="Scorer", frameon=False)
+def _by_groups(summary: pd.DataFrame, groups: list[list[str]], score_name: str) -> Figure:
+    """A panel for each classifier, at its best values, and each group of scorers."""
+    methods = best_per_classifier(summary).method
+    figure, panels = _panels(len(methods) * len(groups), score_name, len(groups) if 1 < len(groups) <= 4 else None)
+    for panel, (method, group) in zip(panels, [(m, group) for m in methods for group in groups], strict=True):
+        _draw(panel, summary[(summary.method == method) & summary.scorer.isin(group)])
     return figure
 
 
-def pairs(summary: pd.DataFrame, metric: str) -> Figure | None:
-    """As in Yang et al.: each scorer beside its X form, on a scale fine enough to tell them apart."""
-    present = [pair for pair in X_FORMS.items() if set(pair) <= set(summary.scorer)]
-    wanted = [(top, pair) for _, top in best_per_classifier(summary, metric).iterrows() for pair in present]
-    if not wanted:
-        return None
-    figure, panels = _panels(len(wanted), share_y=False)
-    for panel, (top, pair) in zip(panels, wanted, strict=True):
-        settings = best_sweep(summary, top)
-        _draw(panel, settings[settings.scorer.isin(pair)], metric, classifier_name(top))
-        panel.legend(frameon=False)
-    return figure
+def curves(summary: pd.DataFrame, score_name: str) -> Figure:
+    families: dict[str, list[str]] = {}
+    for scorer in summary.scorer.unique():
+        families.setdefault(_PLAIN_FORM.get(scorer, scorer), []).append(scorer)
+    groups: list[list[str]] = [[]]
+    for family in families.values():
+        if len(groups[-1]) + len(family) > _MOST_LINES:
+            groups.append([])
+        groups[-1] += family
+    return _by_groups(summary, groups, score_name)
 
 
-def sweeps(summary: pd.DataFrame, metric: str) -> Figure | None:
+def pairs(summary: pd.DataFrame, score_name: str) -> Figure | None:
+    """As in Yang et al.: each scorer beside its X form."""
+    present = [list(pair) for pair in X_FORMS.items() if set(pair) <= set(summary.scorer)]
+    return _by_groups(summary, present, score_name) if present else None
+
+
+def sweeps(summary: pd.DataFrame, score_name: str) -> Figure | None:
     """Each swept setting, with all else held at the classifier's best."""
-    lines = []
-    for _, top in best_per_classifier(summary, metric).iterrows():
-        for name in SWEPT:
-            held = ["classifier", "scorer", "features", *(other for other in SWEPT if other != name)]
+    lines, swept = [], (*SWEPT, "cost")
+    for _, top in best_per_classifier(summary).iterrows():
+        for name in swept:
+            held = ["classifier", "scorer", "features", "weighting", *(other for other in swept if other != name)]
             if len(line := summary[(summary[held] == top[held]).all(axis=1)]) > 1:
                 lines.append((top, name, line.sort_values(name, key=lambda values: values.astype(float))))
     if not lines:
         return None
-    figure, panels = _panels(len(lines), share_y=True)
+    figure, panels = _panels(len(lines), score_name)
     for panel, (top, name, line) in zip(panels, lines, strict=True):
-        panel.plot(line[name].astype(int) if name == "neighbours" else line[name], 100 * line[metric], marker="o")
-        title = f"{top.classifier}, {top.scorer}, {top.features} features"
-        panel.set(
-            title=title, xlabel=name + " (0 is 1 / features)" * (name == "gamma"), ylabel=f"{METRIC_NAMES[metric]} (%)"
-        )
+        _line(panel, line[name].astype(int) if name == "neighbours" else line[name].tolist(), line, 0, False, "")
+        label = "gamma (0 is 1 / features)" if name == "gamma" else name
+        panel.set(title=f"{top.classifier}, {top.scorer}, {top.features} features", xlabel=label)
     return figure
 
 
-def differences(verdicts: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(8, 1.2 + 0.55 * len(verdicts)), layout="constrained")
-    panel = figure.subplots()
-    names = [textwrap.fill(change, 42) for change in verdicts.change]
-    reach = 100 * (verdicts.ci_high - verdicts.difference)
-    panel.errorbar(100 * verdicts.difference, names, xerr=reach, fmt="o", capsize=4)
+def differences(verdicts: pd.DataFrame, score_name: str) -> Figure:
+    figure = Figure(figsize=(7.5, 1 + 0.38 * len(verdicts)), layout="constrained")
+    panel, places = figure.subplots(), range(len(verdicts))
+    is_mixed = verdicts.classifier.nunique() > 1
+    names = [
+        f"{row.classifier}: {row.change}" if is_mixed and row.classifier else row.change
+        for row in verdicts.itertuples()
+    ]
+    panel.hlines(places, 100 * verdicts.ci_low, 100 * verdicts.ci_high, color=_COLOURS[0])
+    panel.plot(100 * verdicts.difference, places, "o", color=_COLOURS[0])
+    panel.set_yticks(places, [textwrap.fill(name, 48) for name in names])
     panel.axvline(0, color="grey", linewidth=1)
-    panel.set(xlabel="Change in macro-F1 (points), with 95% interval", ylim=(len(names) - 0.5, -0.5))
+    panel.set(xlabel=f"{score_name}: change in points, with 95% interval", ylim=(len(names) - 0.5, -0.5))
     panel.spines[["top", "right"]].set_visible(False)
     return figure

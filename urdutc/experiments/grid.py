@@ -1,45 +1,82 @@
 """The grid of a benchmark, and the papers' own."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
-from urdutc.classifiers.catalog import CLASSIFIERS
+import pandas as pd
+
+from urdutc.classifiers.catalog import CLASSIFIERS, classifier_name, classifier_named
 from urdutc.errors import Message, SettingError
-from urdutc.features.scorers import SCORERS, X_FORMS
+from urdutc.experiments.evidence import Contrast
+from urdutc.experiments.runner import Setting
+from urdutc.features.scorers import SCORERS, X_FORMS, scorer_name
+from urdutc.plugins import Plugin
 from urdutc.training.recipe import Recipe
-from urdutc.validation import check_choice
+
+
+def distinctly_named(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Two of the user's objects may have one name, or a built-in one's."""
+    found: list[str] = []
+    for name in names:
+        if isinstance(name, Plugin):
+            numbered = (f"{name} #{number}" if number > 1 else name for number in range(1, len(found) + 3))
+            name = Plugin(next(n for n in numbered if n not in [*found, *taken]), name.target)
+        found.append(name)
+    return found
 
 
 @dataclass(frozen=True)
 class Grid:
-    scorers: tuple[str, ...] = ("ig", "chi")
-    classifiers: tuple[str, ...] = ("svm", "nb")
+    scorers: tuple[Any, ...] = ("ig", "chi")
+    classifiers: tuple[Any, ...] = ("svm", "nb")
     features: tuple[int | str, ...] = (100, 500, 2000, 5000)
     weighting: str | None = None
     metric: str = "macro_f1"
     sweeps: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # a recipe field: its values
 
-    def recipes(self, base: Recipe) -> list[Recipe]:
-        for classifier in self.classifiers:
-            check_choice("classifiers", classifier, CLASSIFIERS)
-        for scorer in self.scorers:
-            check_choice("scorers", scorer, SCORERS)
-        for name in self.sweeps:
-            takers = [classifier for classifier, entry in CLASSIFIERS.items() if name in entry.settings]
-            if not set(takers) & set(self.classifiers):
-                advice = f"{{{name}}} applies to {' and '.join(takers)}. Add one to {{classifiers}}."
-                raise SettingError(Message("", advice))
-        base = replace(base, weighting=base.weighting or self.weighting)
-        recipes = []
-        for scorer, features, classifier in product(self.scorers, self.features, self.classifiers):
-            swept = [name for name in CLASSIFIERS[classifier].settings if name in self.sweeps]
-            for values in product(*(self.sweeps[name] for name in swept)):
-                settings = dict(zip(swept, values, strict=True))
-                recipes.append(
-                    replace(base, scorer=scorer, features=features, classifier=classifier, **settings).settled(0)
+    def settings(self, base: Recipe, tune: bool = False) -> list[Setting]:
+        """With `tune`, a classifier's swept values are rivals within one setting."""
+        scorers = distinctly_named((scorer_name("scorers", scorer) for scorer in self.scorers), SCORERS)
+        classifiers = distinctly_named((classifier_name("classifiers", each) for each in self.classifiers), CLASSIFIERS)
+        for name in self.sweeps.keys() - {"weighting"}:
+            if not any(name in classifier_named(classifier).settings for classifier in classifiers):
+                takers = [classifier for classifier, entry in CLASSIFIERS.items() if name in entry.settings]
+                raise SettingError(
+                    Message("", f"{{{name}}} applies to {' and '.join(takers)}. Add one to {{classifiers}}.")
                 )
-        return recipes
+        if tune and not any(len(values) > 1 for values in self.sweeps.values()):
+            raise SettingError(Message("", "{tune} needs values to choose among, such as several for {cost}."))
+        base = replace(base, weighting=base.weighting or self.weighting)
+        settings: list[Setting] = []
+        for scorer, features, classifier in product(scorers, self.features, classifiers):
+            swept = [name for name in ("weighting", *classifier_named(classifier).settings) if name in self.sweeps]
+            recipes: list[Recipe] = []
+            for values in product(*(self.sweeps[name] for name in swept)):
+                own = dict(zip(swept, values, strict=True))
+                recipe = replace(base, scorer=scorer, features=features, classifier=classifier, **own).settled(0)
+                recipes += [] if recipe in recipes else [recipe]
+            settings += [Setting(recipes[0], rivals=tuple(recipes[1:]))] if tune else map(Setting, recipes)
+        return settings
+
+
+def contrasts(summary: pd.DataFrame, own_settings: int) -> list[Contrast]:
+    """For each classifier, over all the feature counts: each X form against its plain form, and each of the user's
+    scorers against the first built-in one. Predictions from elsewhere are set against the best setting.
+    """
+    own, found = summary[:own_settings], []
+    scorers = list(own.scorer.unique())
+    baseline = next((scorer for scorer in scorers if scorer in SCORERS), scorers[0])
+    pairs = [pair for pair in X_FORMS.items() if set(pair) <= set(scorers)]
+    pairs += [(baseline, scorer) for scorer in scorers if scorer not in SCORERS and scorer != baseline]
+    for method, rows in own.groupby("method", sort=False):
+        sides = rows.groupby("scorer").groups
+        found += [Contrast(f"{new} for {old}", list(sides[old]), list(sides[new]), str(method)) for old, new in pairs]
+    best = own.score.idxmax()
+    return found + [
+        Contrast(f"{summary.setting[n]} for {own.setting[best]}", [best], [n]) for n in summary.index[own_settings:]
+    ]
 
 
 def _one_cell(preset: str) -> Grid:

@@ -1,8 +1,37 @@
 """Finished cells, appended as they come, so that an interrupted run can go on."""
 
+import hashlib
 import json
+from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+from urdutc.bundled import bundled
+from urdutc.plugins import Plugin, fingerprint
+from urdutc.training.recipe import Recipe
+from urdutc.version import __version__
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:24]
+
+
+def versions() -> dict[str, str]:
+    return {"urdutc": __version__} | {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
+
+
+def code_digest() -> str:
+    """Of urdutc's own code and data, and the versions of the libraries that compute."""
+    files = [*sorted(Path(__file__).parent.parent.rglob("*.py")), *sorted(bundled("resources").glob("*.*"))]
+    return digest(versions(), [hashlib.sha256(path.read_bytes()).hexdigest() for path in files])
+
+
+def recipe_digest(recipe: Recipe, known: dict[int, str]) -> str:
+    """`known` remembers the plug-ins' fingerprints, which take a while."""
+    plugins = [value for value in (recipe.scorer, recipe.classifier, recipe.stem) if isinstance(value, Plugin)]
+    known.update({id(plugin): fingerprint(plugin) for plugin in plugins if id(plugin) not in known})
+    return digest(asdict(recipe), [known[id(plugin)] for plugin in plugins])
 
 
 class Journal:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -21,12 +22,16 @@ class Protocol:
     sources: list[str] | None = None
     unlabelled: Sequence[str] = ()  # for self-training, in every fold
 
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array([document.label for document in self.documents])
+
     def tested(self) -> list[Document]:
         return [self.documents[place] for place in np.unique(np.concatenate([split.test for split in self.splits]))]
 
     def missing_classes(self, split: Split) -> dict[str, list[str]]:
         """The classes that the split's "training" and "test" parts lack."""
-        labels = np.array([document.label for document in self.documents])
+        labels = self._labels
         parts = {"training": split.train, "test": split.test}
         return {
             part: lacking for part, rows in parts.items() if (lacking := np.setdiff1d(labels, labels[rows]).tolist())
@@ -34,9 +39,11 @@ class Protocol:
 
     def warnings(self) -> list[str]:
         """Only a fixed test set can share a text with its training part: other splits keep copies together."""
-        texts = np.array(first_copies(self.documents))
-        seen = {row for split in self.splits for row in split.test[np.isin(texts[split.test], texts[split.train])]}
-        leaks = [f"{len(seen):,} test document(s) are also in their training part. Check the corpus."] if seen else []
+        leaks = []
+        if len(self.splits) == 1:
+            texts, [split] = np.array(first_copies(self.documents)), self.splits
+            if seen := np.isin(texts[split.test], texts[split.train]).sum():
+                leaks = [f"{seen:,} test document(s) are also in their training part. Check the corpus."]
         return leaks + [
             f"Fold {split.name}: the {part} part has no {', '.join(labels)}."
             for split in self.splits

@@ -3,115 +3,132 @@
 import base64
 import io
 import json
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
 
 from urdutc.atomic import replacing, write_text
 from urdutc.experiments import figures
 from urdutc.experiments import report_tables as tables
-from urdutc.experiments.report_tables import Table
-from urdutc.experiments.runner import Results
+from urdutc.experiments.abbreviations import spelled_out
+from urdutc.experiments.findings import Experiment, Findings, leading_tables
+from urdutc.experiments.runner import Setting
+from urdutc.experiments.summary import best_per_classifier
 from urdutc.experiments.top_terms import top_terms
+from urdutc.experiments.typesetting import LATEX_OPENING, Table
+from urdutc.files.guards import for_csv
 from urdutc.pages import render
-from urdutc.training.recipe import Recipe
 
+CSV_FILES = ("results", "summary", "comparisons", "folds", "predictions", "per_class")
 _FIGURES = ("curves", "pairs", "sweeps", "differences")
 _FIGURE_FORMATS = ("png", "svg", "pdf")
 _TOP_TERMS = 15
+Drawings = dict[str, Callable[[str], Figure | None]]
 
 
-def write_benchmark(
-    folder: Path, results: Results, summary: pd.DataFrame, record: dict[str, Any], base: Recipe, metric: str
-) -> None:
-    best = tables.best_per_classifier(summary, metric)
-    dataset = results.datasets[""]
-    lead = tables.best_table(summary, metric)
+def write_benchmark(folder: Path, experiment: Experiment, findings: Findings, settings: list[Setting]) -> None:
+    own, evidence = findings.summary[: len(settings)], findings.evidence
     sections = {
-        "Scores by scorer": [tables.grid_table(summary, row, metric) for _, row in best.iterrows()],
-        "Confusion matrices, summed over the folds": [
-            tables.confusion_table(r, dataset.labels) for _, r in best.iterrows()
-        ],
-        "Top terms, over the whole corpus": [
-            tables.terms_table(scorer, top_terms(dataset, replace(base, scorer=scorer), _TOP_TERMS))
-            for scorer in summary.scorer.unique()
-        ],
+        "Scores by scorer": [tables.grid_table(own, method, evidence) for method in best_per_classifier(own).method],
+        **_by_class(findings, best_per_classifier(findings.summary)),
+        **_top_terms(findings, {setting.recipe.scorer: setting for setting in settings}),
     }
-    drawn = {draw.__name__: draw(summary, metric) for draw in (figures.curves, figures.pairs, figures.sweeps)}
-    remark = (
-        "Scores are means over the folds, in percent, and SD is the standard deviation of macro-F1. The best of "
-        "many settings is chosen on the same folds that score it, so its score is a little optimistic."
-    )
-    _write(folder, "Benchmark", results, summary, record, lead, remark, sections, drawn)
-    (folder / "comparisons.csv").unlink(missing_ok=True)
+    drawings: Drawings = {draw.__name__: partial(draw, own) for draw in (figures.curves, figures.pairs, figures.sweeps)}
+    _write(folder, "Benchmark", experiment, findings, sections, drawings)
 
 
-def write_ablation(
-    folder: Path, results: Results, summary: pd.DataFrame, record: dict[str, Any], base: Recipe, verdicts: pd.DataFrame
-) -> None:
-    dataset = next(iter(results.datasets.values()))
-    lead = tables.verdict_table(verdicts)
+def write_ablation(folder: Path, experiment: Experiment, findings: Findings, settings: list[Setting]) -> None:
     sections = {
-        "Scores by variant": [tables.settings_table("Means over the folds", summary)],
-        "Confusion matrices, summed over the folds": [
-            tables.confusion_table(r, dataset.labels) for _, r in summary.iterrows()
-        ],
-        "Top terms, over the whole corpus": [
-            replace(tables.terms_table(base.scorer, top_terms(data, base, _TOP_TERMS)), title=f"Top terms: {variant}")
-            for variant, data in results.datasets.items()
-        ],
+        "Scores by variant": [tables.settings_table("Every variant", findings.summary, findings.evidence)],
+        **_by_class(findings, findings.summary),
+        **_top_terms(findings, {f"{setting.recipe.scorer}: {setting.variant}": setting for setting in settings}),
     }
-    remark = (
-        "Differences are paired by fold. Intervals and p-values come from Nadeau and Bengio's corrected t-test. "
-        "The p-values, and so the verdicts, are then corrected for the number of comparisons by Holm's method; "
-        "the intervals are not."
-    )
-    _write(
-        folder,
-        "Ablation",
-        results,
-        summary,
-        record,
-        lead,
-        remark,
-        sections,
-        {"differences": figures.differences(verdicts)},
-    )
-    write_text(folder / "comparisons.csv", verdicts.to_csv(index=False, lineterminator="\n"))
+    _write(folder, "Ablation", experiment, findings, sections, {})
+
+
+def _by_class(findings: Findings, rows: pd.DataFrame) -> dict[str, list[Table]]:
+    confusions, labels = findings.evidence.confusions, findings.results.labels
+    return {
+        "By class, over all the folds": [
+            tables.class_table(name, confusions[n], labels) for n, name in rows.setting.items()
+        ]
+    }
+
+
+def _top_terms(findings: Findings, settings: dict[str, Setting]) -> dict[str, list[Table]]:
+    splits = findings.protocol.splits
+    documents = splits[0].train if len(splits) == 1 else None
+    found = [
+        tables.terms_table(
+            name, top_terms(findings.results.datasets[setting.variant], setting.recipe, _TOP_TERMS, documents)
+        )
+        for name, setting in settings.items()
+    ]
+    return {f"Top terms, over the {'whole corpus' if documents is None else 'training documents'}": found}
 
 
 def _write(
     folder: Path,
     title: str,
-    results: Results,
-    summary: pd.DataFrame,
-    record: dict[str, Any],
-    lead: Table,
-    remark: str,
+    experiment: Experiment,
+    findings: Findings,
     sections: dict[str, list[Table]],
-    drawn: dict[str, Figure | None],
+    drawings: Drawings,
 ) -> None:
-    for name, frame in (("results", results.table), ("summary", summary)):
-        write_text(folder / f"{name}.csv", frame.drop(columns="confusion").to_csv(index=False, lineterminator="\n"))
-    write_text(folder / "settings.json", json.dumps(record, ensure_ascii=False, indent=2) + "\n")
-    everything = [lead, *(table for section in sections.values() for table in section)]
+    for name in CSV_FILES:
+        _write_csv(folder / f"{name}.csv", getattr(experiment, name))
+    write_text(folder / "settings.json", json.dumps(findings.record, ensure_ascii=False, indent=2) + "\n")
+    leading = leading_tables(experiment)
+    everything = [*leading, *(table for section in sections.values() for table in section)]
     write_text(folder / "tables.md", "\n".join(table.markdown() for table in everything))
-    write_text(folder / "tables.tex", "\n".join(table.latex() for table in everything))
-    images = {}
-    for name in _FIGURES:
-        for kind in _FIGURE_FORMATS:
-            path = folder / f"{name}.{kind}"
-            if (figure := drawn.get(name)) is None:
-                path.unlink(missing_ok=True)  # from an earlier run with other settings
-                continue
-            buffer = io.BytesIO()
-            figure.savefig(buffer, format=kind, dpi=150)
-            with replacing(path) as temporary:
-                temporary.write_bytes(buffer.getvalue())
-            if kind == "svg":
-                images[name] = base64.b64encode(buffer.getvalue()).decode()
-    page = render("report.html", title=title, record=record, lead=lead, remark=remark, sections=sections, images=images)
+    latex = (table.latex(f"{title.lower()}-{number}") for number, table in enumerate(everything, 1))
+    write_text(folder / "tables.tex", "\n".join([LATEX_OPENING, *latex]))
+    if experiment.comparisons is not None:
+        drawings = drawings | {"differences": partial(figures.differences, experiment.comparisons)}
+    with matplotlib.rc_context(figures.STYLE):
+        name_of_score = tables.score_name(findings.evidence)
+        images = {
+            name: _save(folder, name, drawings[name](name_of_score) if name in drawings else None) for name in _FIGURES
+        }
+    words = spelled_out(findings.summary[["scorer", "classifier", "weighting"]].to_numpy().ravel("F"))
+    page = render(
+        "report.html",
+        title=title,
+        record=findings.record,
+        leading=leading,
+        sections=sections,
+        images=images,
+        words=words,
+    )
     write_text(folder / "report.html", page)
+
+
+def _write_csv(path: Path, frame: pd.DataFrame | None) -> None:
+    if frame is None:
+        path.unlink(missing_ok=True)  # from an earlier run with other settings
+        return
+    guarded = frame.copy()
+    for name in frame.select_dtypes(exclude=["number", "bool"]):
+        if changes := {value: for_csv(value) for value in frame[name].unique() if for_csv(value) is not value}:
+            guarded[name] = frame[name].astype(object).map(lambda value, changes=changes: changes.get(value, value))
+    write_text(path, guarded.rename(columns=for_csv).to_csv(index=False, lineterminator="\n"))
+
+
+def _save(folder: Path, name: str, figure: Figure | None) -> str | None:
+    """Gives its SVG, in Base64."""
+    image = None
+    for kind in _FIGURE_FORMATS:
+        path, buffer = folder / f"{name}.{kind}", io.BytesIO()
+        if figure is None:
+            path.unlink(missing_ok=True)
+            continue
+        figure.savefig(buffer, format=kind, dpi=150)
+        figure.set_layout_engine("none")  # laid out once
+        with replacing(path) as temporary:
+            temporary.write_bytes(buffer.getvalue())
+        image = base64.b64encode(buffer.getvalue()).decode() if kind == "svg" else image
+    return image

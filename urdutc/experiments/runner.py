@@ -1,12 +1,9 @@
 """Runs recipes over folds: tokenize once, rank once per fold and scorer, share vectors and kernels."""
 
-import hashlib
-import json
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from importlib.metadata import version
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,73 +12,102 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from urdutc.classifiers.catalog import CLASSIFIERS, SWEPT
+from urdutc.classifiers.catalog import SWEPT, classifier_named
 from urdutc.documents import corpus_hash
-from urdutc.experiments.journal import Journal
+from urdutc.experiments.journal import Journal, code_digest, digest, recipe_digest
 from urdutc.experiments.metrics import averages, confusion_matrix, weighted_auc
 from urdutc.experiments.protocol import Protocol
+from urdutc.features.arrays import Integers
 from urdutc.parallel import ordered_map
 from urdutc.training.dataset import Dataset
-from urdutc.training.folds import Split
-from urdutc.training.recipe import Recipe, recorded
+from urdutc.training.folds import Split, groups_of, stratified_splits
+from urdutc.training.recipe import Recipe
 from urdutc.training.training_part import TrainingPart
-from urdutc.version import __version__
 
 Progress = Callable[[int, int], None]
+TUNABLE = ("weighting", *SWEPT, "cost")
 _NEVER = np.finfo(float).min  # the score of a class that the training part lacks
+_INNER_FOLDS = 3
 
 
 @dataclass(frozen=True)
 class Setting:
-    """Recipes of one `variant` must agree in all that `Dataset.build` reads, but for `vectors`."""
+    """Recipes of one `variant` must agree in all that `Dataset.build` reads, but for `vectors`.
+
+    With `rivals`, each fold takes whichever of them and `recipe` does best within its training part.
+    """
 
     recipe: Recipe
     variant: str = ""
+    rivals: tuple[Recipe, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Job:
     variant: str
     split: Split
-    cells: list[tuple[str, Recipe]]  # of one scorer, by key
+    cells: list[tuple[str, Setting]]  # of one scorer, by key
+    groups: Integers | None  # of the documents, where there are rivals to choose among
 
 
 @dataclass(frozen=True)
 class Results:
-    table: pd.DataFrame  # one row per setting and fold
+    table: pd.DataFrame  # a row for each setting and fold, setting after setting
+    labels: list[str]
+    truth: Integers  # of the tested documents, fold after fold
+    predictions: list[Integers]  # the same, for each setting
     datasets: dict[str, Dataset]
     reused: int
 
 
-def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
-    dataset, split = datasets[job.variant], job.split
-    part = TrainingPart(dataset, split.train, job.cells[0][1])
+def _measure(dataset: Dataset, split: Split, recipes: Sequence[Recipe]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each recipe's place, and its figures."""
+    part = TrainingPart(dataset, split.train, recipes[0])
     truth, width = dataset.classes[split.test], len(dataset.labels)
 
-    def space_of(cell: tuple[str, Recipe]) -> tuple[str, str, bool]:
-        return str(cell[1].features), str(cell[1].weighting), cell[1].vectors
+    def space_of(place: int) -> tuple[str, str, bool]:
+        return str(recipes[place].features), str(recipes[place].weighting), recipes[place].vectors
 
+    for _, group in groupby(sorted(range(len(recipes)), key=space_of), space_of):
+        places = list(group)
+        space = part.feature_space(recipes[places[0]])
+        vectors = part.fold_vectors(space, recipes[places[0]], split.test)
+        for place in places:
+            started = time.perf_counter()
+            predicted, seen = classifier_named(recipes[place].classifier).run(vectors.under(recipes[place]))
+            seconds = time.perf_counter() - started
+            scores = np.full((len(truth), width), _NEVER)
+            scores[:, part.classes] = seen
+            figures = averages(confusion_matrix(truth, part.classes[predicted], width))
+            timed = {"auc": weighted_auc(truth, scores), "seconds": round(seconds, 4)}
+            sizes = {"selected": len(space.columns), "vocabulary": part.table.vocabulary_size}
+            yield place, {**figures, **timed, **sizes, "predicted": part.classes[predicted].tolist()}
+
+
+def _choose(dataset: Dataset, job: _Job) -> list[Recipe]:
+    """For each cell, the recipe with the best macro-F1 in a cross-validation of the training part alone."""
+    choices = [[setting.recipe, *setting.rivals] for _, setting in job.cells]
+    flat = [recipe for recipes in choices if len(recipes) > 1 for recipe in recipes]
+    merits, train = np.zeros(len(flat)), job.split.train
+    if flat and job.groups is not None:
+        groups = np.unique(job.groups[train], return_inverse=True)[1]
+        for inner in stratified_splits(dataset.classes[train], groups, _INNER_FOLDS, flat[0].seed):
+            if len(np.unique(dataset.classes[train[inner.train]])) > 1:
+                for place, figures in _measure(dataset, Split("", train[inner.train], train[inner.test]), flat):
+                    merits[place] += figures["macro_f1"]
+    merit_of = dict(zip(map(id, flat), merits, strict=True))
+    return [max(recipes, key=lambda recipe: merit_of.get(id(recipe), 0)) for recipes in choices]
+
+
+def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
     finished = []
     with threadpool_limits(1):  # the cores go to folds, and sums don't depend on the machine's threads
-        for _, group in groupby(sorted(job.cells, key=space_of), space_of):
-            cells = list(group)
-            space = part.feature_space(cells[0][1])
-            vectors = part.fold_vectors(space, cells[0][1], split.test)
-            for key, recipe in cells:
-                started = time.perf_counter()
-                predicted, seen = CLASSIFIERS[recipe.classifier or ""].run(vectors.under(recipe))
-                seconds = time.perf_counter() - started
-                scores = np.full((len(truth), width), _NEVER)
-                scores[:, part.classes] = seen
-                confusion = confusion_matrix(truth, part.classes[predicted], width)
-                measures = averages(confusion) | {"auc": weighted_auc(truth, scores), "seconds": round(seconds, 4)}
-                sizes = {"selected": len(space.columns), "vocabulary": part.table.vocabulary_size}
-                finished.append({"key": key, **measures, **sizes, "confusion": confusion.tolist()})
+        recipes = _choose(datasets[job.variant], job)
+        for place, figures in _measure(datasets[job.variant], job.split, recipes):
+            key, setting = job.cells[place]
+            chosen = " ".join(f"{name}={getattr(recipes[place], name)}" for name in _tuned(setting))
+            finished.append({"key": key, **figures, "chosen": chosen})
     return finished
-
-
-def _digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def run_settings(
@@ -92,60 +118,88 @@ def run_settings(
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Results:
-    """Cells that the folder's journal holds for this very corpus, split and recipe aren't run again."""
+    """Cells that the folder's journal holds for this very corpus, split, recipe and code aren't run again."""
     # A dataset that was built for word vectors serves the classifiers that take none too.
     variants = {setting.variant: setting.recipe for setting in sorted(settings, key=lambda s: s.recipe.vectors)}
     datasets = {
         name: Dataset.build(protocol.documents, recipe, protocol.sources, unlabelled=protocol.unlabelled)
         for name, recipe in variants.items()
     }
-    corpus = _digest(__version__, corpus_hash(protocol.documents), protocol.sources, protocol.unlabelled)
-    word_lists = {name: _digest(dataset.preprocessor.__getstate__()) for name, dataset in datasets.items()}
     journal = Journal(folder / "cells.jsonl" if folder else None)
+    keys = _cell_keys(protocol, settings, datasets) if folder else _numbered(len(settings), len(protocol.splits))
+    groups = groups_of(protocol.documents) if any(setting.rivals for setting in settings) else None
 
-    rows, pending = [], []
-    for split in protocol.splits:
-        fold = _digest(corpus, split.train.tolist(), split.test.tolist())
-        missing = "; ".join(f"{part}: {', '.join(labels)}" for part, labels in protocol.missing_classes(split).items())
+    pending = []
+    for fold, split in enumerate(protocol.splits):
         waiting = defaultdict(list)
-        for number, setting in enumerate(settings):
-            key = _digest(fold, word_lists[setting.variant], asdict(setting.recipe))
-            rows.append((number, key, _describe(setting) | {"fold": split.name}, missing))
-            if key not in journal.cells:
-                waiting[setting.variant, setting.recipe.scorer].append((key, setting.recipe))
-        pending += [_Job(variant, split, cells) for (variant, _), cells in waiting.items()]
+        for setting, by_fold in zip(settings, keys, strict=True):
+            if by_fold[fold] not in journal.cells:
+                waiting[setting.variant, setting.recipe.scorer].append((by_fold[fold], setting))
+        pending += [_Job(variant, split, cells, groups) for (variant, _), cells in waiting.items()]
 
-    done = reused = len(rows) - sum(len(job.cells) for job in pending)
-    progress(done, len(rows))
+    total = len(settings) * len(protocol.splits)
+    done = reused = total - sum(len(job.cells) for job in pending)
+    progress(done, total)
     for cells in ordered_map(_run_job, datasets, pending, jobs if len(pending) > 1 else 1, scheduler):
         journal.add(cells)
         done += len(cells)
-        progress(done, len(rows))
-    rows.sort(key=lambda row: row[0])
-    table = pd.DataFrame([about | journal.cells[key] | {"missing_classes": missing} for _, key, about, missing in rows])
-    return Results(table.drop(columns="key").astype({"auc": float}), datasets, reused)
+        progress(done, total)
+    dataset = next(iter(datasets.values()))
+    cells_by_setting = [[journal.cells[key] for key in by_fold] for by_fold in keys]
+    return Results(
+        fold_table(protocol, list(map(_describe, settings)), cells_by_setting),
+        dataset.labels,
+        np.concatenate([dataset.classes[split.test] for split in protocol.splits]),
+        [np.concatenate([cell["predicted"] for cell in cells]) for cells in cells_by_setting],
+        datasets,
+        reused,
+    )
+
+
+def _numbered(settings: int, folds: int) -> list[list[str]]:
+    return [[f"{setting} {fold}" for fold in range(folds)] for setting in range(settings)]
+
+
+def _cell_keys(protocol: Protocol, settings: Sequence[Setting], datasets: dict[str, Dataset]) -> list[list[str]]:
+    """By setting and fold: a digest of all that the cell depends on."""
+    corpus = digest(code_digest(), corpus_hash(protocol.documents), protocol.sources, protocol.unlabelled)
+    groups = [document.meta.get("group") for document in protocol.documents]
+    folds = [digest(corpus, groups, split.train.tolist(), split.test.tolist()) for split in protocol.splits]
+    word_lists = {name: digest(dataset.preprocessor.__getstate__()) for name, dataset in datasets.items()}
+    known: dict[int, str] = {}
+    recipes = [[recipe_digest(recipe, known) for recipe in (setting.recipe, *setting.rivals)] for setting in settings]
+    return [
+        [digest(fold, word_lists[s.variant], own) for fold in folds] for s, own in zip(settings, recipes, strict=True)
+    ]
+
+
+def fold_table(protocol: Protocol, described: list[dict[str, Any]], cells: list[list[dict[str, Any]]]) -> pd.DataFrame:
+    missing = [
+        "; ".join(f"{part}: {', '.join(labels)}" for part, labels in protocol.missing_classes(split).items())
+        for split in protocol.splits
+    ]
+    rows = [
+        about | {"fold": split.name} | cell | {"missing_classes": lacking}
+        for about, by_fold in zip(described, cells, strict=True)
+        for split, cell, lacking in zip(protocol.splits, by_fold, missing, strict=True)
+    ]
+    table = pd.DataFrame(rows).drop(columns=["key", "predicted"], errors="ignore").astype({"auc": float})
+    return table[[*table.columns.drop(["cost", "chosen"]), "cost", "chosen"]]  # the newer columns come last
+
+
+def _tuned(setting: Setting) -> list[str]:
+    return [name for name in TUNABLE if any(getattr(r, name) != getattr(setting.recipe, name) for r in setting.rivals)]
 
 
 def _describe(setting: Setting) -> dict[str, Any]:
     recipe = setting.recipe
-    own = CLASSIFIERS[recipe.classifier or ""].settings
+    own = classifier_named(recipe.classifier).settings
     return {
         **({"variant": setting.variant} if setting.variant else {}),
-        **{name: getattr(recipe, name) for name in ("scorer", "classifier", "features", "weighting")},
-        **{name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in SWEPT},
-    }
-
-
-def run_record(command: str, protocol: Protocol, base: Recipe, idle: set[str]) -> dict[str, Any]:
-    """What it takes to repeat the run."""
-    versions = {"urdutc": __version__} | {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
-    return {
-        "command": command,
-        "documents": len(protocol.documents),
-        "corpus_sha256": corpus_hash(protocol.documents),
-        "protocol": protocol.description,
-        "seed": base.seed,
-        "recipe": recorded(base, idle),
-        "versions": versions,
-        "warnings": protocol.warnings(),
+        "scorer": str(recipe.scorer),
+        "classifier": str(recipe.classifier),
+        "features": recipe.features,
+        "weighting": recipe.weighting,
+        **{name: f"{getattr(recipe, name) or 0:g}" if name in own else "" for name in (*SWEPT, "cost")},
+        **dict.fromkeys(_tuned(setting), "tuned"),
     }

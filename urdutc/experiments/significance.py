@@ -1,4 +1,4 @@
-"""Paired comparisons on shared folds."""
+"""Intervals and paired tests, over folds or over documents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from urdutc.features.arrays import Floats
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.count_table import divide
 
 ALPHA = 0.05
+RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,50 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
     return Difference(mean, mean - reach, mean + reach, float(2 * stats.t.sf(abs(mean) / error, count - 1)))
 
 
+def bootstrap(truth: Integers, predictions: Sequence[Integers], metric: str) -> Floats:
+    """(resamples, predictions): each one's score on the same resamples of the documents.
+
+    Documents with the same labels throughout are interchangeable, so only the sizes of those kinds are drawn.
+    """
+    kinds, sizes = np.unique(np.column_stack([truth, *predictions]), axis=0, return_counts=True)
+    draws = np.random.RandomState(0).multinomial(len(truth), sizes / len(truth), RESAMPLES).astype(np.float64)
+    identity = np.eye(kinds.max() + 1)
+    true = identity[kinds[:, 0]]
+    support, scores = draws @ true, []
+    for predicted in (identity[column] for column in kinds.T[1:]):
+        right = draws @ (true * predicted)
+        f1 = divide(2 * right, support + draws @ predicted)
+        scores.append(
+            f1.sum(axis=1) / (support > 0).sum(axis=1) if metric == "macro_f1" else right.sum(axis=1) / len(truth)
+        )
+    return np.column_stack(scores)
+
+
+def from_resamples(observed: float, resampled: Floats) -> Difference:
+    """A percentile interval, and the two-sided p-value that agrees with it."""
+    low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
+    rarer_side = min(np.sum(resampled <= 1e-12), np.sum(resampled >= -1e-12))
+    return Difference(observed, low, high, min(2 * float(rarer_side + 1) / (len(resampled) + 1), 1.0))
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The exact test's p-value, from the numbers of documents that only one of the two got right."""
+    return min(2 * float(stats.binom.cdf(min(only_first, only_second), only_first + only_second, 0.5)), 1.0)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's step-down correction for multiple comparisons."""
     order = np.argsort(p_values, kind="stable")
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1).tolist()
+
+
+def verdict(difference: float, p_value: float) -> str:
+    if not p_value < ALPHA:
+        return "no measurable difference"
+    return "helps" if difference > 0 else "hurts"
+
+
+def show_p(p_value: float) -> str:
+    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"

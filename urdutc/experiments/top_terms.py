@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from urdutc.documents import Document
+from urdutc.features.arrays import Integers
 from urdutc.training.dataset import Dataset
 from urdutc.training.preparation import usable
 from urdutc.training.recipe import Recipe, report_idle
@@ -16,16 +17,16 @@ def list_terms(documents: Iterable[Document], recipe: Recipe, count: int, warn: 
     return top_terms(Dataset.build(usable(documents, warn), recipe), recipe, count)
 
 
-def top_terms(dataset: Dataset, recipe: Recipe, count: int) -> list[dict]:
-    """The best terms over all the documents, each with the class in which it is commonest."""
-    part = TrainingPart(dataset, np.arange(len(dataset.classes)), recipe)
+def top_terms(dataset: Dataset, recipe: Recipe, count: int, documents: Integers | None = None) -> list[dict]:
+    """The best terms over those documents, or all, each with the class in which it is commonest."""
+    part = TrainingPart(dataset, np.arange(len(dataset.classes)) if documents is None else documents, recipe)
     favoured = part.table.favoured_class()
     return [
         {
             "rank": rank,
             "score": float(part.ranking.scores[column]),
             "documents": int(part.table.document_frequency[column]),
-            "label": dataset.labels[favoured[column]],
+            "label": dataset.labels[part.classes[favoured[column]]],
             "term": dataset.terms.name(column),
         }
         for rank, column in enumerate(part.ranking.order[:count].tolist(), 1)

@@ -1,43 +1,30 @@
 """`benchmark` and `ablate`: documents in, results out, and files only on request."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from urdutc.classifiers.catalog import SWEPT
-from urdutc.documents import Document
-from urdutc.errors import ignore, log_warning
+from urdutc.documents import Document, corpus_hash
+from urdutc.errors import Message, SettingError, ignore, log_warning
 from urdutc.experiments import ablation, report_tables
-from urdutc.experiments.grid import PRESETS, Grid
+from urdutc.experiments.evidence import Evidence
+from urdutc.experiments.findings import Experiment, Findings
+from urdutc.experiments.grid import PRESETS, Grid, contrasts
+from urdutc.experiments.journal import versions
+from urdutc.experiments.predictions import read_predictions, with_outside
 from urdutc.experiments.protocol import Protocol, make_protocol
-from urdutc.experiments.report_tables import Table
-from urdutc.experiments.runner import Progress, Results, Setting, run_record, run_settings
+from urdutc.experiments.runner import Progress, Setting, run_settings
+from urdutc.experiments.summary import summarize, vocabulary_warning
 from urdutc.training.preparation import set_unlabelled_aside
 from urdutc.training.presets import PRESETS as RECIPE_PRESETS
-from urdutc.training.recipe import Recipe, report_idle
+from urdutc.training.recipe import Recipe, recorded, report_idle
 from urdutc.training.word_prior import overlap_warning
-from urdutc.validation import check_choice, check_count, listed, unusable
+from urdutc.validation import check_choice, check_count, check_switch, listed, unusable
 
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Experiment:
-    """`results` has a row for each setting and fold, and `summary` one for each setting. `comparisons` has an
-    ablation's verdicts. They are the tables of results.csv, summary.csv and comparisons.csv.
-    Print it for the table that leads the report.
-    """
-
-    results: pd.DataFrame
-    summary: pd.DataFrame
-    comparisons: pd.DataFrame | None
-    warnings: list[str]
-    lead: Table = field(repr=False)
-
-    def __str__(self) -> str:
-        return self.lead.markdown()
+Documents = Iterable[Document]
 
 
 @dataclass(frozen=True)
@@ -66,76 +53,115 @@ class Observer:
 
 
 def benchmark(
-    documents: Iterable[Document],
+    documents: Documents,
     *,
     preset: str | None = None,
-    scorers: Sequence[str] | None = None,
-    classifiers: Sequence[str] | None = None,
+    scorers: Sequence[Any] | None = None,
+    classifiers: Sequence[Any] | None = None,
     features: Sequence[int | str] | None = None,
-    test: Iterable[Document] | None = None,
+    test: Documents | None = None,
+    predictions: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> Experiment:
     """Every scorer, classifier and feature count on the same folds.
 
-    `settings` are the other options of `urdutc benchmark`, with underscores: `folds=3`, `stem=True`,
-    `neighbours=[1, 5]`. With `out`, the report is written to that folder, and a run can be resumed from it.
+    A scorer may be a function f(X, y), and a classifier any of scikit-learn's kind. `predictions` names tables of
+    those made elsewhere. `settings` are the other options of `urdutc benchmark`, with underscores: `folds=3`,
+    `cost=[0.1, 1]`, `tune=True`. With `out`, the report is written to that folder, and a run can be resumed from it.
     """
     grid = {"preset": preset, "scorers": scorers, "classifiers": classifiers, "features": features}
-    return run_benchmark(documents, test, grid | settings, Observer("urdutc.benchmark, in Python"))
+    given = grid | {"predictions": predictions} | settings
+    return run_benchmark(documents, test, given, Observer("urdutc.benchmark, in Python"))
 
 
-def ablate(documents: Iterable[Document], *, steps: Sequence[str] | None = None, **settings: Any) -> Experiment:
+def ablate(
+    documents: Documents,
+    *,
+    steps: Sequence[str] | None = None,
+    classifiers: Sequence[Any] | None = None,
+    stop_lists: Sequence[Any] | None = None,
+    test: Documents | None = None,
+    **settings: Any,
+) -> Experiment:
     """What each preprocessing step is worth, by a paired test. `settings` are as for `benchmark`."""
-    return run_ablation(documents, steps, settings, Observer("urdutc.ablate, in Python"))
+    given = {"steps": steps, "classifiers": classifiers, "stop_lists": stop_lists} | settings
+    return run_ablation(documents, test, given, Observer("urdutc.ablate, in Python"))
 
 
 def run_benchmark(
-    documents: Iterable[Document], test: Iterable[Document] | None, given: dict[str, Any], observer: Observer
+    documents: Documents, test: Documents | None, given: dict[str, Any], observer: Observer
 ) -> Experiment:
     given = dict(given)
-    grid = _take_grid(given)
+    grid, tune, outside = (
+        _take_grid(given),
+        check_switch("tune", given.pop("tune", False)),
+        given.pop("predictions", None),
+    )
     run = _Run(given, observer)
-    settings = [Setting(recipe) for recipe in grid.recipes(run.base)]
-    results, summary, record = run.measure(run.protocol(documents, test), settings)
+    settings, protocol = grid.settings(run.base, tune), run.protocol(documents, test)
+    outside = {} if outside is None else read_predictions(outside, protocol)
+    if taken := outside.keys() & {setting.recipe.classifier for setting in settings}:
+        raise SettingError(
+            Message(f"{taken.pop()} is a classifier of this run.", "Give the {predictions} another name.")
+        )
+    findings = run.measure(protocol, settings, run.base, grid.metric, outside)
+    summary, evidence = findings.summary, findings.evidence
+    leading, verdicts = [report_tables.best_table(summary, evidence)], None
+    if wanted := contrasts(summary, len(settings)):
+        verdicts = evidence.judge(wanted)
+        leading.append(report_tables.verdict_table(verdicts, evidence))
+    experiment = findings.experiment(verdicts, leading)
     if run.folder:
         from urdutc.experiments.report import write_benchmark
 
-        write_benchmark(run.folder, results, summary, record, run.base, grid.metric)
-    return _experiment(results, summary, None, record, report_tables.best_table(summary, grid.metric))
+        write_benchmark(run.folder, experiment, findings, settings)
+    return experiment
 
 
-def run_ablation(
-    documents: Iterable[Document], steps: Sequence[str] | None, given: dict[str, Any], observer: Observer
-) -> Experiment:
+def run_ablation(documents: Documents, test: Documents | None, given: dict[str, Any], observer: Observer) -> Experiment:
+    given = dict(given)
+    lists = _take_lists(given, ("steps", "classifiers", "stop_lists"))
     run = _Run(given, observer)
-    protocol = run.protocol(documents, None)
-    base = run.base.settled(len(protocol.documents))
-    chosen = listed(steps) if steps else ablation.DEFAULT_STEPS
-    comparisons = ablation.comparisons(base, ablation.PREPROCESSING_STEPS if chosen == ("all",) else chosen)
-    results, summary, record = run.measure(protocol, ablation.settings_of(comparisons), base)
-    verdicts = ablation.judge(comparisons, results.table, protocol)
+    protocol = run.protocol(documents, test)
+    steps, size = (
+        lists.get("steps", ablation.DEFAULT_STEPS),
+        len(protocol.splits[0].train if test else protocol.documents),
+    )
+    steps = ablation.PREPROCESSING_STEPS if steps == ("all",) else steps
+    comparisons = ablation.comparisons(run.base, steps, lists.get("classifiers", ()), lists.get("stop_lists", ()), size)
+    settings = ablation.settings_of(comparisons)
+    findings = run.measure(
+        protocol, settings, run.base if "classifiers" in lists else run.base.settled(size), "macro_f1", {}
+    )
+    verdicts = ablation.judge(comparisons, findings.summary, findings.evidence)
+    experiment = findings.experiment(verdicts, [report_tables.verdict_table(verdicts, findings.evidence)])
     if run.folder:
         from urdutc.experiments.report import write_ablation
 
-        write_ablation(run.folder, results, summary, record, base, verdicts)
-    return _experiment(results, summary, verdicts, record, report_tables.verdict_table(verdicts))
+        write_ablation(run.folder, experiment, findings, settings)
+    return experiment
+
+
+def _take_lists(given: dict[str, Any], names: Sequence[str]) -> dict[str, tuple[Any, ...]]:
+    """Removes them from `given`. An ensemble can be iterated, and is one classifier all the same."""
+    taken = {name: value for name in names if (value := given.pop(name, None)) is not None}
+    lists = {name: (value,) if hasattr(value, "fit") else listed(value) for name, value in taken.items()}
+    for name, values in lists.items():
+        if not values:
+            raise unusable(name, list(values), "one value or more")
+    return {name: tuple(v for n, v in enumerate(values) if v not in values[:n]) for name, values in lists.items()}
 
 
 def _take_grid(given: dict[str, Any]) -> Grid:
-    """Removes the grid's settings from `given`."""
-
-    def take(names: Sequence[str]) -> dict[str, Any]:
-        lists = {name: listed(value) for name in names if (value := given.pop(name, None)) is not None}
-        for name, values in lists.items():
-            if not values:
-                raise unusable(name, list(values), "one value or more")
-        return {name: tuple(v for n, v in enumerate(values) if v not in values[:n]) for name, values in lists.items()}
-
+    """Removes the grid's settings from `given`. A single cost or weighting stays, as the recipe's."""
     preset = given.pop("preset", None)
     grid = Grid() if preset is None else PRESETS[check_choice("preset", preset, PRESETS)]
     if preset in RECIPE_PRESETS:
         given["preset"] = preset
-    return replace(grid, **take(("scorers", "classifiers", "features")), sweeps=take(SWEPT))
+    sweeps = _take_lists(given, (*SWEPT, "cost", "weighting"))
+    given |= {name: sweeps.pop(name)[0] for name in ("cost", "weighting") if len(sweeps.get(name, ())) == 1}
+    lists: dict[str, Any] = _take_lists(given, ("scorers", "classifiers", "features"))
+    return replace(grid, **lists, sweeps=sweeps)
 
 
 class _Run:
@@ -148,7 +174,7 @@ class _Run:
             raise unusable("out", self._options.out, "the path of a folder")
         self.folder = None if self._options.out is None else Path(self._options.out)
 
-    def protocol(self, documents: Iterable[Document], test: Iterable[Document] | None) -> Protocol:
+    def protocol(self, documents: Documents, test: Documents | None) -> Protocol:
         options = self._options
         documents, unlabelled = set_unlabelled_aside(documents, self.base, self._observer.warn)
         protocol = make_protocol(
@@ -166,15 +192,14 @@ class _Run:
         return replace(protocol, unlabelled=unlabelled)
 
     def measure(
-        self, protocol: Protocol, settings: list[Setting], base: Recipe | None = None
-    ) -> tuple[Results, pd.DataFrame, dict[str, Any]]:
-        """The results, their summary, and the record of how they were made."""
+        self, protocol: Protocol, settings: list[Setting], base: Recipe, metric: str, outside: dict[str, list[str]]
+    ) -> Findings:
         options, observer = self._options, self._observer
-        idle = report_idle(self.base, [setting.recipe for setting in settings], observer.warn)
-        record = run_record(observer.command, protocol, base or self.base, idle)
-        if any(setting.recipe.vectors for setting in settings) and (overlap := overlap_warning(protocol.tested())):
-            record["warnings"].append(overlap)
-        for warning in record["warnings"]:
+        recipes = [recipe for setting in settings for recipe in (setting.recipe, *setting.rivals)]
+        idle, warnings = report_idle(self.base, recipes, observer.warn), protocol.warnings()
+        if any(recipe.vectors for recipe in recipes) and (overlap := overlap_warning(protocol.tested())):
+            warnings.insert(0, overlap)
+        for warning in warnings:
             observer.warn(warning)
         observer.note(f"{len(settings):,} setting(s) on {len(protocol.documents):,} documents, {protocol.description}.")
         if self.folder:
@@ -182,16 +207,20 @@ class _Run:
         results = run_settings(protocol, settings, self.folder, options.jobs, options.scheduler, observer.progress)
         if results.reused:
             observer.note(f"Resumed: {results.reused:,} of {len(results.table):,} cells were already done.")
-        return results, report_tables.summarize(results.table), record
-
-
-def _experiment(
-    results: Results, summary: pd.DataFrame, verdicts: pd.DataFrame | None, record: dict[str, Any], lead: Table
-) -> Experiment:
-    return Experiment(
-        results=results.table.drop(columns="confusion"),
-        summary=summary.drop(columns="confusion"),
-        comparisons=verdicts,
-        warnings=record["warnings"],
-        lead=lead,
-    )
+        results = with_outside(results, protocol, outside)
+        evidence = Evidence(protocol, results, metric)
+        summary = summarize(results.table, evidence)
+        if too_many := vocabulary_warning(summary):
+            observer.warn(too_many)
+            warnings.insert(0, too_many)
+        record = {
+            "command": observer.command,
+            "documents": len(protocol.documents),
+            "corpus_sha256": corpus_hash(protocol.documents),
+            "protocol": protocol.description,
+            "seed": base.seed,
+            "recipe": recorded(base, idle),
+            "versions": versions(),
+            "warnings": warnings,
+        }
+        return Findings(protocol, results, evidence, summary, record)

@@ -75,7 +75,10 @@ class CountTable:
         return divide(self.present_elsewhere, self.documents - self.class_sizes)
 
     def prior(self, kind: str) -> Floats:
+        """By documents; by mass, the sum of the terms' document frequencies; or by the sum of their frequencies."""
         sizes = self.mass if kind == "mass" else self.class_sizes
+        if kind == "frequency":
+            sizes = np.bincount(self.classes, np.asarray(self.matrix.sum(axis=1)).ravel())[:, None].astype(float)
         return divide(sizes, sizes.sum())
 
     def favoured_class(self) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
 """The vectorizer and the selector as scikit-learn estimators."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from urdutc.errors import InputError
 from urdutc.features.count_table import CountTable
 from urdutc.features.counting import count_all_terms, count_known_terms
 from urdutc.features.lookup import TermLookup
-from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, rank_terms
+from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, rank_terms, scorer_name
 from urdutc.features.terms import Terms
 from urdutc.features.weighting import WEIGHTINGS, inverse_document_frequency, weigh_matrix
 from urdutc.text.preprocessor import STEPS, Preprocessor
@@ -35,8 +35,8 @@ class UrduVectorizer(TransformerMixin, BaseEstimator):
         weighting: str = "tfidf",
         pairs: bool = False,
         subwords: bool = False,
-        stem: bool = False,
-        stopwords: str = "default",
+        stem: Any = False,
+        stopwords: Any = "default",
         normalizer: str = "default",
         tokenizer: str = "default",
         keep_diacritics: bool = False,
@@ -94,32 +94,37 @@ class UrduVectorizer(TransformerMixin, BaseEstimator):
 
 
 class TermSelector(SelectorMixin, BaseEstimator):
-    """Keeps the `k` best columns (or "all") by any scorer. A value other than 0 means that a term is present.
+    """Keeps the `k` best columns (or "all") by any scorer, or by a function f(X, y). A value other than 0 means that
+    a term is present. One that fewer than `min_df` rows have is never kept.
 
     After `fit`, `scores_` has one score per column. A column that is all zeros is never kept.
     """
 
+    min_df = 1  # for pickles of 1.0
+
     def __init__(
         self,
-        scorer: str = "ig",
+        scorer: str | Callable[..., Any] = "ig",
         k: int | str = 500,
         *,
         prior: str | None = None,
         aggregation: str | None = None,
         cfs_candidates: int = CFS_CANDIDATES,
+        min_df: int = 1,
     ) -> None:
         self.scorer = scorer
         self.k = k
         self.prior = prior
         self.aggregation = aggregation
         self.cfs_candidates = cfs_candidates
+        self.min_df = min_df
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
         check_feature_count("k", self.k)
-        options = ScorerOptions(self.prior, self.aggregation, self.cfs_candidates)
-        self.ranking_ = rank_terms(CountTable.count(X, y), self.scorer, options)
+        options = ScorerOptions(self.prior, self.aggregation, self.cfs_candidates, self.min_df)
+        self.ranking_ = rank_terms(CountTable.count(X, y), scorer_name("scorer", self.scorer), options)
         self.scores_ = self.ranking_.scores
         return self
 

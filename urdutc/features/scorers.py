@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +12,10 @@ from urdutc.features import formulas
 from urdutc.features.arrays import Floats
 from urdutc.features.cfs import search_subset
 from urdutc.features.count_table import CountTable, divide
-from urdutc.validation import check_choice, check_count
+from urdutc.plugins import Plugin, as_plugin, is_reference
+from urdutc.validation import check_choice, check_count, unusable
 
-PRIORS = ("documents", "mass")
+PRIORS = ("documents", "mass", "frequency")
 AGGREGATIONS = ("max", "avg", "sum")
 CFS_CANDIDATES = 1000
 
@@ -25,6 +27,7 @@ class ScorerOptions:
     prior: str | None = None
     aggregation: str | None = None
     cfs_candidates: int = CFS_CANDIDATES
+    min_df: int = 1
 
 
 Scorer = Callable[[CountTable, ScorerOptions], Floats]
@@ -97,8 +100,36 @@ SCORERS: dict[str, Scorer] = {
 }
 
 
+def scorer_name(setting: str, value: Any) -> str:
+    """A built-in scorer's name or, for a function or `module:name`, a `Plugin`."""
+    if not (callable(value) or is_reference(value) or isinstance(value, Plugin)):
+        return check_choice(setting, value, SCORERS)
+    if not callable((plugin := as_plugin(setting, value)).target):
+        raise unusable(setting, str(plugin), "a function f(X, y) that gives a score for each column")
+    return plugin
+
+
+def _own_scores(plugin: Plugin, table: CountTable, options: ScorerOptions) -> Floats:
+    """It sees the counts of the terms that can be selected. Of a pair, as `chi2` gives, the first is the scores."""
+    columns, scores = _frequent(table, options), np.zeros(table.present.shape[1])
+    with plugin.blamed("scorer"):
+        found = plugin.target(table.matrix[:, columns].astype(np.float64), table.classes.copy()) if len(columns) else []
+        found = np.asarray(found[0] if isinstance(found, tuple) else found, float)
+        if found.size != len(columns):
+            raise ValueError(f"it gave scores of shape {found.shape} for {len(columns)} terms")
+    scores[columns] = np.where(np.isnan(found), -np.inf, found).ravel()
+    return scores
+
+
+def _frequent(table: CountTable, options: ScorerOptions) -> NDArray[np.intp]:
+    return np.flatnonzero(
+        table.document_frequency >= options.min_df if options.min_df > 1 else table.document_frequency
+    )
+
+
 def check_scorer(name: str, options: ScorerOptions) -> None:
-    check_choice("scorer", name, SCORERS)
+    scorer_name("scorer", name)
+    check_count("min_df", options.min_df, 1)
     check_count("cfs_candidates", options.cfs_candidates, 1, 10_000)
     if options.prior is not None:
         check_choice("prior", options.prior, PRIORS)
@@ -111,6 +142,8 @@ def check_scorer(name: str, options: ScorerOptions) -> None:
 
 def options_read(name: str, options: ScorerOptions) -> set[str]:
     """The options that can change this scorer's scores."""
+    if isinstance(name, Plugin):
+        return set()
     scorer = SCORERS[name]
     if isinstance(scorer, _Local):
         has_prior = scorer.imbalance_aware or (options.aggregation or scorer.aggregation) == "avg"
@@ -133,10 +166,13 @@ class Ranking:
 def score_terms(table: CountTable, name: str, options: ScorerOptions) -> Floats:
     """Shape (V,). A term that is in no document scores 0."""
     check_scorer(name, options)
+    if isinstance(name, Plugin):
+        return _own_scores(name, table, options)
     return np.where(table.document_frequency > 0, SCORERS[name](table, options), 0)
 
 
 def rank_terms(table: CountTable, name: str, options: ScorerOptions) -> Ranking:
     scores = score_terms(table, name, options)
-    eligible = np.flatnonzero(scores if name == "cfs" else table.document_frequency)
+    eligible = _frequent(table, options)
+    eligible = eligible[scores[eligible] > 0] if name == "cfs" else eligible
     return Ranking(scores, eligible[np.argsort(-scores[eligible], kind="stable")])

@@ -45,9 +45,6 @@ class WordVectors:
         rows -= self.frequency @ rows / self.frequency.sum()
         return rows
 
-    def rows_by_word(self, stemmed: bool) -> dict[str, int]:
-        return self.stems if stemmed else self.forms
-
     def were_learned_from(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         """A near copy is found as often as its Jaccard index says, and another text once in a thousand times."""
         return np.isin(fingerprints(texts), np.cumsum(self.fingerprint_gaps))

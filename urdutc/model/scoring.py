@@ -13,7 +13,7 @@ from urdutc.model.matching import Matcher, Matches
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import EMPTY, NO_KNOWN_WORDS
 from urdutc.model.term_vectors import TermVectors, term_vectors
-from urdutc.text.language import PLAINLY_URDU, SHORT_CHUNKS, LanguageCheck
+from urdutc.text.language import PLAINLY_URDU, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 
 _BATCH_CHARACTERS = 300_000  # keeps a batch's arrays in the processor's cache
@@ -69,9 +69,8 @@ class TextScorer:
             for place in np.flatnonzero(known_terms == 0).tolist()
         }
         if self._language.rules:
-            has_scraps = np.fromiter(map(len, texts), int, len(texts)) < SHORT_CHUNKS * matches.encoded.chunks.per_text
-            has_scraps |= np.fromiter(map(contains, texts, repeat("\0")), bool, len(texts))  # as PDFs give for a glyph
-            doubtful = np.flatnonzero((matches.marker_share < PLAINLY_URDU) | has_scraps).tolist()
+            has_holes = np.fromiter(map(contains, texts, repeat("\0")), bool, len(texts))  # as PDFs give for a glyph
+            doubtful = np.flatnonzero((matches.marker_share < PLAINLY_URDU) | has_holes).tolist()
             declined.update((place, reason) for place in doubtful if (reason := self._language.objection(texts[place])))
         return declined
 

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.atomic import replacing
-from urdutc.errors import ModelFileError
+from urdutc.errors import Message, ModelFileError, SettingError
 from urdutc.features.terms import Terms
 from urdutc.model.card import render_card
 from urdutc.model.checks import check_parameters
 from urdutc.model.parameters import Calibration, FurtherLabels, Parameters
-from urdutc.text.preprocessor import restore_preprocessor
+from urdutc.text.preprocessor import analyzer_of, restore_preprocessor
 
 FORMAT = 2  # the newest that is read; a model is written in the lowest that can hold it
 _MANIFEST = "urdutc.json"
@@ -26,8 +26,15 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, SyntaxError)
 
 
+def check_storable(own_stemmer: str | None) -> None:
+    if own_stemmer:
+        fact = f"The model can't be saved: it needs your stemmer, {own_stemmer}, and a model file holds no code."
+        raise SettingError(Message(fact, "Use it in Python or in a benchmark, or train with the built-in {stem}."))
+
+
 def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
     """The same model gives the same bytes. Arrays are stored as they are, which loads faster."""
+    check_storable(analyzer_of(parameters.preprocessor).own_stemmer)
     terms = parameters.terms
     manifest: dict[str, Any] = {
         "format": 1,

@@ -5,11 +5,12 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import Any
 
+from urdutc.plugins import Plugin
 from urdutc.text import backends
 from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import normalize, settle_heh, strip_diacritics
 from urdutc.text.spelling import Speller
-from urdutc.text.stem import Stemmer
+from urdutc.text.stem import Stemmer, own_stemmer
 from urdutc.text.tokenize import SEPARATORS, tokenize, tokenize_english
 
 NORMALIZERS: dict[str, Callable[[], Callable[[str], str]]] = {
@@ -35,6 +36,7 @@ class Analyzer:
         settings, tables = state["settings"], state["tables"]
         self.is_urdu = settings["language"] == "ur"
         self.stems = bool(settings["stem"])
+        self.own_stemmer: Plugin | None = state.get("own_stemmer")  # no model file can hold it
         self.separators = SEPARATORS if settings["tokenizer"] == "default" else ""
         self._normalize = NORMALIZERS[settings["normalizer"] if self.is_urdu else "none"]()
         self._tokenize = TOKENIZERS[settings["tokenizer"]]() if self.is_urdu else tokenize_english
@@ -48,7 +50,9 @@ class Analyzer:
         return Analyzer, (self.state,)
 
     @cached_property
-    def stemmer(self) -> Stemmer:
+    def stemmer(self) -> Callable[[list[str]], list[str]]:
+        if self.own_stemmer:
+            return own_stemmer(self.own_stemmer)
         return Stemmer(self.state["tables"]["stemmer"], self.lexicon)
 
     def prepare(self, text: str) -> str:

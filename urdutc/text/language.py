@@ -28,8 +28,7 @@ _LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borro
 _LEAST_POINTS = -6  # leaves a few words with no evidence either way, such as a name, on the Urdu side
 _VOWELLED_POINTS = -3  # Arabic is often written with all its vowels, and Urdu hardly ever
 _MARKER_POINTS = 10
-PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look ...
-SHORT_CHUNKS = 3.9  # ... unless it has fewer characters than this to a chunk, spaces included
+PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look
 
 # Scraps of words are often short words by chance, so the shorter a word, the commoner it must be to count.
 _LEAST_COUNT_BY_LENGTH = {1: 16_000, 2: 500, 3: 30}

@@ -1,5 +1,9 @@
 """A light, inflectional stemmer. Its rules are data: see `resources/stemmer.txt`."""
 
+from collections.abc import Callable
+
+from urdutc.plugins import Plugin
+from urdutc.text.cache import WordCache
 from urdutc.text.lexicon import Lexicon
 
 _VOWELS = "اآو"
@@ -48,3 +52,17 @@ class Stemmer:
             if count(stem) >= share * max(count(word), 1):
                 return stem
         return word
+
+
+def own_stemmer(plugin: Plugin) -> Callable[[list[str]], list[str]]:
+    """A word stays one token, whatever the function gives."""
+
+    def stem(word: str) -> str:
+        with plugin.blamed("stem"):
+            found = word if word == "\n" else plugin.target(word)
+            if not isinstance(found, str):
+                raise TypeError(f"it gave {found!r} for {word!r}, and a stem is a string")
+        return "_".join(found.split()) or word
+
+    stems = WordCache(stem, 200_000)
+    return lambda words: list(map(stems.__getitem__, words))

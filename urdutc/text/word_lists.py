@@ -7,6 +7,7 @@ from pathlib import Path
 
 from urdutc.bundled import bundled
 from urdutc.errors import Message, SettingError
+from urdutc.plugins import Plugin
 from urdutc.text import backends
 from urdutc.text.encoding import decode, find_encoding
 
@@ -28,6 +29,8 @@ def bundled_list(name: str) -> list[str]:
 
 def stop_list(source: str, language: str) -> list[str]:
     """The entries of a named list or of a file, not yet normalized."""
+    if isinstance(source, Plugin):
+        return list(source.target)
     if source == "default":
         return bundled_list("stopwords") if language == "ur" else backends.english_stopwords()
     if source in STOP_LISTS:

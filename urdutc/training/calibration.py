@@ -15,7 +15,8 @@ from urdutc.training.recipe import Recipe
 from urdutc.training.training_part import document_weights
 
 # Used when there is too little to hold out, and as the start and the weak prior of a fit.
-_TYPICAL = {"svm": Calibration(2.0, 0.0), "nb": Calibration(1.0, -0.5), "nb-bernoulli": Calibration(1.0, -0.5)}
+_TYPICAL = {"svm": Calibration(2.0, 0.0), "logistic": Calibration(1.0, 0.0)}
+_TYPICAL_FOR_BAYES = Calibration(1.0, -0.5)
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Calibrated:
 
 
 def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
-    typical = _TYPICAL[recipe.classifier or "svm"]
+    typical = _TYPICAL.get(recipe.classifier or "svm", _TYPICAL_FOR_BAYES)
     if (held := hold_out(dataset, groups, recipe)) is None:
         method = "Too few documents to calibrate: the scores use a typical scale, and are not true probabilities."
         return Calibrated(

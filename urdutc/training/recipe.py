@@ -6,12 +6,13 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
-from urdutc.classifiers.catalog import CLASSIFIERS
+from urdutc.classifiers.catalog import CLASSIFIERS, classifier_name, classifier_named
 from urdutc.errors import Message, SettingError
-from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, check_scorer, options_read
+from urdutc.features.scorers import CFS_CANDIDATES, ScorerOptions, check_scorer, options_read, scorer_name
 from urdutc.features.weighting import WEIGHTINGS
+from urdutc.plugins import Plugin
 from urdutc.text.analyzer import NORMALIZERS, TOKENIZERS
-from urdutc.text.preprocessor import LANGUAGES, STEPS, Preprocessor, check_stopwords
+from urdutc.text.preprocessor import LANGUAGES, STEPS, Preprocessor, check_stem, check_stopwords
 from urdutc.training.presets import PRESETS
 from urdutc.validation import check_choice, check_count, check_feature_count, check_number, check_switch, unusable
 
@@ -45,7 +46,7 @@ class Recipe:
     keep_diacritics: bool = _checked(False, check_switch)
     tokenizer: str = _checked("default", check_choice, choices=TOKENIZERS)
     stopwords: str = _checked("default", check_stopwords)
-    stem: bool = _checked(False, check_switch)
+    stem: bool | str = _checked(False, check_stem)
 
     pairs: bool = _checked(False, check_switch)
     subwords: bool = _checked(False, check_switch)
@@ -56,9 +57,10 @@ class Recipe:
     topic_hints: bool = _checked(False, check_switch)
     self_training: bool = _checked(False, check_switch)
 
-    scorer: str = "ig"  # `check_scorer` vets it, with the prior and the aggregation
+    scorer: str = _checked("ig", scorer_name)
     features: int | str | None = _checked(None, check_feature_count)
-    prior: str | None = None
+    min_df: int = _checked(1, check_count, least=1)
+    prior: str | None = None  # `check_scorer` vets it, with the aggregation
     aggregation: str | None = None
     cfs_candidates: int = _checked(CFS_CANDIDATES, check_count, least=1, most=10_000)
 
@@ -68,7 +70,7 @@ class Recipe:
     balance: float = _checked(0.0, check_number, least=0, most=1)
     class_weights: dict[str, float] = field(default_factory=dict, metadata={"check": _check_class_weights})
 
-    classifier: str | None = _checked(None, check_choice, choices=CLASSIFIERS)
+    classifier: str | None = _checked(None, classifier_name)
     cost: float = _checked(1.0, check_number, least=1e-9)
     intercept: bool = _checked(True, check_switch)
     neighbours: int = _checked(13, check_count, least=1)
@@ -101,15 +103,17 @@ class Recipe:
         return Preprocessor(**{step: getattr(self, step) for step in STEPS})
 
     def scorer_options(self) -> ScorerOptions:
-        return ScorerOptions(self.prior, self.aggregation, self.cfs_candidates)
+        return ScorerOptions(self.prior, self.aggregation, self.cfs_candidates, self.min_df)
 
     def settled(self, documents: int) -> "Recipe":
         """With the classifier, feature count and weighting filled in where they were left open."""
         classifier = self.classifier or ("nb" if documents < SMALL_CORPUS and not self.vectors else "svm")
         usual = _BAYES_FEATURES if classifier.startswith("nb") else _WORD_FEATURES
         features = self.features or (_RICH_FEATURES if self.pairs or self.subwords else usual)
-        weighting = "binary" if classifier == "nb-bernoulli" else self.weighting or CLASSIFIERS[classifier].weighting
-        vectors = self.vectors and "vectors" in CLASSIFIERS[classifier].settings
+        weighting = (
+            "binary" if classifier == "nb-bernoulli" else self.weighting or classifier_named(classifier).weighting
+        )
+        vectors = self.vectors and "vectors" in classifier_named(classifier).settings
         return replace(self, classifier=classifier, features=features, weighting=weighting, vectors=vectors)
 
     def idle_settings(self) -> dict[str, str]:
@@ -117,7 +121,7 @@ class Recipe:
         idle = {}
         for name in dict.fromkeys(name for entry in CLASSIFIERS.values() for name in entry.settings):
             readers = [classifier for classifier, entry in CLASSIFIERS.items() if name in entry.settings]
-            if self.classifier not in readers:
+            if name not in classifier_named(self.classifier).settings:
                 idle[name] = f"the classifier is {self.classifier}, and it is for {', '.join(readers)}"
         for name in {"prior", "aggregation", "cfs_candidates"} - options_read(self.scorer, self.scorer_options()):
             idle[name] = f"the scorer {self.scorer} doesn't use it here"
@@ -149,4 +153,6 @@ def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], 
 def recorded(recipe: Recipe, idle: set[str]) -> dict[str, Any]:
     """For a card or a report: the settings that had an effect, and no path of this machine."""
     settings = asdict(recipe) | {"stopwords": os.path.basename(recipe.stopwords)}
-    return {name: value for name, value in settings.items() if name not in idle}
+    return {
+        name: str(value) if isinstance(value, Plugin) else value for name, value in settings.items() if name not in idle
+    }

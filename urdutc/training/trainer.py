@@ -10,6 +10,7 @@ from urdutc.documents import Document, as_labels, corpus_hash
 from urdutc.errors import InputError, Message, SettingError, log_warning
 from urdutc.model.model import Model
 from urdutc.model.parameters import Parameters
+from urdutc.plugins import Plugin
 from urdutc.text.language import LanguageCheck, bundled_check
 from urdutc.text.values import as_list, as_texts
 from urdutc.text.word_lists import bundled_list
@@ -22,7 +23,13 @@ from urdutc.training.recipe import SMALL_CORPUS, Recipe, recorded, report_idle
 from urdutc.training.training_part import TrainingPart
 from urdutc.version import __version__
 
-_NAMES = {"svm": "Linear SVM", "nb": "Multinomial naive Bayes (NB)", "nb-bernoulli": "Bernoulli naive Bayes (NB)"}
+_NAMES = {
+    "svm": "Linear SVM",
+    "nb": "Multinomial naive Bayes (NB)",
+    "nb-bernoulli": "Bernoulli naive Bayes (NB)",
+    "nb-complement": "Complement naive Bayes (NB)",
+    "logistic": "Logistic regression",
+}
 _LANGUAGE_SAMPLE = 100
 
 
@@ -67,8 +74,8 @@ def train_documents(
     # Checked again, since corrections may leave a single class.
     documents = usable(with_corrections(usable(documents, warn), warn), warn)
     recipe = asked.settled(len(documents))
-    if recipe.classifier not in LINEAR:
-        fact = f"{recipe.classifier} can be benchmarked, but not saved."
+    if recipe.classifier not in LINEAR or isinstance(recipe.classifier, Plugin):
+        fact = f"{recipe.classifier} can be benchmarked, but not saved: a model file holds linear weights, and no code."
         raise SettingError(Message(fact, f"Set {{classifier}} to one of: {', '.join(LINEAR)}."))
     idle = report_idle(asked, [recipe], warn)
     language_rules = bundled_list("language") if recipe.language == "ur" else []

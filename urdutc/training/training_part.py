@@ -57,7 +57,9 @@ class TrainingPart:
     def ranking(self) -> Ranking:
         ranking = rank_terms(self.table, self._recipe.scorer, self._recipe.scorer_options())
         if not len(ranking.order):
-            advice = "Check {text_column} and {language}."
+            advice = "Check {text_column} and {language}" + (
+                ", and lower {min_df}." if self._recipe.min_df > 1 else "."
+            )
             raise InputError(Message("The training documents have no terms to select.", advice))
         return ranking
 

@@ -12,6 +12,8 @@ from urdutc.features.terms import Terms
 from urdutc.features.word_vectors import shipped_vectors
 from urdutc.model.ready import ready_path
 from urdutc.model.storage import read_model
+from urdutc.plugins import Plugin
+from urdutc.text.stem import own_stemmer
 from urdutc.training.recipe import Recipe
 
 _HINT_SHARE = 0.4  # the length of the topics' block, against that of the vectors'
@@ -28,14 +30,22 @@ class WordPrior:
     blocks: list[tuple[Floats, float]]  # each (rows, dimensions), with the mean length that its features get
 
 
+def _rows_by_word(recipe: Recipe) -> dict[str, int]:
+    vectors = shipped_vectors()
+    if isinstance(recipe.stem, Plugin):
+        forms = sorted(vectors.forms, key=lambda form: vectors.frequency[vectors.forms[form]])  # the commonest wins
+        return dict(zip(own_stemmer(recipe.stem)(forms), map(vectors.forms.__getitem__, forms), strict=True))
+    return vectors.stems if recipe.stem else vectors.forms
+
+
 def prior_words(recipe: Recipe) -> Sequence[str]:
-    return list(shipped_vectors().rows_by_word(recipe.stem)) if recipe.vectors else []
+    return list(_rows_by_word(recipe)) if recipe.vectors else []
 
 
 def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
     """`terms` is a whole vocabulary, in which a word's position is its column."""
     vectors = shipped_vectors()
-    known = vectors.rows_by_word(recipe.stem)
+    known = _rows_by_word(recipe)
     row = np.array([known.get(word, -1) for word in terms.words])
     columns = np.flatnonzero(row >= 0)
     row = row[columns]
