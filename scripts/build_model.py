@@ -16,6 +16,9 @@ from urdutc.collect.download import locator
 from urdutc.corpus.building import build_corpus
 from urdutc.corpus.recipes import load_recipe
 from urdutc.model.card import render_card
+from urdutc.model.common_chunks import analyze_common_chunks
+from urdutc.model.model import scorer_of
+from urdutc.model.ready import common_chunks_path
 
 MODELS = {"topics": (ready_topics, "topics-card.md"), "news": (ready_news, "model-card.md")}
 
@@ -42,6 +45,9 @@ def main() -> None:
         maker, card_file = MODELS[name]
         model = maker.build(corpus, say)
         model.save(arguments.out / f"{name}.urdutc")
+        texts = (document.full_text for document in corpus("news-text").documents)
+        common_chunks = analyze_common_chunks(scorer_of(model).parameters, texts)
+        common_chunks_path(arguments.out / f"{name}.urdutc").write_bytes(common_chunks)
         write_text(arguments.out / card_file, render_card(model.card))
         print(render_card(model.card))
 

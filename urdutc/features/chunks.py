@@ -17,7 +17,8 @@ from urdutc.features.arrays import Integers, slots_of
 Keys = NDArray[np.uint64]
 _SPACE, _RARE = 0, 255
 _KEY_BYTES = 8
-_SLOT_BITS = 18
+_SLOT_BITS = 19
+_NO_NUMBER = 2**31 - 1
 _MASK_OF_LENGTH = np.array([(1 << 8 * length) - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
 
 
@@ -38,19 +39,33 @@ class Chunks(NamedTuple):
 
 
 class ChunkIndex:
-    def __init__(self, separators: str) -> None:
-        self.numbers: dict[str, int] = defaultdict(count().__next__)
+    """The `common` chunks, with spaces between them, take the first numbers, and no other chunk takes their slots."""
+
+    def __init__(self, separators: str, common: str = "") -> None:
         self._byte_of = _byte_of_character()
         self._byte_of[list(map(ord, separators))] = _SPACE
         self._slot_key = np.zeros(1 << _SLOT_BITS, np.uint64)  # no chunk's key is 0
-        self._slot_number = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._slot_number = np.full(1 << _SLOT_BITS, _NO_NUMBER, np.int32)
+        joined, packed, edges = self._pack([common])
+        keys, has_key = _keys(packed, edges[::2], edges[1::2])
+        keyed, keyless = np.flatnonzero(has_key), np.flatnonzero(~has_key)
+        slots = slots_of(keys[keyed], _SLOT_BITS)
+        np.minimum.at(self._slot_number, slots, keyed.astype(np.int32))
+        self._slot_key[slots] = keys[self._slot_number[slots]]
+        self._common = len(keys)
+        long_chunks = (joined[start:end] for start, end in edges.reshape(-1, 2)[keyless].tolist())
+        self.numbers: dict[str, int] = defaultdict(count(self._common).__next__)
+        self.numbers.update(zip(long_chunks, keyless.tolist(), strict=True))
 
-    def number(self, texts: list[str]) -> Chunks:
+    def _pack(self, texts: list[str]) -> tuple[str, NDArray[np.uint8], Integers]:
         joined = " ".join(["", *texts, " " * _KEY_BYTES])  # the padding lets every key read a full eight bytes
         code_points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32)
         packed = self._byte_of.take(code_points, mode="clip")
         filled = packed != _SPACE
-        edges = np.flatnonzero(filled[1:] != filled[:-1]) + 1
+        return joined, packed, np.flatnonzero(filled[1:] != filled[:-1]) + 1
+
+    def number(self, texts: list[str]) -> Chunks:
+        joined, packed, edges = self._pack(texts)
         starts, ends = edges[::2], edges[1::2]
 
         def from_dict(places: Integers) -> Integers:
@@ -59,9 +74,9 @@ class ChunkIndex:
 
         keys, has_key = _keys(packed, starts, ends)
         slots = slots_of(keys, _SLOT_BITS)
-        numbers = self._slot_number[slots].astype(np.int64)
+        numbers = self._slot_number.take(slots).astype(np.int64)
 
-        missed = np.flatnonzero((self._slot_key[slots] != keys) & has_key)
+        missed = np.flatnonzero((self._slot_key.take(slots) != keys) & has_key)
         _, first_of_key, key_of_miss = np.unique(keys[missed], return_index=True, return_inverse=True)
         distinct = missed[first_of_key]
         numbers[missed] = from_dict(distinct)[key_of_miss]
@@ -76,6 +91,8 @@ class ChunkIndex:
     def _remember(self, slots: Integers, keys: Keys, numbers: Integers) -> None:
         """Of the keys that want one slot, the first gets it, so that the slot's key and number agree."""
         slots, first = np.unique(slots, return_index=True)
+        is_free = self._slot_number[slots] >= self._common
+        slots, first = slots[is_free], first[is_free]
         self._slot_key[slots] = keys[first]
         self._slot_number[slots] = numbers[first]
 

@@ -14,7 +14,7 @@ class TermLookup:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self._positions = dict(zip(terms.words, range(len(terms.words)), strict=True))
-        self._single_column = np.full(len(terms.words) + 1, -1)  # the last is for position -1, an unknown word
+        self._single_column = np.full(len(terms.words) + 1, -1, np.int64)  # the last is for an unknown word, at -1
         self._single_column[terms.singles] = np.arange(len(terms.singles))
         self._pairs = KeyTable(terms.pairs)
         self._subwords = KeyTable(terms.subwords)
@@ -25,14 +25,17 @@ class TermLookup:
 
     def words_and_pairs(self, text: Integers, position: Integers) -> tuple[Integers, Integers]:
         """Given each token's text and position, the token and the column of each occurrence. A pair is at its first."""
-        single = self._single_column[position]
+        single = self._single_column.take(position)
         tokens = np.flatnonzero(single >= 0)
         if not len(self.terms.pairs):
             return tokens, single[tokens]
+        firsts, pair_columns = self.pairs(text, position)
+        return np.concatenate([tokens, firsts]), np.concatenate([single[tokens], pair_columns])
+
+    def pairs(self, text: Integers, position: Integers) -> tuple[Integers, Integers]:
         at, places = self._pairs.find(position[:-1] * len(self.terms.words) + position[1:])
         real = (position[at + 1] >= 0) & (text[at] == text[at + 1])
-        pair_columns = places[real] + len(self.terms.singles)
-        return np.concatenate([tokens, at[real]]), np.concatenate([single[tokens], pair_columns])
+        return at[real], places[real] + len(self.terms.singles)
 
     def subwords(self, words: Sequence[str]) -> tuple[Integers, Integers]:
         """The word's place in `words`, in order, and the column of each of their character n-grams that is a term."""

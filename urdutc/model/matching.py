@@ -8,11 +8,14 @@ from urdutc.features.arrays import Floats, GrowingArray, Integers, spans
 from urdutc.features.encoder import Encoded, Encoder
 from urdutc.features.lookup import TermLookup
 from urdutc.features.terms import Terms
-from urdutc.text.preprocessor import Preprocessor
+from urdutc.model.common_chunks import CommonChunks
+from urdutc.text.preprocessor import Preprocessor, analyzer_of
+from urdutc.text.tokenize import in_pieces
 
 # The cache starts afresh after a batch that takes it past either limit.
 MOST_CHUNKS = 120_000
 LONGEST_CHUNK = 300
+_WORTH_UNPACKING = 20_000  # characters in a batch; the common chunks would only slow a short run
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Matches:
     """Each occurrence of a term in a batch. A pair is at its first token."""
 
     encoded: Encoded
+    position: Integers  # of each token, in the model's words
     token: Integers
     column: Integers
     marker_share: Floats  # of each text's chunks
@@ -28,27 +32,53 @@ class Matches:
 class Matcher:
     """Remembers what it found for each chunk and word. Not safe for two threads at once."""
 
-    def __init__(self, preprocessor: Preprocessor, terms: Terms, markers: frozenset[str]) -> None:
-        self._preprocessor = preprocessor
+    def __init__(
+        self, preprocessor: Preprocessor, terms: Terms, markers: frozenset[str], common: CommonChunks | None = None
+    ) -> None:
+        self._preprocessor, self._prepare = preprocessor, analyzer_of(preprocessor).prepare
         self._lookup = TermLookup(terms)
         self._has_subwords = len(terms.subwords) > 0
-        self._markers = markers
+        self._markers, self._common = markers, common
         self._forget()
 
     @property
     def cached_chunks(self) -> int:
         return len(self._encoder.chunks)
 
-    def _forget(self) -> None:
-        self._encoder = Encoder(self._preprocessor)
+    def _forget(self, common: CommonChunks | None = None) -> None:
+        words = len(self._lookup.terms.words)
+        self._encoder = Encoder(self._preprocessor, common and common.analyzed, words + 1 if common else 0)
         self._is_marker = GrowingArray(bool)  # by chunk
         self._position = GrowingArray(np.int64)  # by word, as are the next two
         self._subword_start = GrowingArray(np.int64)
         self._subword_count = GrowingArray(np.int64)
         self._subword_columns = GrowingArray(np.int64)
+        if common:
+            self._is_marker.extend(common.is_marker)
+            self._position.extend(np.arange(-1, words))
+        self._unused_common = None if common else self._common
 
     def match(self, texts: list[str]) -> Matches:
+        return self._match_prepared(list(map(self._prepare, texts)))
+
+    def count_in_long(self, text: str) -> tuple[Integers, float]:
+        """How often each term occurs, and the share of markers. Piece by piece, to bound the memory."""
+        counts = np.zeros(len(self._lookup.terms), np.int64)
+        last, markers, chunks = np.empty(0, np.int64), 0, 0
+        for piece in in_pieces(self._prepare(text)):
+            matches = self._match_prepared([piece])
+            seam = np.concatenate([last, matches.position[:1]])
+            across = self._lookup.pairs(np.zeros_like(seam), seam)[1]
+            counts += np.bincount(np.concatenate([matches.column, across]), minlength=len(counts))
+            last = np.concatenate([last, matches.position[-1:]])[-1:]
+            size = len(matches.encoded.tokens_per_chunk)
+            markers, chunks = markers + round(size * matches.marker_share[0]), chunks + size
+        return counts, markers / max(chunks, 1)
+
+    def _match_prepared(self, texts: list[str]) -> Matches:
         try:
+            if self._unused_common and sum(map(len, texts)) >= _WORTH_UNPACKING:
+                self._forget(self._unused_common)
             matches = self._match(texts)
         except BaseException:  # an interruption may have left the tables out of step
             self._forget()
@@ -59,9 +89,10 @@ class Matcher:
         return matches
 
     def _match(self, texts: list[str]) -> Matches:
-        encoded = self._encoder.encode(texts)
+        encoded = self._encoder.encode_prepared(texts)
         self._learn(encoded)
-        tokens, columns = self._lookup.words_and_pairs(encoded.text, self._position.rows.take(encoded.word))
+        position = self._position.rows.take(encoded.word)
+        tokens, columns = self._lookup.words_and_pairs(encoded.text, position)
         if self._has_subwords:
             counts = self._subword_count.rows[encoded.word]
             places = spans(self._subword_start.rows[encoded.word], counts)
@@ -70,7 +101,7 @@ class Matcher:
         per_text = encoded.chunks.per_text
         markers = np.flatnonzero(self._is_marker.rows.take(encoded.chunks.number))
         share = np.diff(markers.searchsorted(np.cumsum(per_text)), prepend=0) / np.maximum(per_text, 1)
-        return Matches(encoded, tokens, columns, share)
+        return Matches(encoded, position, tokens, columns, share)
 
     def _learn(self, encoded: Encoded) -> None:
         self._is_marker.extend(list(map(self._markers.__contains__, encoded.new_chunks)))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from urdutc.model.decisions import Decisions, choose_labels, decide
 from urdutc.model.explanation import Explanation, explain
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import Prediction
-from urdutc.model.ready import READY_MODELS, model_path
+from urdutc.model.ready import READY_MODELS, common_chunks_path, model_path, ready_path
 from urdutc.model.scoring import TextScorer
 from urdutc.text.values import as_text, as_texts
 from urdutc.validation import check_number, unusable
@@ -73,7 +74,12 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
     """The model in a file, or a ready one by its name. The default is "news"."""
     if not isinstance(path, str | bytes | os.PathLike | None):
         raise unusable("path", path, f"a model file, or one of: {', '.join(READY_MODELS)}")
-    return Model(*storage.read_model(model_path(path)))
+    found = model_path(path)
+    parameters, card = storage.read_model(found)
+    for ready in map(ready_path, READY_MODELS):
+        if found == ready:
+            parameters = replace(parameters, common_chunks=common_chunks_path(ready).read_bytes())
+    return Model(parameters, card)
 
 
 _default_model = cache(load)

@@ -1,6 +1,6 @@
 """All that prediction depends on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -62,3 +62,4 @@ class Parameters:
     bias: NDArray[np.float32]  # (labels,)
     calibration: Calibration
     further: FurtherLabels | None = None  # for a model that can give several labels
+    common_chunks: bytes | None = field(default=None, repr=False)  # of a ready model; not saved with it

@@ -13,6 +13,10 @@ def ready_path(name: str) -> Path:
     return bundled("resources", f"{name}.urdutc")
 
 
+def common_chunks_path(model: Path) -> Path:
+    return model.with_suffix(".chunks.npz")
+
+
 def model_path(name_or_path: str | os.PathLike[str] | None) -> str | os.PathLike[str]:
     """A file comes before a ready model of the same name."""
     if name_or_path is None:

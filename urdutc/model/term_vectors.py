@@ -16,11 +16,11 @@ class TermVectors(NamedTuple):
     rows: Integers
     columns: Integers
     values: Floats
-    texts: int
+    starts: Integers  # where each text's entries start, and where the last ends
 
     @property
     def terms_per_text(self) -> Integers:
-        return np.bincount(self.rows, minlength=self.texts)
+        return np.diff(self.starts)
 
 
 def term_vectors(matches: Matches, parameters: Parameters) -> TermVectors:
@@ -29,6 +29,15 @@ def term_vectors(matches: Matches, parameters: Parameters) -> TermVectors:
     narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
     cells, counts = np.unique(cells.astype(np.int32) if narrow else cells, return_counts=True)
     cells = cells.astype(np.int64)
-    rows, columns = cells >> bits, cells & (1 << bits) - 1
-    values = weigh(parameters.weighting, rows, counts, parameters.scale[columns])
-    return TermVectors(rows, columns, values, len(matches.marker_share))
+    return _weighed(cells >> bits, cells & (1 << bits) - 1, counts, len(matches.marker_share), parameters)
+
+
+def one_vector(counts: Integers, parameters: Parameters) -> TermVectors:
+    """From one text's count of each term."""
+    columns = np.flatnonzero(counts)
+    return _weighed(np.zeros_like(columns), columns, counts[columns], 1, parameters)
+
+
+def _weighed(rows: Integers, columns: Integers, counts: Integers, texts: int, parameters: Parameters) -> TermVectors:
+    values = weigh(parameters.weighting, rows, counts, parameters.scale.take(columns))
+    return TermVectors(rows, columns, values, rows.searchsorted(np.arange(texts + 1)))

@@ -3,13 +3,15 @@ much of the text is Urdu words.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from urdutc.text.cache import WordCache
 from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, normalize, strip_diacritics
-from urdutc.text.tokenize import ARABIC_LETTERS
+from urdutc.text.tokenize import ARABIC_LETTERS, PIECE_CHARACTERS, in_pieces
 from urdutc.text.word_lists import bundled_list
 
 NOT_URDU = "not_urdu"
@@ -37,6 +39,7 @@ _USUAL_SOUND_SHARE = 0.7  # real text has more, but for the luck of a short one
 _SCRAP_LETTERS = 2.9  # a word's mean length is about 3.8
 _PLAINLY_FOREIGN = 2  # points a word
 _FIELD_BITS = 40
+_WORTH_UNPACKING = 1500  # distinct chunks
 
 
 class Evidence(NamedTuple):
@@ -62,10 +65,13 @@ _SHIFTS = range(0, _FIELD_BITS * len(Evidence._fields), _FIELD_BITS)
 
 
 class LanguageCheck:
-    """Scores words by the rules in `resources/language.txt`, and by the word frequencies."""
+    """Scores words by the rules in `resources/language.txt`, and by the word frequencies.
 
-    def __init__(self, rules: list[str], lexicon: Lexicon) -> None:
-        self.rules, self._lexicon = rules, lexicon
+    `common` gives the packed evidence of some chunks, and is called once a run has proved long.
+    """
+
+    def __init__(self, rules: list[str], lexicon: Lexicon, common: Callable[[], dict[str, int]] = dict) -> None:
+        self.rules, self._lexicon, self._common = rules, lexicon, cache(common)
         self._words: dict[str, int] = {}
         self._patterns: list[tuple[re.Pattern[str], int]] = []
         for kind, points, *entries in map(str.split, rules):
@@ -76,10 +82,11 @@ class LanguageCheck:
                 joined = ("" if kind == "letters" else "|").join(map(re.escape, entries))
                 self._patterns.append((re.compile(template.format(joined)), int(points)))
         self.markers = frozenset(word for word, points in self._words.items() if points >= _MARKER_POINTS)
-        self._remembered = WordCache(lambda chunk: self._evidence(chunk).packed(), 50_000)
+        self._remembered = WordCache(self._packed_evidence, 50_000)
 
     def evidence(self, text: str) -> Evidence:
-        return Evidence.unpacked(sum(map(self._remembered.__getitem__, text.split())))
+        chunks = text.split() if len(text) < PIECE_CHARACTERS else chain.from_iterable(map(str.split, in_pieces(text)))
+        return Evidence.unpacked(sum(map(self._remembered.__getitem__, chunks)))
 
     def objection(self, text: str) -> str | None:
         """The reason to give it no label, if there is one. A text without letters gets none."""
@@ -94,6 +101,10 @@ class LanguageCheck:
         if found.letters < _SCRAP_LETTERS * found.words and found.foreign_points < _PLAINLY_FOREIGN * found.words:
             return LOST_LETTERS
         return NOT_URDU if is_foreign else None
+
+    def _packed_evidence(self, chunk: str) -> int:
+        known = self._common().get(chunk) if len(self._remembered) > _WORTH_UNPACKING else None
+        return self._evidence(chunk).packed() if known is None else known
 
     def _evidence(self, chunk: str) -> Evidence:
         words = [chunk] if _is_plain(chunk) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))

@@ -1,6 +1,7 @@
 """Tokenizers. Punctuation is dropped, a change of script or a digit ends a word, and a line break is a token."""
 
 import re
+from collections.abc import Iterator
 
 from urdutc.text.normalize import MARKS
 
@@ -17,6 +18,8 @@ _TOKEN = re.compile(
     rf"\n|[{ARABIC_LETTERS}][{ARABIC_LETTERS}{MARKS}]*|\d+(?:[.,]\d+)*|[^\W\d_\u0600-\u077f\ufb50-\ufefc]+"
 )
 _ENGLISH_TOKEN = re.compile("\n|[a-z]{2,}")
+_ANY_SPACE = re.compile(r"\s")
+PIECE_CHARACTERS = 500_000
 
 
 def tokenize(text: str) -> list[str]:
@@ -25,3 +28,12 @@ def tokenize(text: str) -> list[str]:
 
 def tokenize_english(text: str) -> list[str]:
     return _ENGLISH_TOKEN.findall(text.lower())
+
+
+def in_pieces(text: str, size: int = PIECE_CHARACTERS) -> Iterator[str]:
+    """A long text, cut at the first space after each `size` characters."""
+    start = 0
+    while space := _ANY_SPACE.search(text, start + size):
+        yield text[start : space.start()]
+        start = space.start()
+    yield text[start:]

@@ -1,0 +1,66 @@
+"""The commonest chunks of Urdu news, analyzed when a ready model is built, so that no user's run has to.
+
+They only save time: a model gives the same answers without them.
+"""
+
+import io
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from urdutc.features.encoder import Analyzed, Encoder
+from urdutc.features.lookup import TermLookup
+from urdutc.model.parameters import Parameters
+from urdutc.text.language import Evidence, LanguageCheck
+from urdutc.text.preprocessor import analyzer_of
+
+_KEPT, _LONGEST = 80_000, 20
+
+
+def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes:
+    """For a model without character n-grams, to which all unknown words are alike."""
+    analyzer = analyzer_of(parameters.preprocessor)
+    language = LanguageCheck(parameters.language_rules, analyzer.lexicon)
+    spaces = str.maketrans(dict.fromkeys(analyzer.separators, " "))
+    counts = Counter(chunk for text in texts for chunk in analyzer.prepare(text).translate(spaces).split())
+    chunks = [chunk for chunk, _ in counts.most_common() if len(chunk) <= _LONGEST and chunk.isalnum()][:_KEPT]
+    encoded = Encoder(parameters.preprocessor).encode_prepared(chunks)
+    evidence, kinds = np.unique([language.evidence(chunk) for chunk in chunks], axis=0, return_inverse=True)
+    buffer = io.BytesIO()
+    np.savez_compressed(
+        buffer,
+        text=np.frombuffer(" ".join(chunks).encode("utf-16-le"), np.uint8),
+        word_counts=encoded.tokens_per_chunk.astype(np.uint8),
+        words=(TermLookup(parameters.terms).positions(encoded.new_words)[encoded.word] + 1).astype("<u4"),
+        is_marker=np.array([chunk in language.markers for chunk in chunks]),
+        evidence=evidence.astype(np.uint8),
+        kinds=kinds.ravel().astype("<u2"),
+    )
+    return buffer.getvalue()
+
+
+class CommonChunks:
+    """Unpacked on first use. A word's number is its position in the model's words plus one, or 0."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._packed = packed
+
+    @cached_property
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return dict(np.load(io.BytesIO(self._packed)))
+
+    @cached_property
+    def analyzed(self) -> Analyzed:
+        arrays = self._arrays
+        return Analyzed(arrays["text"].tobytes().decode("utf-16-le"), arrays["word_counts"], arrays["words"])
+
+    @property
+    def is_marker(self) -> np.ndarray:
+        return self._arrays["is_marker"]
+
+    def packed_evidence(self) -> dict[str, int]:
+        kinds = [Evidence(*row).packed() for row in self._arrays["evidence"].tolist()]
+        evidence = map(kinds.__getitem__, self._arrays["kinds"].tolist())
+        return dict(zip(self.analyzed.text.split(" "), evidence, strict=True))
