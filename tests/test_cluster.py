@@ -1,12 +1,13 @@
 import os
 import signal
 import subprocess
+import sys
 
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
-from tests.support import COMMAND, invented, run
+from tests.support import COMMAND, SPORTS, invented, run
 
 
 @pytest.fixture
@@ -40,3 +41,22 @@ def test_experiments_give_the_same_results(cluster, corpus_file, tmp_path, comma
         run(command, corpus_file, "--folds", 3, "--features", 30, "--out", tmp_path / name, *where)
     here, there = (pd.read_csv(tmp_path / name / "results.csv").drop(columns="seconds") for name in ("here", "there"))
     pd.testing.assert_frame_equal(here, there, check_exact=True)
+
+
+def test_workers_that_cannot_see_the_files_are_sent_them(cluster, tmp_path):
+    def blindfold():
+        from urdutc.files import spans
+
+        spans._stamp, spans.open = lambda path: None, None
+
+    cluster.run(blindfold)
+    for number in range(2000):
+        (tmp_path / f"{number}.txt").write_text(f"{SPORTS} {number}", encoding="utf-8")
+    there = run("classify", tmp_path, "--scheduler", cluster.scheduler.address)
+    assert there.stdout == run("classify", tmp_path).stdout
+
+
+def test_a_scheduler_without_urdutc_gets_a_message(cluster, monkeypatch):
+    monkeypatch.setitem(sys.modules, "urdutc.version", None)  # the scheduler runs in this process
+    done = run("classify", "--text", SPORTS, "--scheduler", cluster.scheduler.address, code=2)
+    assert "scheduler" in done.stderr and "has no urdutc" in done.stderr

@@ -1,12 +1,27 @@
 """Output that appears whole or not at all."""
 
 import os
+import re
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from urdutc.errors import SettingError
+
+SCRATCH_NAME = re.compile(r"\.urdutc-[0-9a-f]{8}[.-]")  # how the files that `beside` names begin
+
+
+def beside(path: str | os.PathLike[str], ending: str) -> Path:
+    """A hidden neighbour for the work on `path`. Its name is short, however long that one's is."""
+    target = Path(path).resolve()
+    return target.with_name(f".urdutc-{zlib.crc32(os.fsencode(target.name)):08x}{ending}")
+
+
+def is_device(path: str | os.PathLike[str]) -> bool:
+    """Or a pipe."""
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -22,20 +37,28 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path, for a file or a folder, that takes the place of `path` on success."""
     check_writable(path)
-    if Path(path).exists() and not (Path(path).is_file() or Path(path).is_dir()):
-        yield Path(path)  # a device or a pipe, which a rename would destroy
+    if is_device(path):
+        yield Path(path)  # a rename would destroy it
         return
-    target = Path(path).resolve()
-    temporary = target.with_name(f".urdutc-{os.urandom(6).hex()}.part")
+    target, temporary = Path(path).resolve(), beside(path, f"-{os.urandom(6).hex()}.part")
     try:
         yield temporary
         if target.is_file():
             shutil.copymode(target, temporary)
+        elif target.is_dir() and temporary.is_dir():
+            target.rmdir()  # Windows can't replace even an empty one
         os.replace(temporary, target)
     finally:
         if temporary.is_dir():
             shutil.rmtree(temporary)
         temporary.unlink(missing_ok=True)
+
+
+def remove_leftovers(path: str | os.PathLike[str]) -> None:
+    """What a killed run had written of the file. Only for a caller that knows that no other run is writing it."""
+    pattern = beside(path, "-*.part")
+    for leftover in pattern.parent.glob(pattern.name):
+        leftover.unlink(missing_ok=True)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

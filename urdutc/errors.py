@@ -43,8 +43,8 @@ def _worded(fact: str, advice: str, name_setting: Callable[[str], str]) -> str:
     return f"{fact} {_SETTING.sub(lambda found: name_setting(found[1]), advice)}".strip()
 
 
-def ignore(message: str) -> None:
-    """Takes the place of a message handler that the caller didn't give."""
+def ignore(*told: object) -> None:
+    """Takes the place of a handler that the caller didn't give."""
 
 
 def log_warning(message: str) -> None:
@@ -68,6 +68,10 @@ class SettingError(UrdutcError, ValueError):
 
 class InputError(UrdutcError, ValueError):
     """A file or corpus can't be read, or can't serve the purpose."""
+
+
+class WorkerError(UrdutcError, RuntimeError):
+    """Another process, which had a share of the work, has died."""
 
 
 class ModelFileError(UrdutcError, ValueError):

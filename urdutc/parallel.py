@@ -5,14 +5,14 @@ import os
 import pickle
 import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from urdutc.errors import Message, SettingError
+from urdutc.errors import Message, SettingError, WorkerError
 from urdutc.extras import require
+from urdutc.version import __version__
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
@@ -21,6 +21,7 @@ _Submit = Callable[[Any], Any]
 
 _TASKS_AHEAD = 3  # for each worker
 _CONNECT_SECONDS = 10
+_DIED = "A worker process was killed, as the system does when memory runs out."
 _in_worker: list[Any] = []
 
 
@@ -32,41 +33,44 @@ def collect_garbage_seldom() -> None:
 def ordered_map(
     function: Callable[[Shared, Task], Result],
     shared: Shared,
-    tasks: Iterable[Task],
+    tasks: Iterable[Task | None],
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[Result]:
-    """`function(shared, task)` for each task. `shared` travels to each worker once. 0 jobs is every core."""
+    """`function(shared, task)` for each task. `shared` travels to each worker once. 0 jobs is every core.
+
+    None is no task: a source that is waiting gives it, so that finished results can leave meanwhile.
+    """
     if jobs == 0:
         from joblib import cpu_count
 
         jobs = cpu_count()
     if jobs == 1 and not scheduler:
-        yield from (function(shared, task) for task in tasks)
+        yield from (function(shared, task) for task in tasks if task is not None)
         return
     pool = _cluster(function, shared, scheduler) if scheduler else _processes(function, shared, jobs)
     with pool as (submit, workers):
         pending: deque[Any] = deque()
         for task in tasks:
-            pending.append(submit(task))
+            if task is not None:
+                pending.append(submit(task))
             while pending and (len(pending) > _TASKS_AHEAD * workers or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
 
 
-def _start_worker(packed: bytes, parent: int) -> None:
+def _start_worker(packed: bytes, lifeline: Any) -> None:
     import signal
 
     def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+        with suppress(EOFError, OSError):
+            lifeline.recv()  # nothing is ever sent, and the pipe closes when the parent dies
         os._exit(1)
 
     collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    if os.getppid() == parent:
-        threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     _in_worker[:] = pickle.loads(packed)
 
 
@@ -77,13 +81,16 @@ def _run_in_worker(task: Any) -> Any:
 
 @contextmanager
 def _processes(function: Any, shared: Any, jobs: int) -> Iterator[tuple[_Submit, int]]:
-    import cloudpickle  # which can also carry a function of the user's script
-    from joblib.externals.loky import ProcessPoolExecutor
+    from multiprocessing import Pipe
 
+    import cloudpickle  # which can also carry a function of the user's script
+    from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+    lifeline, held = Pipe(duplex=False)
     pool = ProcessPoolExecutor(
         jobs,
         initializer=_start_worker,
-        initargs=(cloudpickle.dumps((function, shared)), os.getpid()),
+        initargs=(cloudpickle.dumps((function, shared)), lifeline),
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
     )
     # A worker stalls until this process's pool thread has read its result, a pipeful per turn of the GIL.
@@ -91,9 +98,13 @@ def _processes(function: Any, shared: Any, jobs: int) -> Iterator[tuple[_Submit,
     sys.setswitchinterval(0.0005)
     try:
         yield (lambda task: pool.submit(_run_in_worker, task)), jobs
+    except BrokenProcessPool as error:
+        raise WorkerError(Message(_DIED, "Run again, perhaps with fewer {jobs}.")) from error
     finally:
         sys.setswitchinterval(usual_interval)
         pool.shutdown(kill_workers=True)
+        held.close()
+        lifeline.close()
 
 
 def _run_packed(function: Any, shared: Any, task: bytes) -> Any:
@@ -107,19 +118,45 @@ def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit
     Here `shared` is the result of a task, which the scheduler can run again.
     """
     import warnings
+    from concurrent.futures import CancelledError
 
     import cloudpickle
 
+    distributed = require("distributed", "dask")
     try:
-        client = require("distributed", "dask").Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         advice = "Start one with `dask scheduler`, or change {scheduler}."
         raise SettingError(Message(f"No Dask scheduler answers at {address}.", advice)) from error
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
+        _check_installed(client, address)
         placed = client.submit(pickle.loads, cloudpickle.dumps(shared), pure=False)
         workers = max(sum(client.nthreads().values()), 1)
-        yield (
-            (lambda task: client.submit(_run_packed, function, placed, cloudpickle.dumps(task), pure=False)),
-            workers,
-        )
+        try:
+            yield (
+                (lambda task: client.submit(_run_packed, function, placed, cloudpickle.dumps(task), pure=False)),
+                workers,
+            )
+        except (distributed.KilledWorker, CancelledError) as error:
+            raise WorkerError(f"The cluster at {address} lost a task for good. See its logs, and run again.") from error
+
+
+def _check_installed(client: Any, address: str) -> None:
+    """The scheduler needs urdutc too, since it unpickles the tasks."""
+
+    def installed() -> str | None:  # nested, so that it is sent as code
+        try:
+            from urdutc.version import __version__ as there
+        except ImportError:
+            return None
+        return there
+
+    versions = {f"The Dask scheduler at {address}": client.run_on_scheduler(installed)}
+    versions |= {f"The Dask worker at {at}": found for at, found in client.run(installed, on_error="ignore").items()}
+    for place, found in versions.items():
+        if found != __version__:
+            raise SettingError(
+                f"{place} has {f'urdutc {found}' if found else 'no urdutc'}. "
+                f"Install urdutc {__version__} for the scheduler and for every worker."
+            )

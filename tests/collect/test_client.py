@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from tests.collect.sites import Site
-from urdutc.collect.client import FetchError, HostUnavailableError, PoliteClient
+from urdutc.collect.client import PoliteClient
+from urdutc.collect.failures import FetchError, HostUnavailableError
 
 
 def get(site, path, limit=10_000, **options):

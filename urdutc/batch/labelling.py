@@ -1,52 +1,162 @@
 """A stream of documents to one row each, in a file or on standard output."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+import hashlib
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
+from urdutc.atomic import is_device
+from urdutc.batch.batches import Batch, LiveBatches, Wanted, in_batches
 from urdutc.batch.kept_columns import aligned
-from urdutc.batch.rows import Batch, Labeller, as_cells, as_text
-from urdutc.documents import Document, Item, Unreadable
-from urdutc.errors import InputError, Message, SettingError
+from urdutc.batch.pieces import Piece, label_batches
+from urdutc.batch.rows import Labeller
+from urdutc.batch.tally import Tally
+from urdutc.documents import Item
+from urdutc.errors import Message, SettingError, ignore
 from urdutc.files.output import data_suffix
 from urdutc.files.table_output import BINARY_FORMATS, write_pieces, write_table
 from urdutc.model.decisions import choose_labels
 from urdutc.model.model import Model
-from urdutc.parallel import ordered_map
+from urdutc.model.prediction import UNREADABLE
 from urdutc.validation import check_number
+from urdutc.version import __version__
+
+if TYPE_CHECKING:
+    from urdutc.batch.journal import Journal
+    from urdutc.files.spans import Span
 
 KEPT_PREFIX = "urdutc_"
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 _FORMATS[".parquet"] = "parquet"
-_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 600_000
 
 
-def label_items(
+class Feed(Protocol):
+    """The input of a run. It is read once, in either of two ways."""
+
+    paths: tuple[str, ...]
+    texts: tuple[str, ...]
+    reading: dict[str, Any]
+
+    def is_piped(self) -> bool: ...
+
+    def items(self) -> Iterator[Item]: ...
+
+    def items_and_spans(self) -> Iterator["Item | Span"]: ...
+
+    def tell(self, kind: str, message: str) -> None: ...
+
+
+class _NothingReadError(Exception):
+    """A mistyped input or column shouldn't cost the results of an earlier run."""
+
+
+def labeller_for(
     model: Model,
-    items: Iterable[Item],
     output: Path | None,
-    *,
-    format: str | None = None,
-    labels: Sequence[str] | None = None,
-    min_confidence: float = 0.0,
-    top_k: int | None = None,
-    keep_columns: bool = False,
-    jobs: int = 1,
-    scheduler: str | None = None,
-    progress: Callable[[int], None] = lambda done: None,
-) -> None:
-    """With no `output`, the rows go to standard output as they are made. A file appears whole or not at all."""
-    format = _output_format(format, output, keep_columns)
+    format: str | None,
+    labels: Sequence[str] | None,
+    min_confidence: float,
+    top_k: int | None,
+    keep_columns: bool,
+) -> Labeller:
     chosen = [model.labels[place] for place in choose_labels(model.labels, labels)]
-    labeller = Labeller(model, chosen, check_number("min_confidence", min_confidence, 0, 1), top_k, format)
-    batches = _batches(_sparing(output, items) if output and output.is_file() else items, keep_columns, progress)
-    if keep_columns or format in BINARY_FORMATS:
-        ours = [KEPT_PREFIX + name if keep_columns else name for name in labeller.columns()]
-        with aligned(ordered_map(as_cells, labeller, batches, jobs, scheduler), ours) as (header, rows):
-            write_table(header, rows, output, format)
-    else:
-        texts = ordered_map(as_text, labeller, batches, jobs, scheduler)
-        write_pieces(chain([labeller.header() + next(texts, "")], texts), output, format)  # after the first notes
+    least = check_number("min_confidence", min_confidence, 0, 1)
+    return Labeller(model, chosen, least, top_k, _output_format(format, output, keep_columns), keep_columns)
+
+
+@dataclass
+class Run:
+    """With no `output`, the rows go to standard output as they are made. A file appears whole or not at all."""
+
+    labeller: Labeller
+    model_hash: Callable[[], str]
+    feed: Feed
+    output: Path | None
+    jobs: int = 1
+    scheduler: str | None = None
+    resume: bool = False
+    by_month: bool = False
+    tally: Tally = field(default_factory=Tally)
+
+    def write(self, progress: Callable[[int], None] = ignore) -> None:
+        try:
+            with self._journal() as journal, closing(self._counted(self._pieces(journal), progress)) as pieces:
+                self._write_cells(pieces) if self.labeller.as_cells else self._write_text(pieces)
+        except _NothingReadError:
+            self._say(f"Error: No document could be read, so {self.output} was left as it was.")
+
+    def _journal(self) -> AbstractContextManager["Journal | None"]:
+        if self.output is None or is_device(self.output) or self.feed.is_piped():
+            if self.resume:
+                raise SettingError(Message("", "{resume} needs files to read, not a pipe, and a file as {output}."))
+            return nullcontext()
+        from urdutc.batch.journal import journal_for, stamps
+
+        labeller, feed = self.labeller, self.feed
+        settings = labeller.labels, labeller.min_confidence, labeller.top_k, labeller.format, self._wanted
+        aspects = {
+            "the input": (feed.paths, feed.texts, stamps(feed.paths)),
+            "the model": self.model_hash(),
+            "the options": (settings, sorted(feed.reading.items())),
+            "the version of urdutc": __version__,
+        }
+        identity = {name: hashlib.sha256(ascii(value).encode()).hexdigest() for name, value in aspects.items()}
+        return journal_for(self.output, identity, self.resume, self._say)
+
+    @property
+    def _wanted(self) -> Wanted:
+        return Wanted(self.labeller.keep_columns, self.labeller.has_headlines, self.by_month)
+
+    def _pieces(self, journal: "Journal | None") -> Generator[Piece, None, None]:
+        items, is_resumed = self.feed.items(), False
+        for piece in journal.pieces() if journal else ():
+            is_resumed, done = True, Batch(self._wanted)
+            for item in islice(items, piece.tally.documents):
+                done.add(item)
+            piece.columns = done.leading_columns()
+            yield piece
+        batches: Iterator[Batch | None]
+        if self.feed.is_piped() and not self.output and not self.labeller.as_cells:
+            batches = iter(LiveBatches(items, self._wanted))
+        elif (self.jobs != 1 or self.scheduler) and not is_resumed:
+            batches = in_batches(self.feed.items_and_spans(), self._wanted)
+        else:
+            batches = in_batches(items, self._wanted)
+        for piece in label_batches(self.labeller, batches, self.jobs, self.scheduler):
+            for kind, message in piece.said:
+                self.feed.tell(kind, message)
+            if journal:
+                journal.add(piece)
+            yield piece
+
+    def _counted(self, pieces: Iterator[Piece], progress: Callable[[int], None]) -> Generator[Piece, None, None]:
+        for piece in pieces:
+            self.tally.add(piece.tally)
+            progress(self.tally.documents)
+            yield piece
+        if self.output and self.output.is_file() and 0 < self.tally.documents == self.tally.declined[UNREADABLE]:
+            raise _NothingReadError
+
+    def _write_text(self, pieces: Iterator[Piece]) -> None:
+        texts = (piece.text for piece in pieces)
+        first = self.labeller.header() + next(texts, "")  # after the first notes
+        write_pieces(chain([first], texts), self.output, self.labeller.format)
+
+    def _write_cells(self, pieces: Iterator[Piece]) -> None:
+        ours = [KEPT_PREFIX + name if self.labeller.keep_columns else name for name in self.labeller.columns()]
+        with aligned((list(zip(piece.columns, piece.cells, strict=True)) for piece in pieces), ours) as (header, rows):
+            if self.output and self.labeller.format == "xlsx":
+                from urdutc.batch.workbook import write_labelled
+
+                write_labelled(self.output, header, rows, self.labeller, self.tally)
+            else:
+                write_table(header, rows, self.output, self.labeller.format)
+
+    def _say(self, message: str) -> None:
+        self.feed.tell("warn", message)
 
 
 def _output_format(asked: str | None, output: Path | None, keep_columns: bool) -> str:
@@ -60,30 +170,3 @@ def _output_format(asked: str | None, output: Path | None, keep_columns: bool) -
     if format == "table" and keep_columns:
         raise SettingError(Message("", "{keep_columns} needs {output_format} csv, tsv, jsonl or xlsx."))
     return format
-
-
-def _sparing(output: Path, items: Iterable[Item]) -> Iterator[Item]:
-    """A mistyped input or column shouldn't cost the results of an earlier run."""
-    kinds = set()
-    for item in items:
-        kinds.add(type(item))
-        yield item
-    if kinds == {Unreadable}:
-        raise InputError(f"No document could be read, so {output} was left as it was.")
-
-
-def _batches(items: Iterable[Item], keep_columns: bool, progress: Callable[[int], None]) -> Iterator[Batch]:
-    batch, size = Batch(), 0
-    for count, item in enumerate(items, 1):
-        text = item.full_text if isinstance(item, Document) else None
-        batch.ids.append(item.id)
-        batch.texts.append(text)
-        if keep_columns:
-            batch.columns.append(item.row or {"id": item.id, "text": text})
-        size += len(text or "")
-        if len(batch.ids) >= _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
-            yield batch
-            progress(count)
-            batch, size = Batch(), 0
-    if batch.ids:
-        yield batch

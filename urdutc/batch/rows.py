@@ -1,14 +1,14 @@
 """Decisions as rows, and rows as text. Runs in the worker processes too, and makes no object per prediction."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from urdutc.batch.kept_columns import Rows
 from urdutc.files.guards import to_json
-from urdutc.files.table_output import delimited
+from urdutc.files.table_output import BINARY_FORMATS, delimited
 from urdutc.model.decisions import Decisions
 from urdutc.model.model import Model, decisions_of, gives_several_labels
 from urdutc.model.prediction import UNREADABLE
@@ -18,13 +18,6 @@ _DIGITS = 6
 _quoted = cache(to_json)  # for labels and reasons, which are few
 
 
-@dataclass
-class Batch:
-    ids: list[str | int] = field(default_factory=list)
-    texts: list[str | None] = field(default_factory=list)  # None for an unreadable one
-    columns: list[dict[str, Any]] = field(default_factory=list)  # the input's own, where they are kept
-
-
 @dataclass(frozen=True)
 class Labeller:
     model: Model
@@ -32,6 +25,16 @@ class Labeller:
     min_confidence: float
     top_k: int | None
     format: str
+    keep_columns: bool
+
+    @property
+    def as_cells(self) -> bool:
+        """The rows can't be written until the last of them is known."""
+        return self.keep_columns or self.format in BINARY_FORMATS
+
+    @property
+    def has_headlines(self) -> bool:
+        return self.format == "xlsx" and not self.keep_columns
 
     def decide(self, texts: list[str | None]) -> Decisions:
         decisions = decisions_of(self.model, texts, self.labels, self.min_confidence)
@@ -45,14 +48,15 @@ class Labeller:
         return names.tolist(), np.take_along_axis(decisions.probabilities, order, axis=1).tolist()
 
     def columns(self) -> list[str]:
-        """Of a flat row, after its id. `labels` comes last, so that the others are where they are for any model."""
+        """Of a flat row, after its id. Those that only some runs have come last, so that the others never move."""
         if self.top_k is None:
             scores = [f"score_{label}" for label in self.labels]
         else:
             scores = [f"{name}_{rank}" for rank in range(2, self._shown + 1) for name in ("label", "confidence")]
-        return ["label", "confidence", "reason", *scores, *(["labels"] if self._has_sets else [])]
+        last = [name for name, applies in (("labels", self._has_sets), ("headline", self.has_headlines)) if applies]
+        return ["label", "confidence", "reason", *scores, *last]
 
-    def cells(self, decisions: Decisions) -> list[list[Any]]:
+    def cells(self, decisions: Decisions, headlines: Sequence[str | None] = ()) -> list[list[Any]]:
         scores: list[list[Any]]
         if self.top_k is None:
             scores = decisions.probabilities.round(_DIGITS).tolist()
@@ -68,6 +72,8 @@ class Labeller:
         if self._has_sets:
             for row, labels in zip(rows, decisions.label_sets(), strict=True):
                 row.append(labels)
+        for row, headline in zip(rows, headlines, strict=False):
+            row.append(headline)
         return rows
 
     def header(self) -> str:
@@ -76,7 +82,15 @@ class Labeller:
             return self._table_line(ranks, "ALSO", "ID")
         return "" if self.format == "jsonl" else delimited([["id", *self.columns()]], self.format)
 
-    def json_lines(self, ids: list[str | int], decisions: Decisions) -> str:
+    def text(self, ids: list[str | int], decisions: Decisions) -> str:
+        if self.format == "table":
+            return self._table_lines(ids, decisions)
+        if self.format == "jsonl":
+            return self._json_lines(ids, decisions)
+        rows = zip(ids, self.cells(decisions), strict=True)
+        return delimited(([identifier, *cells] for identifier, cells in rows), self.format)
+
+    def _json_lines(self, ids: list[str | int], decisions: Decisions) -> str:
         """Formatted directly: the JSON encoder would take as long as classifying a headline does."""
         quoted = replace(decisions, names=list(map(_quoted, decisions.names)))
         lines = []
@@ -94,7 +108,7 @@ class Labeller:
             )
         return "".join(lines)
 
-    def table_lines(self, ids: list[str | int], decisions: Decisions) -> str:
+    def _table_lines(self, ids: list[str | int], decisions: Decisions) -> str:
         lines = []
         for place, (identifier, names, row) in enumerate(zip(ids, *self.ranked(decisions, self._shown), strict=True)):
             ranks = [(name, f"{score:.3f}") for name, score in zip(names, row, strict=True)]
@@ -120,18 +134,3 @@ class Labeller:
         if self._has_sets:
             cells.append(f"{also:<{width}}")
         return for_terminal("  ".join([*cells, identifier])) + "\n"  # the id last, where its Urdu disturbs no column
-
-
-def as_text(labeller: Labeller, batch: Batch) -> str:
-    decisions = labeller.decide(batch.texts)
-    if labeller.format == "table":
-        return labeller.table_lines(batch.ids, decisions)
-    if labeller.format == "jsonl":
-        return labeller.json_lines(batch.ids, decisions)
-    rows = zip(batch.ids, labeller.cells(decisions), strict=True)
-    return delimited(([identifier, *cells] for identifier, cells in rows), labeller.format)
-
-
-def as_cells(labeller: Labeller, batch: Batch) -> Rows:
-    leading = batch.columns or [{"id": identifier} for identifier in batch.ids]
-    return list(zip(leading, labeller.cells(labeller.decide(batch.texts)), strict=True))

@@ -3,16 +3,20 @@
 import gc
 import io
 import os
+import signal
 import sys
+import threading
+import time
 
 import click
 
-from urdutc.cli.console import say, worded
+from urdutc.cli.console import is_closed_pipe, say, worded
 from urdutc.cli.lazy import LazyGroup
-from urdutc.errors import InputError, UrdutcError, message_of
+from urdutc.errors import InputError, UrdutcError, WorkerError, message_of
 from urdutc.parallel import collect_garbage_seldom
 from urdutc.version import __version__
 
+_SIGNAL_ECHO = 5.0  # seconds. Signals often come in pairs, and the second would cut the cleaning short
 COMMANDS = (
     "classify",
     "explain",
@@ -48,8 +52,24 @@ def cli() -> None:
     """
 
 
+def _exit_cleanly_on_signals() -> None:
+    """So that no unfinished output is left. A signal that is being ignored, as under nohup, stays so."""
+    last = -_SIGNAL_ECHO
+
+    def stop(number: int, frame: object) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SIGNAL_ECHO:
+            last = time.monotonic()
+            sys.exit(128 + number)
+
+    for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+        if signal.getsignal(number) == signal.SIG_DFL and threading.current_thread() is threading.main_thread():
+            signal.signal(number, stop)
+
+
 def main() -> None:
     collect_garbage_seldom()
+    _exit_cleanly_on_signals()
     sys.path.append("")  # for module:name. Last, so that no file here can stand in for a library
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -60,12 +80,11 @@ def main() -> None:
         finally:
             sys.stdout.flush()
             gc.freeze()  # spares the exit a last walk over every object
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except UrdutcError as error:
         say(f"Error: {worded(message_of(error))}")
-        sys.exit(1 if isinstance(error, InputError) else 2)
+        sys.exit(1 if isinstance(error, InputError | WorkerError) else 2)
     except OSError as error:
-        say(f"Error: {error}. Check the path, its permissions and the free space.")
+        if not is_closed_pipe(error):
+            say(f"Error: {error}. Check the path, its permissions and the free space.")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would try to flush it again
         sys.exit(1)

@@ -1,12 +1,13 @@
 """urdutc classify"""
 
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from urdutc.cli import options
-from urdutc.cli.console import progress
+from urdutc.cli.console import is_closed_pipe, progress, say
 from urdutc.cli.inputs import Inputs, text_inputs
 
 
@@ -20,14 +21,31 @@ from urdutc.cli.inputs import Inputs, text_inputs
 @click.option("--top-k", type=click.IntRange(1), metavar="N", help="Give the N likeliest labels.")
 @click.option(
     "--format",
-    "style",
     type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx", "parquet"]),
     help="Default: by the name of -o, else table.",
 )
 @click.option("-o", "--output", type=options.FILE, help="Write to this file, whole or not at all.")
 @click.option("--keep-columns", is_flag=True, help="Keep the input's columns, and add ours after them.")
+@click.option("--resume", is_flag=True, help="Carry on a killed run with the same -o, if nothing has changed.")
+@click.option("--summary", type=options.FILE, help="Write the tally to this .json file, or .html page.")
+@click.option(
+    "--max-declined",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="Fail if more than this share is declined, or if there is no document.",
+)
 @options.workers(1)
-def command(inputs: Inputs, model: str | None, style: str | None, output: Path | None, **settings: Any) -> None:
+def command(
+    inputs: Inputs,
+    model: str | None,
+    output: Path | None,
+    resume: bool,
+    summary: Path | None,
+    max_declined: float | None,
+    jobs: int,
+    scheduler: str | None,
+    **row_settings: Any,
+) -> None:
     """Label texts, files, folders or tables: one row out per document in.
 
     \b
@@ -43,11 +61,53 @@ def command(inputs: Inputs, model: str | None, style: str | None, output: Path |
       urdutc classify articles/ --model topics
       urdutc classify news.xlsx --keep-columns -o sorted.xlsx
       urdutc classify --lines --format jsonl < headlines.txt
+      urdutc classify night/ -o out.csv --resume --summary out.html --max-declined 0.2
     """
-    from urdutc.batch.labelling import label_items
+    from urdutc.batch.labelling import Run, labeller_for
     from urdutc.model.model import load
+    from urdutc.model.ready import DEFAULT, model_hash
+    from urdutc.validation import check_number
 
     output = None if output == Path("-") else output
     inputs.protect(output, model)
-    with progress("Classifying", results_on_screen=not output) as update:
-        label_items(load(model), inputs.items(), output, format=style, progress=update, **settings)
+    if max_declined is not None:
+        check_number("max_declined", max_declined, 0, 1)
+    if summary:
+        _check_summary(summary, inputs, output, model)
+    labeller, hashed = labeller_for(load(model), output, **row_settings), cache(partial(model_hash, model))
+    if summary:
+        hashed()  # now, since the file may be replaced while the run lasts
+    run = Run(labeller, hashed, inputs, output, jobs, scheduler, resume, by_month=summary is not None)
+    try:
+        with progress("Classifying", results_on_screen=not output) as update:
+            run.write(update)
+    except OSError as error:
+        if is_closed_pipe(error):
+            say("Stopped early: the program that was reading the output has closed it.")
+        raise
+    except KeyboardInterrupt:
+        if not output:  # how a live pipe's run ends
+            _say_all(["", *run.tally.lines()])
+        raise
+    inputs.messages.count_the_rest()
+    _say_all(run.tally.lines())
+    if summary:
+        from urdutc.batch.summary import summary_of, write_summary
+
+        write_summary(summary, summary_of(run.tally, labeller.labels, Path(model or DEFAULT).name, hashed()))
+    if max_declined is not None:
+        run.tally.check_declined(max_declined)
+
+
+def _check_summary(summary: Path, inputs: Inputs, output: Path | None, model: str | None) -> None:
+    from urdutc.batch.summary import check_summary_name
+
+    check_summary_name(summary)
+    inputs.protect(summary, model)
+    if output and summary.resolve() == output.resolve():
+        raise click.UsageError("--summary and -o name the same file. Change one.")
+
+
+def _say_all(lines: list[str]) -> None:
+    for line in lines:
+        say(line)

@@ -1,6 +1,9 @@
 """Messages, progress and tables. Results go to standard output, and all else to standard error."""
 
+import errno
+import os
 import re
+import stat
 import sys
 import time
 from collections import Counter
@@ -27,11 +30,18 @@ def worded(message: str) -> str:
 
 
 def say(message: str) -> None:
-    print(for_terminal(worded(message)), file=sys.stderr)
+    sys.stderr.write(for_terminal(worded(message)) + "\n")  # in one piece, as a reading thread may speak too
 
 
 def show(result: str) -> None:
     print(for_terminal(result))
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    if error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 class Messages:
@@ -65,6 +75,8 @@ class Messages:
         for kind, count in self._alike.items():
             if count > _MOST_ALIKE:
                 say(f"... and {count - _MOST_ALIKE:,} more like this: {kind.removeprefix('Error: ')}")
+        self._notes = 0
+        self._alike.clear()
 
     def finish(self) -> None:
         if self.failures:

@@ -7,15 +7,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from urdutc.atomic import is_device
 from urdutc.cli.console import Messages, say
 from urdutc.cli.options import Decorator, Listed, combine
 from urdutc.documents import Document, Item, Unreadable
 from urdutc.errors import ignore
 from urdutc.text.damage import damage
+
+if TYPE_CHECKING:
+    from urdutc.files.options import ReadOptions
+    from urdutc.files.spans import Span
+
+Found = TypeVar("Found")
 
 
 def _per_file(given: Iterable[tuple[str, str]]) -> dict[str, dict[str, Any]]:
@@ -76,13 +83,23 @@ class Inputs:
     reading: dict[str, Any]
     passages: int | None = None
     messages: Messages = field(default_factory=Messages)
+    lost: list[str] = field(default_factory=list)  # the files that gave nothing, or broke off
 
     def items(self, paths: tuple[str, ...] | None = None, labelled: bool = False) -> Iterator[Item]:
         """Streams every document, and reports each failure as it passes."""
-        for item in chain(self._typed(), self._read(self.paths if paths is None else paths, labelled)):
-            if isinstance(item, Unreadable):
-                self.messages.fail(item.message)
-            yield item
+        return self._reported(chain(self._typed(), self._read(self.paths if paths is None else paths, labelled)))
+
+    def items_and_spans(self) -> Iterator["Item | Span"]:
+        from urdutc.files.spans import read_in_spans
+
+        return self._reported(chain(self._typed(), read_in_spans(self.paths, self._options(self.paths, False))))
+
+    def is_piped(self) -> bool:
+        """Some input can be read only once, and may pause."""
+        return any(path == "-" or is_device(path) for path in self.paths)
+
+    def tell(self, kind: str, message: str) -> None:
+        {"note": self.messages.note, "warn": self.messages.warn, "fail": self.messages.fail}[kind](message)
 
     def documents(self, paths: tuple[str, ...] | None = None, labelled: bool = True) -> list[Document]:
         from urdutc.corpus.passages import split_passages
@@ -99,6 +116,12 @@ class Inputs:
 
             protect_inputs(output, filter(None, (*self.paths, *also)))
 
+    def _reported(self, found: Iterable[Found]) -> Iterator[Found]:
+        for each in found:
+            if isinstance(each, Unreadable):
+                self.messages.fail(each.message)
+            yield each
+
     def _typed(self) -> Iterator[Item]:
         for number, text in enumerate(self.texts, 1):
             text = os.fsencode(text).decode(errors="surrogateescape") if os.name == "posix" else text  # in any locale
@@ -106,16 +129,18 @@ class Inputs:
             yield Unreadable(name, problem.at(f"--text {number}")) if problem else Document(name, text)
 
     def _read(self, paths: tuple[str, ...], labelled: bool) -> Iterator[Item]:
-        if not paths:
-            return
+        if paths:
+            from urdutc.files.reading import read_paths
+
+            yield from read_paths(paths, self._options(paths, labelled))
+
+    def _options(self, paths: tuple[str, ...], labelled: bool) -> "ReadOptions":
         from urdutc.files.options import ReadOptions
-        from urdutc.files.reading import read_paths
 
         if not labelled and any(" " in path and not os.path.exists(path) for path in paths):
             say("An argument is a path. To give a text itself, use --text.")
-        yield from read_paths(
-            paths, ReadOptions(**self.reading, labelled=labelled, note=self.messages.note, warn=self.messages.warn)
-        )
+        told: dict[str, Any] = {"note": self.messages.note, "warn": self.messages.warn, "lost": self.lost.append}
+        return ReadOptions(**self.reading | told, labelled=labelled)
 
 
 def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorator:

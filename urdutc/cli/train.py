@@ -8,6 +8,8 @@ import click
 from urdutc.cli import options
 from urdutc.cli.console import say, working
 from urdutc.cli.inputs import Inputs, corpus_inputs
+from urdutc.documents import Document, label_key
+from urdutc.errors import InputError, ModelFileError
 
 
 @click.command("train")
@@ -37,7 +39,10 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     check_storable(recipe.stem if isinstance(recipe.stem, str) else None)
     inputs.protect(output)
     with working("Training"):
-        model = train_documents(inputs.documents(), recipe, source_field, say)
+        documents = inputs.documents()
+        if output.is_file() and (harm := _harm(inputs, documents, output)):
+            raise InputError(f"{harm}, so {output} was left as it was. Mend the input, or give -o a new name.")
+        model = train_documents(documents, recipe, source_field, say)
     model.save(output)
     card, data = model.card, model.card["data"]
     say(f"{data['documents']:,} documents: " + ", ".join(f"{label} {n:,}" for label, n in data["labels"].items()))
@@ -46,3 +51,21 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     say(f"Wrote {output}.")
     if not recipe.vectors and recipe.language == "ur" and is_small(data["documents"], len(model.labels)):
         say("On a corpus this small, --preset few usually does much better.")
+
+
+def _harm(inputs: Inputs, documents: list[Document], output: Path) -> str | None:
+    """Why a model of what could be read must not take the place of an earlier one."""
+    from urdutc.model.model import load
+
+    if inputs.lost:
+        return f"{inputs.lost[0]} couldn't be read"
+    if not inputs.messages.failures:
+        return None
+    try:
+        earlier = load(output).labels
+    except ModelFileError:
+        return None
+    # A table that was cut short shows only as a bad last row.
+    found = {label_key(label) for document in documents for label in document.labels}
+    missing = [label for label in earlier if label_key(label) not in found]
+    return f"Some rows couldn't be read, and the rest lack the label(s) {', '.join(missing)}" if missing else None

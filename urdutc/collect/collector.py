@@ -9,9 +9,10 @@ from typing import Any
 
 from urdutc.atomic import write_text
 from urdutc.collect.article import Article, Candidate
-from urdutc.collect.client import FetchError, HostUnavailableError, PoliteClient
+from urdutc.collect.client import PoliteClient
 from urdutc.collect.discovery import Listing, first_listings, read_listing
 from urdutc.collect.extractors import EXTRACTORS
+from urdutc.collect.failures import FetchError, HostUnavailableError
 from urdutc.collect.outlets import Outlet
 from urdutc.collect.selection import CollectionPlan, Selection, url_hash
 from urdutc.collect.state import State

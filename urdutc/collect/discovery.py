@@ -3,20 +3,26 @@
 import io
 import json
 import re
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from email.utils import parsedate
+from typing import Any
 from urllib.parse import parse_qsl, urldefrag, urlencode, urljoin, urlsplit
 
 import feedparser
 from lxml import etree
 
 from urdutc.collect.article import Candidate, iso_date
-from urdutc.collect.client import MAX_LISTING, FetchError, Page, PoliteClient
+from urdutc.collect.client import MAX_LISTING, Page, PoliteClient
+from urdutc.collect.failures import FetchError
 from urdutc.collect.outlets import Outlet
+from urdutc.text.damage import printable
+from urdutc.text.encoding import decode
 
 _CDX_ROWS = 5000
 _CDX_SLOWNESS = 2.5  # the index allows 30 requests a minute
+_WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
+_TRACKING = re.compile(r"(?i)(utm_\w+|at_\w+|ns_\w+|fbclid|gclid|ocid|xtor)(=.*)?")
 _DATED_PATH = re.compile(r"/(\d{4})/(\d\d)/\d\d\2(\d\d)_")
 
 
@@ -64,10 +70,16 @@ def _absolute(base: str, link: str) -> str:
 
 
 def _sitemap(outlet: Outlet, page: Page) -> Found:
+    """The protocol also allows a list of addresses in plain text, and a feed."""
+    lines = [line for line in map(str.strip, decode(page.body, "utf-8").splitlines()) if line]
+    if lines and _WEB_ADDRESS.fullmatch(lines[0]):
+        return [Candidate(url := _absolute(page.url, printable(line)), url, (), url_date(url)) for line in lines], []
     try:
         root = etree.fromstring(page.body.lstrip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise FetchError(f"not a sitemap ({error.msg})", lasting=False) from error
+    if etree.QName(root).localname in ("rss", "feed", "RDF"):
+        return _feed(outlet, page)
     if etree.QName(root).localname not in ("urlset", "sitemapindex"):
         raise FetchError("not a sitemap", lasting=False)
     candidates = [
@@ -87,12 +99,28 @@ def _feed(outlet: Outlet, page: Page) -> Found:
     for entry in feed.entries:
         # The first link: the BBC's feeds also link to a mobile copy.
         links = [link["href"] for link in entry.get("links", []) if link.get("rel") == "alternate" and "href" in link]
+        if not links and entry.get("guidislink") and _WEB_ADDRESS.fullmatch(entry.get("link", "")):
+            links = [entry["link"]]
         if links:
-            url, moment = _absolute(page.url, links[0]), entry.get("published_parsed")
+            url = _absolute(page.url, links[0])
             sections = tuple(tag["term"] for tag in entry.get("tags", []) if tag.get("term"))
-            candidates.append(Candidate(url, url, sections, time.strftime("%Y-%m-%d", moment) if moment else ""))
+            candidates.append(Candidate(url, url, sections, _day_published(entry)))
     pages = [link["href"] for link in feed.feed.get("links", []) if link.get("rel") == "next" and "href" in link]
     return candidates, [Listing("feed", _absolute(page.url, url)) for url in pages if candidates]
+
+
+def _day_published(entry: Any) -> str:
+    """In the feed's own zone, as a page's date is. feedparser's time is in UTC, and only serves for odd formats."""
+    written = entry.get("published", "")
+    moment = parsedate(written) or entry.get("published_parsed")
+    return iso_date(written) or (iso_date("{:04}-{}-{}".format(*moment)) if moment else "")
+
+
+def _article_url(outlet: Outlet, captured: str) -> str:
+    """The query stays, since it may name the article, unless it only tracks or the outlet's pattern rules it out."""
+    bare, _, query = re.sub(r"^([^/]*//[^/]*):80(?=/)", r"\1", captured).partition("?")
+    kept = "&".join(field for field in query.split("&") if field and not _TRACKING.fullmatch(field))
+    return f"{bare}?{kept}" if kept and re.search(outlet.articles, f"{bare}?{kept}") else bare
 
 
 def _wayback_index(outlet: Outlet, page: Page) -> Found:
@@ -107,7 +135,7 @@ def _wayback_index(outlet: Outlet, page: Page) -> Found:
         # id_ asks for the page as it was, without the archive's banner and rewritten links.
         Candidate(url, f"{outlet.wayback}/web/{timestamp}id_/{original}", published=url_date(url))
         for original, timestamp in originals
-        for url in [re.sub(r":80(?=/)", "", original).partition("?")[0]]
+        for url in [_article_url(outlet, original)]
     ]
     parts = urlsplit(page.url)
     following = parts._replace(query=urlencode(dict(parse_qsl(parts.query)) | {"resumeKey": resume})).geturl()

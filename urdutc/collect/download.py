@@ -11,7 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from urdutc.atomic import replacing
-from urdutc.collect.client import user_agent
+from urdutc.collect.sessions import no_answer_errors, open_session
 from urdutc.corpus.recipes import SourceEntry
 from urdutc.corpus.sources import Locator, in_folder, verified
 from urdutc.errors import InputError, Message
@@ -49,14 +49,14 @@ def from_github(note: Callable[[str], None]) -> Locator:
 
 def _download(url: str, path: Path) -> None:
     httpx = require("httpx", "collect")
-    headers = {"User-Agent": user_agent(None)}
 
     def failure(cause: str) -> InputError:
         return InputError(Message(f"{url}: {cause}.", "Try again, or fetch the repository yourself and use {folder}."))
 
     try:
         with (
-            httpx.stream("GET", url, headers=headers, timeout=_TIMEOUT, follow_redirects=True) as response,
+            open_session(_TIMEOUT) as session,
+            session.stream("GET", url, follow_redirects=True) as response,
             path.open("wb") as file,
         ):
             if response.status_code != 200:
@@ -65,7 +65,7 @@ def _download(url: str, path: Path) -> None:
                 file.write(part)
                 if file.tell() > _LARGEST_DOWNLOAD:
                     raise failure(f"over {_LARGEST_DOWNLOAD // MEGABYTE} MB")
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, httpx.InvalidURL, *no_answer_errors()) as error:
         raise failure(f"the download failed ({error})") from error
 
 

@@ -4,10 +4,12 @@ import csv
 import hashlib
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from urdutc.corpus.label_files import RowName
 from urdutc.corpus.recipes import SourceEntry
@@ -54,13 +56,27 @@ def checksum(members: list[Member]) -> str:
 
 
 def verified(entry: SourceEntry, everything: list[Member], place: str) -> list[Member]:
+    """The files as the repository has them, though macOS may have decomposed their names, or Git on Windows
+    changed their line endings.
+    """
     members = selected(entry, everything)
-    if (found := checksum(members)) != entry.sha256:
-        raise InputError(
-            f"{place}: the {len(members):,} file(s) of {entry.name} have the checksum {found}, not the recipe's "
-            f"{entry.sha256}. Replace this copy with {entry.repository} at commit {entry.commit[:7]}."
-        )
-    return members
+    if (found := checksum(members)) == entry.sha256:
+        return members
+    composed = selected(entry, [Member(unicodedata.normalize("NFC", m.path), m.open) for m in everything])
+    for restored in (composed, [Member(m.path, partial(_with_line_feeds, m)) for m in composed]):
+        if checksum(restored) == entry.sha256:
+            return restored
+    raise InputError(
+        f"{place}: the {len(members):,} file(s) of {entry.name} have the checksum {found}, not the recipe's "
+        f"{entry.sha256}. Replace this copy with {entry.repository} at commit {entry.commit[:7]}, "
+        "cloned with core.autocrlf=false."
+    )
+
+
+def _with_line_feeds(member: Member) -> IO[bytes]:
+    with member.open() as stream:
+        data = stream.read()
+    return io.BytesIO(data if b"\0" in data else data.replace(b"\r\n", b"\n"))  # Git leaves a binary file alone
 
 
 class SourceRow(NamedTuple):

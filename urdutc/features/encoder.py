@@ -62,7 +62,7 @@ class Encoder:
     def _learn(self, chunks: list[str]) -> None:
         tokens = self._analyzer.tokens("\n".join(chunks) + "\n")
         self.words["\n"] = -1
-        numbers = np.fromiter(map(self.words.__getitem__, tokens), np.int32, len(tokens))
+        numbers = np.fromiter(map(self.words.__getitem__, tokens), np.int64, len(tokens))
         del self.words["\n"]
         self._add(np.diff(np.flatnonzero(numbers < 0), prepend=-1) - 1, numbers[numbers >= 0])
 

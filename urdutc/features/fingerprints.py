@@ -24,6 +24,6 @@ def fingerprints(texts: Sequence[str]) -> Integers:
         hashes = slots_of(hashes ^ hashes >> 29 ^ codes[offset : offset + count], 62)
     inside = encoded.text[:count] == encoded.text[_SHINGLE_WORDS - 1 :]
     unset = np.iinfo(np.int64).max
-    least = np.full(len(texts), unset)
+    least = np.full(len(texts), unset, np.int64)
     np.minimum.at(least, encoded.text[:count][inside], hashes[inside])
     return np.where(least == unset, _NONE, least & (1 << _BITS) - 1)

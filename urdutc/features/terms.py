@@ -43,7 +43,7 @@ class Terms:
         return Terms(
             [self.words[position] for position in used],
             used.searchsorted(singles),
-            used.searchsorted(first) * len(used) + used.searchsorted(second),
+            used.searchsorted(first).astype(np.int64) * len(used) + used.searchsorted(second),
             self.subwords[subwords - len(self.singles) - len(self.pairs)],
         )
 

@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from urdutc.atomic import SCRATCH_NAME
 from urdutc.errors import InputError
 from urdutc.files.options import FREE_EXPANSION, MAX_EXPANSION, MAX_MEMBERS, ReadOptions
 from urdutc.files.source import Source, unpacks_too_far
@@ -72,7 +73,7 @@ def folder_members(folder: Path) -> list[Member]:
             folders.clear()
             continue
         seen.add(real)
-        for path in (Path(parent, name) for name in names):
+        for path in (Path(parent, name) for name in names if not SCRATCH_NAME.match(name)):
             members.append(Member(path.relative_to(folder).as_posix(), partial(_open_file, path)))
     return _in_order(members)
 

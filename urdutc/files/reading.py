@@ -3,11 +3,11 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from urdutc.documents import Document, Item, Unreadable, clean_label, with_usual_spellings
 from urdutc.errors import InputError, Message, ignore, log_warning, message_of
@@ -22,6 +22,8 @@ STANDARD_INPUT = "-"
 _MOST_PEEKED = 20
 PathName = str | os.PathLike[str]
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+Found = TypeVar("Found")
+Reader = Callable[[str, Opener, ReadOptions], Iterator[Found]]
 
 
 def read_corpus(
@@ -87,23 +89,31 @@ def gather(items: Iterable[Item], on_error: Callable[[str], None] | None = None)
 
 
 def read_paths(paths: Sequence[PathName], options: ReadOptions) -> Iterator[Item]:
-    """One item per document, in order. Whatever can't be read is an item too, and reading goes on.
+    """One item per document, in order. Whatever can't be read is an item too, and reading goes on."""
+    return walk_paths(paths, options, read_stream)
 
-    Several folders side by side are classes, as they would be inside one folder.
-    """
+
+def walk_paths(paths: Sequence[PathName], options: ReadOptions, read: Reader[Found]) -> Iterator[Found | Item]:
+    """What `read` makes of each file on disk. Several folders side by side are classes, as inside one folder."""
     options.check_per_file()
     for format in filter(None, [options.format, *(own.get("format") for own in options.per_file.values())]):
         check_choice("format", format, FORMATS)
     for name in (os.fspath(path) for path in paths):
         if name == STANDARD_INPUT:
-            yield from read_stream("stdin", lambda: nullcontext(sys.stdin.buffer), options)
+            yield from read_stream("stdin", _standard_input, options)
         elif os.path.isdir(name):
-            items = _read_members(Path(name).as_posix(), folder_members(Path(name)), options, 0)
+            items = _read_members(Path(name).as_posix(), folder_members(Path(name)), options, 0, read)
             yield from _labelled(items, clean_label(Path(name).resolve().name) if len(paths) > 1 else None)
         else:
-            yield from read_stream(name, partial(_open_binary, name), options)
+            yield from read(name, partial(_open_binary, name), options)
     for glob in options.per_file.keys() - options.globs_used:
         options.warn(Message(f"No file matches {glob!r}.", "Check {per_file}."))
+
+
+@contextmanager
+def _standard_input() -> Iterator[IO[bytes]]:
+    stdin = sys.stdin  # held, or the exit would try to close it under a thread that is still waiting for a line
+    yield stdin.buffer
 
 
 def _open_binary(name: str) -> IO[bytes]:
@@ -112,12 +122,14 @@ def _open_binary(name: str) -> IO[bytes]:
 
 def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0) -> Iterator[Item]:
     name = os.fsencode(name).decode(errors="replace")
-    count = 0
+    count, has_document = 0, False
     try:
         with opener() as opened:
             for item in _unpack_and_read(Source.named(name, opened, options.for_file(name)), depth):
-                count += 1
+                count, has_document = count + 1, has_document or type(item) is Document
                 yield item
+        if count and not has_document:
+            options.lost(name)
         return
     except InputError as error:
         message = message_of(error)
@@ -129,6 +141,7 @@ def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0)
         message = Message(f"{name}: cut short or damaged ({error}).", "Copy or export it again.")
     if count:
         message = Message(message.fact, f"{message.advice} Reading stopped after {count:,} documents.".lstrip())
+    options.lost(name)
     yield Unreadable(name, message)
 
 
@@ -139,7 +152,8 @@ def _unpack_and_read(source: Source, depth: int) -> Iterator[Item]:
         yield from _unpack_and_read(inner, depth + 1)
     elif is_archive(source) and not binary_format(source):
         with archive_members(source) as members:
-            yield from _read_members(source.name, members, source.options, depth + 1)
+            read = partial(read_stream, depth=depth + 1)
+            yield from _read_members(source.name, members, source.options, depth + 1, read)
     elif pattern := source.options.label_pattern:
         if (label := label_in_name(source.name, pattern)) is None:
             raise source.error(f"the pattern {pattern!r} finds no label in its name", "Change {label_pattern}")
@@ -148,9 +162,12 @@ def _unpack_and_read(source: Source, depth: int) -> Iterator[Item]:
         yield from read_source(source)
 
 
-def _read_members(name: str, members: list[Member], options: ReadOptions, depth: int) -> Iterator[Item]:
+def _read_members(
+    name: str, members: list[Member], options: ReadOptions, depth: int, read: Reader[Found]
+) -> Iterator[Found | Item]:
     members, corpus = choose_members(name, members, options)
     if not members:
+        options.lost(name)
         yield Unreadable(name, f"{name}: there is no file to read in it. Check the path.")
     # Where the folders are classes, no column is taken for the label on a guess.
     has_classes = len({class_and_outlet(member.path)[0] for member in members} - {None}) > 1
@@ -158,19 +175,19 @@ def _read_members(name: str, members: list[Member], options: ReadOptions, depth:
     # A lone folder around tables that have labels of their own is a corpus's name, and no class.
     is_a_name = options.labelled and _some_table_has_labels(members, options, depth)
     for member in members:
-        items = read_stream(f"{name}/{member.path}", member.open, options, depth)
+        items = read(f"{name}/{member.path}", member.open, options)
         yield from items if is_a_name else _labelled(items, *class_and_outlet(member.path))
 
 
 def _some_table_has_labels(members: list[Member], options: ReadOptions, depth: int) -> bool:
     if not 1 < len(members) <= _MOST_PEEKED or not any(class_and_outlet(member.path)[0] for member in members):
         return False
-    quiet = replace(options, note=ignore, warn=ignore)
+    quiet = replace(options, note=ignore, warn=ignore, lost=ignore)
     firsts = (next(read_stream(member.path, member.open, quiet, depth), None) for member in members)
     return any(isinstance(first, Document) and first.row and first.label for first in firsts)
 
 
-def _labelled(items: Iterable[Item], label: str | None, outlet: str | None = None) -> Iterator[Item]:
+def _labelled(items: Iterable[Found], label: str | None, outlet: str | None = None) -> Iterator[Found]:
     """A document without a label of its own takes its folder's."""
     for item in items:
         if isinstance(item, Document) and item.label is None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import PurePosixPath
 from typing import IO, TypeVar
 
@@ -98,19 +98,27 @@ class Source:
     def read_whole(self, marks: bytes = b"") -> bytes:
         """Each of the `marks` makes its parser build an object, so a file may not be little else."""
         remedy = "Save it as JSONL or CSV, which are read row by row"
-        parts, size, count = [], 0, 0
+        parts, size, marked = [], 0, 0
         for part in self._parts(MAX_WHOLE_FILE, Message(f"it is over {MAX_WHOLE_FILE // MEGABYTE} MB.", f"{remedy}.")):
             parts.append(part)
-            size, count = size + len(part), count + sum(map(part.count, marks))
-            if count > _FREE_MARKS + size / _BYTES_PER_MARK:
+            size, marked = size + len(part), marked + sum(map(part.count, marks))
+            if marked > _FREE_MARKS + size / _BYTES_PER_MARK:
                 raise self.error(f"it has over {_FREE_MARKS:,} values or elements, and hardly any text", remedy)
             if self.packed_size and size > max(FREE_WHOLE_EXPANSION, MAX_EXPANSION * self.packed_size()):
                 raise self.error(unpacks_too_far(FREE_WHOLE_EXPANSION))
         return b"".join(parts)
 
+    @property
+    def has_lone_returns(self) -> bool:
+        return re.match("[^\r\n]*\r+[^\r\n]", self.sample) is not None
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        before, missing = self.options.line_gap
+        return zip(chain(range(1, before + 1), count(before + missing + 1)), self.lines(), strict=False)
+
     def lines(self, any_ending: bool = False) -> Iterator[str]:
         """Lines with their endings. A lone CR ends one only where the first line ends so, or with `any_ending`."""
-        newline = "" if any_ending or re.match("[^\r\n]*\r+[^\r\n]", self.sample) else "\n"
+        newline = "" if any_ending or self.has_lone_returns else "\n"
         text = io.TextIOWrapper(self.stream, self.encoding, error_handler(self.encoding), newline)
         number = blank = 0
         while line := text.readline(MAX_DOCUMENT + 1):

@@ -3,7 +3,7 @@
 import datetime
 import math
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -25,6 +25,7 @@ _TIME_FORMATS = {
     datetime.time: "hh:mm:ss",
     datetime.timedelta: "[h]:mm:ss",
 }
+_NO_TIME = datetime.datetime(2000, 1, 1)  # so that the same rows give the same bytes
 _MEASURED_ROWS = 200
 _NARROWEST, _WIDEST = 9, 70
 
@@ -38,6 +39,7 @@ def write_workbook(path: Path, header: list[str], rows: Iterable[list[Any]]) -> 
 def open_workbook(path: Path) -> Iterator["Workbook"]:
     with replacing(path) as temporary, tempfile.TemporaryDirectory() as scratch, temporary.open("wb") as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True, "tmpdir": scratch})
+        book.set_properties({"created": _NO_TIME})
         try:
             yield Workbook(book, path)
             book.close()
@@ -56,7 +58,7 @@ class Workbook:
         self._urdu = book.add_format({"reading_order": 2, "align": "right"})
         self._times = {kind: book.add_format({"num_format": pattern}) for kind, pattern in _TIME_FORMATS.items()}
 
-    def add_table(self, name: str, header: list[str], rows: Iterable[list[Any]]) -> None:
+    def add_table(self, name: str, header: list[str], rows: Iterable[list[Any]], folded: Collection[int] = ()) -> None:
         """With a frozen header and filters. Its first rows decide the widths, and whether it runs right to left."""
         sheet, rows = self._book.add_worksheet(name), iter(rows)
         first = list(islice(rows, _MEASURED_ROWS))
@@ -65,7 +67,8 @@ class Workbook:
             width = max([len(column[0]) + 4, *(min(len(text), _WIDEST) + 2 for text in texts), _NARROWEST])
             if has_urdu := is_urdu(" ".join(text[:30] for text in texts)):
                 sheet.right_to_left()
-            sheet.set_column(place, place, min(width, _WIDEST), self._urdu if has_urdu else None)
+            outline = {"level": 1, "hidden": True} if place in folded else {"collapsed": place - 1 in folded}
+            sheet.set_column(place, place, min(width, _WIDEST), self._urdu if has_urdu else None, outline)
         number = 0
         for number, row in enumerate(chain([header], first, rows)):
             if number >= _MOST_ROWS or len(row) > _MOST_COLUMNS:

@@ -47,7 +47,7 @@ class Matcher:
 
     def _forget(self, common: CommonChunks | None = None) -> None:
         words = len(self._lookup.terms.words)
-        self._encoder = Encoder(self._preprocessor, common and common.analyzed, words + 1 if common else 0)
+        self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, words + 1 if common else 0)
         self._is_marker = GrowingArray(bool)  # by chunk
         self._position = GrowingArray(np.int64)  # by word, as are the next two
         self._subword_start = GrowingArray(np.int64)

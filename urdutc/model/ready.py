@@ -1,5 +1,6 @@
 """The models that ship with the package, by name."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -24,3 +25,8 @@ def model_path(name_or_path: str | os.PathLike[str] | None) -> str | os.PathLike
     if name_or_path in READY_MODELS and not os.path.isfile(name_or_path):
         return ready_path(str(name_or_path))
     return name_or_path
+
+
+def model_hash(name_or_path: str | os.PathLike[str] | None) -> str:
+    """The SHA-256 of its file."""
+    return hashlib.sha256(Path(model_path(name_or_path)).read_bytes()).hexdigest()

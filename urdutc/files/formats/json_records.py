@@ -19,7 +19,7 @@ _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Flatten it"
 
 
 def read(source: Source) -> Iterator[Item]:
-    if _is_line_by_line(source):
+    if is_line_by_line(source):
         return read_records(source, _line_records(source), "line")
     text = source.decode(source.read_whole(marks=b"{[,"))
     try:
@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Item]:
     return read_records(source, records, "record")
 
 
-def _is_line_by_line(source: Source) -> bool:
+def is_line_by_line(source: Source) -> bool:
     first, _, rest = (part.strip() for part in source.sample.strip().partition("\n"))
     if first in ("{", "[") or first.startswith("[{"):
         return False
@@ -59,7 +59,7 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _line_records(source: Source) -> Iterator[tuple[int, Record | Unreadable]]:
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in source.numbered_lines():
         if not line or line.isspace():
             continue
         try:

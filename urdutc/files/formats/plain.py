@@ -26,7 +26,7 @@ def whole_text(source: Source) -> str:
 
 def read(source: Source) -> Iterator[Item]:
     if source.options.lines:
-        yield from _each_line(source, source.lines())
+        yield from _each_line(source, source.numbered_lines())
     elif source.options.split:
         yield from _between_marks(source, re.sub("\r\n?", "\n", source.decode(source.read_whole())))
     else:
@@ -48,11 +48,13 @@ def documents_in(source: Source, text: str) -> Iterator[Item]:
 
 
 def lines_or_documents_in(source: Source, text: str) -> Iterator[Item]:
-    return _each_line(source, text.strip().split("\n")) if source.options.lines else documents_in(source, text)
+    if source.options.lines:
+        return _each_line(source, enumerate(text.strip().split("\n"), 1))
+    return documents_in(source, text)
 
 
-def _each_line(source: Source, lines: Iterable[str]) -> Iterator[Item]:
-    for number, line in enumerate(lines, 1):
+def _each_line(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[Item]:
+    for number, line in lines:
         document = Document(f"{source.name}:{number}", line.strip())
         problem = damage(document.text)
         yield Unreadable(document.id, problem.at(f"{source.name}, line {number}")) if problem else document

@@ -13,7 +13,7 @@ from urdutc.documents import Item
 from urdutc.errors import InputError, Message
 from urdutc.files.archives import open_zip
 from urdutc.files.cells import is_prose
-from urdutc.files.column_names import name_key, names_a_body
+from urdutc.files.column_names import COUNTS_HEADER, COUNTS_SHEET, name_key, names_a_body
 from urdutc.files.options import FREE_WHOLE_EXPANSION, MEGABYTE
 from urdutc.files.rows import read_rows
 from urdutc.files.source import Source
@@ -29,6 +29,9 @@ def read(source: Source) -> Iterator[Item]:
     if data.startswith(b"PK"):
         _check_extents(source, open_zip(source, io.BytesIO(data), FREE_WHOLE_EXPANSION))
     names, sheets = _sheets(source, data)
+    if len(sheets) > 1 and sheets.get(COUNTS_SHEET, [])[:1] == [COUNTS_HEADER]:
+        names.remove(COUNTS_SHEET)
+        del sheets[COUNTS_SHEET]
     # Beside sheets that hold texts, any other is a cover or notes.
     tables = [name for name, rows in sheets.items() if _holds_texts(source, rows[:_HEADER_ROWS])] or list(sheets)
     for name in names:

@@ -1,0 +1,37 @@
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from urdutc.batch.months import month_of, settled
+
+
+def months(*dates):
+    found = list(map(month_of, dates))
+    chosen, is_guess = settled(filter(None, found))
+    return list(map(chosen.get, found)), is_guess
+
+
+@given(
+    st.dates(datetime.date(1900, 1, 1), datetime.date(2100, 1, 1)),
+    st.sampled_from(["%Y-%m-%d", "%Y/%m/%d 10:00", "%Y%m%d", "%d.%m.%Y", "%a, %d %b %Y 02:00:00 +0500", "%B %d, %Y"]),
+)
+def test_usual_ways_to_write_a_date(date, pattern):
+    assert months(date.strftime(pattern), date)[0] == [date.strftime("%Y-%m")] * 2
+
+
+@pytest.mark.parametrize("date", ["۵ مئی ۲۰۲۴", "اتوار 5 مئي 2024ء", "۲۰۲۴-۰۵-۰۵", "05-May-2024", 20240505])
+def test_urdu_and_other_dates(date):
+    assert month_of(date) == "2024-05"
+
+
+@pytest.mark.parametrize("date", [None, "", "soon", "2024", "2024-13-01", "31/31/2024", 45000, 1.5, ["2024-01-01"]])
+def test_what_is_no_date(date):
+    assert month_of(date) is None
+
+
+def test_plain_dates_decide_for_doubtful_ones():
+    assert months("05/03/2024", "25/03/2024") == (["2024-03", "2024-03"], False)
+    assert months("05/03/2024", "03/25/2024") == (["2024-05", "2024-03"], False)
+    assert months("05/03/2024", "2024-01-01") == (["2024-03", "2024-01"], True)

@@ -1,0 +1,175 @@
+"""Runs that are killed, signalled, starved of disk or cut off, and how they are carried on."""
+
+import errno
+import os
+import re
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.support import COMMAND, FIXTURES, SAMPLE, invented, run
+from urdutc.files.writing import write_jsonl
+
+# The command, but that it stops itself with a signal when it has kept its second piece.
+STOPPING = """
+import os, sys, time
+from urdutc.batch import journal
+from urdutc.cli import main
+journal._SECONDS_AT_RISK, add, added, number = 0, journal.Journal.add, [], int(sys.argv.pop(1))
+def add_and_stop(self, piece):
+    add(self, piece)
+    added.append(piece)
+    if len(added) == 2:
+        os.kill(os.getpid(), number)
+        time.sleep(60)
+journal.Journal.add = add_and_stop
+main()
+"""
+
+
+def stopped(number, *arguments):
+    command = [sys.executable, "-c", STOPPING, str(int(number)), "classify", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, timeout=120)
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    path = tmp_path_factory.mktemp("many") / "in.jsonl"
+    write_jsonl(invented(1300, words=5), path)
+    path.write_bytes(b"{broken\n".join([b'{"text": "x", "date": "2020-01-01"}\n', path.read_bytes()]))
+    return path
+
+
+@pytest.mark.parametrize(
+    "options", ["-o out.jsonl", "-o out.csv.gz --jobs 2", "-o out.csv --keep-columns", "-o out.xlsx --top-k 2"]
+)
+def test_a_killed_run_is_carried_on_to_the_same_bytes(many, options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arguments, output = [many, *options.split()], tmp_path / options.split()[1]
+    unbroken = run("classify", *arguments, code=1)
+    expected = output.read_bytes()
+    output.unlink()
+    assert stopped(signal.SIGKILL, many, *options.removesuffix("--jobs 2").split()).returncode == -signal.SIGKILL
+    assert not output.exists()
+    first, *rest = run("classify", *arguments, "--resume", code=1).stderr.splitlines()
+    assert "Carrying on after the 4,000 documents" in first
+    assert rest == unbroken.stderr.splitlines()
+    assert output.read_bytes() == expected
+    assert list(tmp_path.iterdir()) == [output]
+
+
+@pytest.mark.parametrize("changed", ["input", "model", "options"])
+def test_it_starts_afresh_after_a_change(many, changed, tmp_path):
+    source, model = shutil.copy(many, tmp_path), shutil.copy(FIXTURES / "format-1.urdutc", tmp_path / "model")
+    arguments = [source, "--model", model, "-o", tmp_path / "out.csv"]
+    stopped(signal.SIGKILL, *arguments)
+    if changed == "input":
+        (tmp_path / many.name).write_bytes(many.read_bytes().replace(b'"d1"', b'"e1"'))
+    elif changed == "model":
+        shutil.copy(FIXTURES / "format-2.urdutc", model)
+    else:
+        arguments += ["--top-k", 1]
+    assert f"Starting afresh: the {changed} changed" in run("classify", *arguments, "--resume", code=1).stderr
+    resumed = (tmp_path / "out.csv").read_bytes()
+    run("classify", *arguments, code=1)
+    assert resumed == (tmp_path / "out.csv").read_bytes()
+
+
+def test_damaged_progress_is_set_aside(many, tmp_path):
+    stopped(signal.SIGKILL, many, "-o", tmp_path / "out.csv")
+    [journal] = tmp_path.glob(".*.resume")
+    journal.write_bytes(b"junk" * 1000)
+    assert "Starting afresh" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_nothing_behind(many, number, tmp_path):
+    done = stopped(number, many, "-o", tmp_path / "out.csv")
+    assert done.returncode == 128 + number and b"Traceback" not in done.stderr
+    assert list(tmp_path.iterdir()) == []
+    stopped(number, many, "-o", tmp_path / "out.csv", "--resume")
+    assert [path.suffix for path in tmp_path.iterdir()] == [".resume"]
+    assert "Carrying on" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
+
+
+def with_workers():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen([*COMMAND, "classify", "--lines", "--jobs", "2"], bufsize=0, **pipes)
+    process.stdin.write(b"one\n")
+    process.stdout.readline()
+    return process, [child for child in psutil.Process(process.pid).children() if "popen" in str(child.cmdline())]
+
+
+def test_a_killed_worker_gets_one_line():
+    process, workers = with_workers()
+    for worker in workers:
+        worker.kill()
+    errors = process.communicate(b"two\n", timeout=60)[1].decode()
+    assert process.returncode == 1 and re.fullmatch("Error: A worker process was killed.*--jobs.\n", errors)
+
+
+def test_workers_end_with_their_parent():
+    process, workers = with_workers()
+    process.kill()
+    process.communicate(timeout=60)  # which waits for every process that holds the pipes
+    deadline = time.monotonic() + 60
+    while (alive := list(filter(is_alive, workers))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert len(workers) == 2 and not alive
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_closed_pipe_gets_one_line(jobs, tmp_path):
+    (tmp_path / "in.txt").write_text("\n".join(d.text for d in invented(1500, words=5)), encoding="utf-8")
+    command = [*COMMAND, "classify", tmp_path / "in.txt", "--lines", "--jobs", str(jobs)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert re.fullmatch("Stopped early.*\n", process.stderr.read().decode())
+
+
+def test_a_closed_pipe_as_windows_reports_it():
+    program = f"""
+import sys, urdutc.batch.labelling as labelling, urdutc.cli
+def refuse(*arguments): raise OSError({errno.EINVAL}, "Invalid argument")
+labelling.write_pieces = refuse
+urdutc.cli.main()"""
+    done = subprocess.run([sys.executable, "-c", program, "classify", "--text", "x"], capture_output=True, text=True)
+    assert re.fullmatch("Stopped early.*\n", done.stderr)
+
+
+def test_explain_writes_its_page_whoever_reads_the_output(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*COMMAND, "explain", SAMPLE, "--html", tmp_path / "a.html"], stdout=writing, stderr=-1)
+    os.close(writing)
+    assert b"Traceback" not in done.stderr and (tmp_path / "a.html").read_bytes().endswith(b"</html>")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("format", ["xlsx", "csv", "parquet"])
+def test_a_full_disk_gets_one_line(format):
+    done = run("classify", SAMPLE / "sports", "--format", format, "-o", "/dev/full", code=1)
+    assert re.fullmatch("Error: .*No space left.*\n", done.stderr)
+
+
+@pytest.mark.parametrize("limit", [3_000, 300_000, 1_500_000])
+def test_a_file_that_may_grow_no_further_costs_nothing(many, limit, tmp_path):
+    (tmp_path / "out.xlsx").write_text("old")
+    limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))}
+    done = run("classify", many, "-o", tmp_path / "out.xlsx", code=1, **limited)
+    assert done.stderr.splitlines()[-1].startswith("Error: ") and "Exception" not in done.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.xlsx", "old")]

@@ -1,0 +1,124 @@
+"""The finished pieces of a run, kept beside its output so that a killed run can be carried on."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from urdutc.atomic import beside, remove_leftovers
+from urdutc.batch.pieces import Piece
+from urdutc.batch.tally import Tally
+from urdutc.errors import InputError, Message
+
+_SECONDS_AT_RISK = 0.5
+_SCHEMA = """
+    PRAGMA page_size = 65536; PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL;
+    BEGIN EXCLUSIVE;
+    CREATE TABLE IF NOT EXISTS run (aspect TEXT, value TEXT);
+    CREATE TABLE IF NOT EXISTS pieces (tally TEXT, cells TEXT, text BLOB);
+"""
+Identity = dict[str, str]  # what the output depends on, each under a name for the user
+
+
+class Journal:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self._due = database, 0.0
+
+    def start(self, identity: Identity, resume: bool, say: Callable[[str], None]) -> None:
+        earlier = dict(self._database.execute("SELECT aspect, value FROM run"))
+        done = sum(
+            Tally.from_lists(json.loads(row[0])).documents for row in self._database.execute("SELECT tally FROM pieces")
+        )
+        changed = [aspect for aspect, value in identity.items() if earlier.get(aspect) != value]
+        if resume and done and not changed:
+            say(f"Carrying on after the {done:,} documents that the stopped run had done.")
+            return
+        if resume and done:
+            say(f"Starting afresh: {' and '.join(changed)} changed since the stopped run.")
+        elif resume:
+            say("Starting afresh: there is no stopped run to carry on.")
+        self._database.execute("DELETE FROM run")
+        self._database.execute("DELETE FROM pieces")
+        self._database.executemany("INSERT INTO run VALUES (?, ?)", identity.items())
+
+    def pieces(self) -> Iterator[Piece]:
+        """Without their leading columns, which the input still has."""
+        for tally, cells, text in self._database.execute("SELECT tally, cells, text FROM pieces ORDER BY rowid"):
+            yield Piece(Tally.from_lists(json.loads(tally)), text.decode(errors="surrogatepass"), json.loads(cells))
+
+    def add(self, piece: Piece) -> None:
+        row = json.dumps(piece.tally.to_lists()), json.dumps(piece.cells), piece.text.encode(errors="surrogatepass")
+        self._database.execute("INSERT INTO pieces VALUES (?, ?, ?)", row)
+        if time.monotonic() >= self._due:
+            self._database.commit()
+            self._due = time.monotonic() + _SECONDS_AT_RISK
+
+
+@contextmanager
+def journal_for(output: Path, identity: Identity, resume: bool, say: Callable[[str], None]) -> Iterator[Journal | None]:
+    """Only a kill leaves it behind, unless `resume` was asked for. Without that, a run can do without one."""
+    path = beside(output, ".resume")
+    try:
+        database = _open(path)
+    except sqlite3.Error as error:
+        if resume:
+            cause = "another run is writing it" if "locked" in str(error) else f"its progress can't be kept ({error})"
+            raise InputError(Message(f"{output}: {cause}.", "Try again later, or without {resume}.")) from error
+        database = None
+    if database is None:
+        yield None
+        return
+    is_kept = resume
+    try:
+        with closing(database):
+            remove_leftovers(output)
+            journal = Journal(database)
+            journal.start(identity, resume, say)
+            try:
+                yield journal
+                is_kept = False
+            finally:
+                with suppress(sqlite3.Error):
+                    database.commit() if is_kept else database.rollback()
+    except sqlite3.Error as error:
+        raise InputError(
+            f"{output}: its progress can't be kept ({error}). Check the free space, or remove {path}."
+        ) from error
+    finally:
+        if not is_kept:
+            path.unlink(missing_ok=True)
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=0)
+    try:
+        database.executescript(_SCHEMA)
+    except sqlite3.Error as error:
+        database.close()
+        if isinstance(error, sqlite3.OperationalError):
+            raise
+        path.unlink()  # damaged, and only ever a saving of time
+        return _open(path)
+    return database
+
+
+def stamps(paths: Sequence[str]) -> list[object]:
+    """The name, size and times of each file in the paths: what any change to one would alter."""
+    from urdutc.files.archives import folder_members
+
+    found: list[object] = []
+    for path in paths:
+        inner = (
+            [os.path.join(path, member.path) for member in folder_members(Path(path))]
+            if os.path.isdir(path)
+            else [path]
+        )
+        for name in inner:
+            with suppress(OSError):
+                status = os.stat(name)
+                if os.path.isfile(name):
+                    found.append((name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return found

@@ -1,0 +1,54 @@
+"""A batch, labelled: the job of a worker process."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from urdutc.batch.batches import Batch, in_batches
+from urdutc.batch.rows import Labeller
+from urdutc.batch.tally import Tally
+from urdutc.parallel import ordered_map
+
+
+@dataclass
+class Piece:
+    """Rows as finished `text`, or as the `columns` that lead and the `cells` that follow them."""
+
+    tally: Tally = field(default_factory=Tally)
+    text: str = ""
+    cells: list[list[Any]] = field(default_factory=list)
+    columns: list[dict[str, Any]] = field(default_factory=list)
+    said: list[tuple[str, str]] = field(default_factory=list)  # while its spans were read
+
+
+def label_batches(
+    labeller: Labeller, batches: Iterator[Batch | None], jobs: int, scheduler: str | None
+) -> Iterator[Piece]:
+    """Once a worker has sent spans back, as it can't see their files, the later ones travel with their bytes."""
+    sends_bytes = False
+
+    def prepared(batch: Batch | None) -> Batch | None:
+        return replace(batch, spans=[span.loaded() for span in batch.spans]) if batch and sends_bytes else batch
+
+    for result in ordered_map(_label_if_visible, labeller, map(prepared, batches), jobs, scheduler):
+        sends_bytes = sends_bytes or isinstance(result, Batch)
+        yield _label(labeller, result) if isinstance(result, Batch) else result
+
+
+def _label_if_visible(labeller: Labeller, batch: Batch) -> Piece | Batch:
+    return _label(labeller, batch) if all(span.is_visible() for span in batch.spans) else batch
+
+
+def _label(labeller: Labeller, whole: Batch) -> Piece:
+    piece, texts = Piece(), []
+    items = (item for span in whole.spans for item in span.read(piece.said))
+    for batch in in_batches(items, whole.wanted) if whole.spans else [whole]:
+        decisions = labeller.decide(batch.texts)
+        piece.tally.add(Tally.of(decisions, batch.months))
+        if labeller.as_cells:
+            piece.columns += batch.leading_columns()
+            piece.cells += labeller.cells(decisions, batch.headlines)
+        else:
+            texts.append(labeller.text(batch.ids, decisions))
+    piece.text = "".join(texts)
+    return piece

@@ -1,0 +1,62 @@
+"""A response's body, unpacked to no more than a limit. httpx would unpack it without one."""
+
+import zlib
+
+from urdutc.collect.failures import FetchError
+from urdutc.extras import require
+from urdutc.files.options import MEGABYTE
+
+_GZIP_MARK = b"\x1f\x8b"
+_NO_CODING = ("", "identity", "none", "binary", "utf-8", "utf8")  # all but the second are servers' common mistakes
+
+
+def unpacked(body: bytes, content_encoding: str, limit: int) -> bytes:
+    """Whatever was asked for: the Wayback Machine sends a page in the coding that it was captured in."""
+    for coding in reversed(content_encoding.lower().replace(" ", "").split(",")) if body else ():
+        if coding in ("gzip", "x-gzip"):
+            body = _gunzip(body, limit)
+        elif coding == "deflate":
+            has_header = body[0] & 15 == 8 and int.from_bytes(body[:2]) % 31 == 0
+            body = _inflate(body, limit, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+        elif coding == "br":
+            body = _unbrotli(body, limit)
+        elif coding not in _NO_CODING:
+            raise FetchError(f"sent in a coding that can't be read, {coding[:20]}", lasting=True)
+    return _gunzip(body, limit)  # a file that is packed itself, as a .gz sitemap is
+
+
+def too_large(limit: int) -> FetchError:
+    return FetchError(f"over {limit // MEGABYTE} MB", lasting=True)
+
+
+def _gunzip(body: bytes, limit: int) -> bytes:
+    return _inflate(body, limit, 16 + zlib.MAX_WBITS) if body.startswith(_GZIP_MARK) else body
+
+
+def _inflate(body: bytes, limit: int, window: int) -> bytes:
+    unpacker = zlib.decompressobj(window)
+    try:
+        return _checked(unpacker.decompress(body, limit + 1), limit, unpacker.eof)
+    except zlib.error as error:
+        raise _damaged() from error
+
+
+def _unbrotli(body: bytes, limit: int) -> bytes:
+    brotli = require("brotli", "collect")
+    unpacker = brotli.Decompressor()
+    try:
+        return _checked(unpacker.process(body, output_buffer_limit=limit + 1), limit, unpacker.is_finished())
+    except brotli.error as error:
+        raise _damaged() from error
+
+
+def _checked(body: bytes, limit: int, is_whole: bool) -> bytes:
+    if len(body) > limit:
+        raise too_large(limit)
+    if not is_whole:
+        raise _damaged()
+    return body
+
+
+def _damaged() -> FetchError:
+    return FetchError("damaged compression", lasting=False)
