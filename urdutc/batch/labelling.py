@@ -56,7 +56,7 @@ class _NothingReadError(Exception):
 def labeller_for(
     model: Model,
     output: Path | None,
-    format: str | None,
+    output_format: str | None,
     labels: Sequence[str] | None,
     min_confidence: float,
     top_k: int | None,
@@ -64,7 +64,7 @@ def labeller_for(
 ) -> Labeller:
     chosen = [model.labels[place] for place in choose_labels(model.labels, labels)]
     least = check_number("min_confidence", min_confidence, 0, 1)
-    return Labeller(model, chosen, least, top_k, _output_format(format, output, keep_columns), keep_columns)
+    return Labeller(model, chosen, least, top_k, _output_format(output_format, output, keep_columns), keep_columns)
 
 
 @dataclass

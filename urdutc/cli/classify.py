@@ -21,6 +21,7 @@ from urdutc.cli.inputs import Inputs, text_inputs
 @click.option("--top-k", type=click.IntRange(1), metavar="N", help="Give the N likeliest labels.")
 @click.option(
     "--format",
+    "output_format",
     type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx", "parquet"]),
     help="Default: by the name of -o, else table.",
 )
