@@ -40,7 +40,7 @@ class Message(str):
 
 
 def _worded(fact: str, advice: str, name_setting: Callable[[str], str]) -> str:
-    return f"{fact} {_SETTING.sub(lambda found: name_setting(found[1]), advice)}".strip()
+    return " ".join(filter(None, (fact, _SETTING.sub(lambda found: name_setting(found[1]), advice))))
 
 
 def ignore(*told: object) -> None:

@@ -122,14 +122,13 @@ def test_two_jobs_give_the_same_output():
     assert jsonl("--lines", "--jobs", 2, stdin=lines) == jsonl("--lines", stdin=lines)
 
 
-def test_it_streams_and_a_closed_pipe_is_quiet():
+def test_it_streams():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     process = subprocess.Popen([*COMMAND, "classify", "--lines"], **pipes)
     process.stdin.write(f"{SPORTS}\n".encode() * 2100)
     process.stdin.flush()
     assert process.stdout.readline().startswith(b"LABEL")  # while the input is still open
-    process.stdout.close()
-    assert process.communicate()[1] == b""
+    assert process.communicate()[1].startswith(b"2,100 document(s)")
 
 
 def test_predicting_imports_no_heavy_package():

@@ -143,6 +143,6 @@ def test_one_bad_row_does_not_stop_training(tmp_path):
     write_jsonl(invented(10), tmp_path / "in.jsonl")
     with (tmp_path / "in.jsonl").open("a") as file:
         file.write("{broken\n")
-    urdutc.train([SPORTS, COMMERCE], ["sports", "commerce"]).save(tmp_path / "m")
+    (tmp_path / "m").write_text("old")
     run("train", tmp_path / "in.jsonl", "-o", tmp_path / "m", code=1)
     assert Counter(urdutc.load(tmp_path / "m").card["data"]["labels"]).total() == 40
