@@ -64,6 +64,9 @@ def journal_for(output: Path, identity: Identity, resume: bool, say: Callable[[s
     try:
         database = _open(path)
     except sqlite3.Error as error:
+        with suppress(OSError):
+            if "locked" not in str(error) and not path.stat().st_size:
+                path.unlink()
         if resume:
             cause = "another run is writing it" if "locked" in str(error) else f"its progress can't be kept ({error})"
             raise InputError(Message(f"{output}: {cause}.", "Try again later, or without {resume}.")) from error

@@ -71,6 +71,8 @@ def main() -> None:
     collect_garbage_seldom()
     _exit_cleanly_on_signals()
     sys.path.append("")  # for module:name. Last, so that no file here can stand in for a library
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):  # unbuffered, it would ignore a write cut short
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(io.FileIO(1, "w", closefd=False)), line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")

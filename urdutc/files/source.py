@@ -61,6 +61,11 @@ class Source:
         """The first bytes, which `stream` will still give."""
         return self._head.data
 
+    @property
+    def is_live(self) -> bool:
+        """A pipe that has sent whole lines, and no more for now."""
+        return self._head.is_live
+
     @cached_property
     def known_encoding(self) -> str | None:
         if self.options.encoding:
@@ -133,7 +138,7 @@ class Source:
 
     def first_rows(self, rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
         """A sample and the rest. It waits for no more than a live pipe has sent, and a fault comes in its turn."""
-        wanted = sum(map(bool, map(str.strip, self.sample.split("\n")))) if self._head.is_live else SAMPLE_ROWS
+        wanted = sum(map(bool, map(str.strip, self.sample.split("\n")))) if self.is_live else SAMPLE_ROWS
         rows, first = iter(rows), []
         try:
             for row in islice(rows, min(max(wanted, 1), SAMPLE_ROWS)):

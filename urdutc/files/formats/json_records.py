@@ -46,8 +46,18 @@ def is_line_by_line(source: Source) -> bool:
         return True
     if not first.startswith("{"):
         return False
+    if source.is_live and not rest and _is_one_record(first):
+        return True
     runs_past_the_sample = not rest and first[-1] != "}"
     return rest.startswith("{") or (runs_past_the_sample and source.suffix != ".json")
+
+
+def _is_one_record(line: str) -> bool:
+    try:
+        value = _DECODER.decode(line)
+        return records_in(value) == [value]
+    except (ValueError, RecursionError):
+        return False
 
 
 def _values(text: str) -> Iterator[Any]:
