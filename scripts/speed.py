@@ -4,9 +4,6 @@ Needs the bench and spacy extras, urduhack, and Linux.
 """
 
 import argparse
-import filecmp
-import json
-import os
 import sys
 import tempfile
 from functools import partial
@@ -18,82 +15,12 @@ from typing import Any
 import numpy as np
 import speed_desk
 import speed_peers
-from speed_tools import URDUTC, alternating, fresh, run, seconds
+import speed_predict
+from speed_tools import URDUTC, run, seconds
 
 import urdutc
-from urdutc.model.card import markdown_table
 
 Arguments = argparse.Namespace
-
-
-def _peer(name: str, arguments: Arguments) -> list[float]:
-    from sklearn.metrics import f1_score
-
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    predict = speed_peers.PEERS[name](urdutc.read_corpus(arguments.pool))
-
-    def articles() -> list[str]:  # read anew, so that no pass finds the strings' UTF-8 form already made
-        return list(
-            dict.fromkeys(d.full_text for p in (arguments.news4, arguments.transfer) for d in urdutc.read_corpus(p))
-        )
-
-    rates = [len(texts) / seconds(partial(predict, texts)) for texts in (articles() for _ in range(2))]
-    test = [document for document in urdutc.read_corpus(arguments.transfer) if document.label in speed_peers.FOUR]
-    for pairs in ([(d.full_text, d.label) for d in test], [(d.title, d.label) for d in test if d.title]):
-        texts, truth = map(list, zip(*pairs, strict=True))
-        rates.append(100 * f1_score(truth, list(map(str, predict(texts))), labels=speed_peers.FOUR, average="macro"))
-    return rates
-
-
-def predict(arguments: Arguments) -> None:
-    rounds = [[fresh(_peer, name, arguments) for name in speed_peers.PEERS] for _ in range(3)]
-    results = np.median(rounds, axis=0)
-    rows = [
-        [
-            name,
-            f"{cold:,.0f}",
-            f"{cold / results[0, 0]:.2f}",
-            f"{warm / results[0, 1]:.2f}",
-            f"{f1:.1f}",
-            f"{titles:.1f}",
-        ]
-        for name, (cold, warm, f1, titles) in zip(speed_peers.PEERS, results, strict=True)
-    ]
-    print(markdown_table(["Pipeline", "Articles/s", "Ratio, cold", "Ratio, warm", "F1, articles", "F1, titles"], rows))
-
-
-def startup(arguments: Arguments) -> None:
-    commands = [*URDUTC, "classify", "--text", "قومی ٹیم نےمیچ جیت لیا"], [sys.executable, "-c", "import numpy, click"]
-    ours, peer = alternating(commands, 31)
-    print(f"Start-up: {1000 * ours:.0f} ms, {ours / peer:.2f} times importing numpy and click ({1000 * peer:.0f} ms)")
-
-
-def stream(arguments: Arguments) -> None:
-    titles = [document.title for document in urdutc.read_corpus(arguments.pool) if document.title]
-    with tempfile.TemporaryDirectory() as folder:
-        for count in (100_000, 1_000_000):
-            with Path(folder, f"{count}.jsonl").open("w", encoding="utf-8") as file:
-                for number in range(count):  # the number makes each distinct, and keeps the cache filling
-                    record = {"id": number, "text": f"{titles[number % len(titles)]} {number}"}
-                    file.write(json.dumps(record, ensure_ascii=False) + "\n")
-
-        def classify(count: int, jobs: int) -> list[Any]:
-            source, output = Path(folder, f"{count}.jsonl"), Path(folder, f"out-{jobs}.jsonl")
-            return [*URDUTC, "classify", source, "-o", output, "--jobs", str(jobs)]
-
-        tenth, whole = (run(classify(count, 1))[1] for count in (100_000, 1_000_000))
-        one, two = alternating([classify(1_000_000, jobs) for jobs in (1, 2)], 3)
-        same = filecmp.cmp(Path(folder, "out-1.jsonl"), Path(folder, "out-2.jsonl"), shallow=False)
-    print(f"A million headlines: {one:.1f} s, peak {whole:.0f} MB, {whole / tenth:.2f} times a tenth's")
-    print(f"--jobs 2: {one / two:.2f} times as fast; same output: {same}")
-
-
-def long_text(arguments: Arguments) -> None:
-    text = " ".join(document.text for document in urdutc.read_corpus(arguments.news4))
-    for name, whole in (("with spaces", text), ("without a space", "".join(text.split()))):
-        parts = [whole.encode()[:size].decode(errors="ignore") for size in (500_000, 5_000_000)]
-        small, large = (seconds(partial(urdutc.load().predict, [part])) for part in parts)
-        print(f"5 MB {name}: {large:.2f} s, {large / small:.1f} times a tenth of it")
 
 
 def _train(name: str, arguments: Arguments) -> None:
@@ -193,12 +120,13 @@ def desk(arguments: Arguments) -> None:
     speed_desk.measure("articles", urdutc.read_corpus(arguments.news4))
 
 
-PARTS = {f.__name__: f for f in (predict, startup, stream, desk, long_text, train, scorers, grid, zia_memory, reading)}
+PARTS = {name: getattr(speed_predict, name) for name in "predict fasttext startup stream jobs long_text".split()}
+PARTS |= {part.__name__: part for part in (desk, train, scorers, grid, zia_memory, reading)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for corpus in ("news4", "transfer", "pool"):
+    for corpus in ("news4", "transfer", "pool", "topics"):
         parser.add_argument(f"--{corpus}", type=Path, required=True)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()

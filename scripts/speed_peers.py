@@ -45,14 +45,31 @@ def urduhack_spacy(training: list[Document]) -> Predict:
     return scikit_learn(training, analyzer=analyze)
 
 
-def _fasttext(training: list[Document], prepare: Callable[[str], str]) -> Predict:
+def on_one_line(text: str) -> str:
+    return text.replace("\n", " ")
+
+
+def train_fasttext(training: list[Document], prepare: Callable[[str], str]) -> Any:
     import fasttext
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
         shuffled = sorted(training, key=lambda document: document.full_text[::-1])  # it learns in file order
-        path.write_text("".join(f"__label__{d.label} {prepare(d.full_text)}\n" for d in shuffled), encoding="utf-8")
-        model = fasttext.train_supervised(str(path), epoch=10, lr=0.3, thread=1, verbose=0)
+        lines = (f"__label__{str(d.label).replace(' ', '_')} {prepare(d.full_text)}\n" for d in shuffled)
+        path.write_text("".join(lines), encoding="utf-8")
+        return fasttext.train_supervised(str(path), epoch=10, lr=0.3, thread=1, verbose=0)
+
+
+def load_fasttext(path: Path) -> Predict:
+    """It gives the best label and its score, and no more."""
+    import fasttext
+
+    model = fasttext.load_model(str(path))
+    return lambda texts: list(model.predict(list(map(on_one_line, texts))))
+
+
+def _fasttext(training: list[Document], prepare: Callable[[str], str]) -> Predict:
+    model = train_fasttext(training, prepare)
 
     def predict(texts: list[str]) -> list[str]:
         best_two = model.predict([prepare(text) for text in texts], k=2)[0]
@@ -62,7 +79,7 @@ def _fasttext(training: list[Document], prepare: Callable[[str], str]) -> Predic
 
 
 def fasttext_raw(training: list[Document]) -> Predict:
-    return _fasttext(training, lambda text: text.replace("\n", " "))
+    return _fasttext(training, on_one_line)
 
 
 def fasttext_normalized(training: list[Document]) -> Predict:
