@@ -95,15 +95,15 @@ def fasttext(arguments: Namespace) -> None:
             peer, source, output = (Path(folder, name) for name in ("peer.bin", "in.jsonl", "out.jsonl"))
             speed_peers.train_fasttext(_training(model, arguments), speed_peers.on_one_line).save_model(str(peer))
             for kind, texts in (("articles", _articles(arguments)), ("headlines", _headlines(arguments))):
-                rounds = [[fresh(_cold_and_warm, each, texts) for each in (model, peer)] for _ in range(7)]
-                ours, theirs = np.median(rounds, axis=0)
+                rounds = np.array([[fresh(_cold_and_warm, each, texts) for each in (model, peer)] for _ in range(11)])
+                rate, (cold, warm) = np.median(rounds[:, 0, 0]), np.median(rounds[:, 0] / rounds[:, 1], axis=0)
                 commands: list[list[Any]] = [
                     [*URDUTC, "classify", _write(texts, source), "--model", model, "-o", output],
                     [sys.executable, "-c", _FASTTEXT_COMMAND, peer, source, output],
                 ]
                 whole, whole_peer = alternating(commands, 7)
-                ratios = (f"{ratio:.2f}" for ratio in (*ours / theirs, whole_peer / whole))
-                rows.append([model, f"{len(texts):,} {kind}", f"{ours[0]:,.0f}", *ratios])
+                ratios = (f"{ratio:.2f}" for ratio in (cold, warm, whole_peer / whole))
+                rows.append([model, f"{len(texts):,} {kind}", f"{rate:,.0f}", *ratios])
     print(markdown_table(["Model", "Texts", "A second, cold", "Ratio, cold", "Ratio, warm", "Whole command"], rows))
 
 

@@ -13,7 +13,9 @@ _FREE, _CROWDED = -1, -2
 
 def slots_of(keys: NDArray[np.int64 | np.uint64], bits: int) -> Integers:
     """Fibonacci hashing of 64-bit keys."""
-    return (keys.view(np.uint64) * _SPREAD >> np.uint64(64 - bits)).view(np.int64)
+    slots = keys.view(np.uint64) * _SPREAD
+    slots >>= np.uint64(64 - bits)
+    return slots.view(np.int64)
 
 
 class GrowingArray:
@@ -39,6 +41,14 @@ def spans(starts: Integers, lengths: Integers) -> Integers:
     return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
+def sums_of_runs(values: NDArray[Any], lengths: Integers) -> NDArray[Any]:
+    """Along the first axis. An empty run gives 0."""
+    sums, filled = np.zeros((len(lengths), *values.shape[1:]), values.dtype), np.flatnonzero(lengths)
+    if len(filled):
+        sums[filled] = np.add.reduceat(values, (np.cumsum(lengths) - lengths)[filled])
+    return sums
+
+
 class KeyTable:
     """Sorted keys behind a hash table. Only a slot that several keys share costs a binary search."""
 
@@ -49,13 +59,14 @@ class KeyTable:
         slots, places = slots_of(keys, self._bits), np.arange(len(keys))
         self._places[slots] = places
         self._places[slots[self._places[slots] != places]] = _CROWDED
+        self._is_taken = self._places != _FREE  # small enough to stay in the processor's cache
 
     def find(self, wanted: Integers) -> tuple[Integers, Integers]:
         """Which of `wanted` are keys, and their places among the keys."""
-        places = self._places.take(slots_of(wanted, self._bits))
-        at = np.flatnonzero(places != _FREE)
-        places, wanted = places[at].astype(np.int64), wanted[at]
+        slots = slots_of(wanted, self._bits)
+        at = np.flatnonzero(self._is_taken.take(slots))
+        places, wanted = self._places.take(slots.take(at)).astype(np.int64), wanted.take(at)
         crowded = np.flatnonzero(places == _CROWDED)
         places[crowded] = self._keys.searchsorted(wanted[crowded])
-        found = self._keys.take(places, mode="clip") == wanted
-        return at[found], places[found]
+        found = np.flatnonzero(self._keys.take(places, mode="clip") == wanted)
+        return at.take(found), places.take(found)

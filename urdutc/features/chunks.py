@@ -1,8 +1,8 @@
 """Numbers the chunks of texts, mostly without making a string of each. Needs numpy only.
 
-Splitting a text and looking its pieces up in a dict would take most of prediction's time. So a short chunk
-is packed, a byte per character, into an integer that identifies it exactly, and looked up in an array.
-Only the misses reach the dict, which alone decides the numbers.
+Splitting a text and looking its pieces up in a dict would take most of prediction's time. So texts are packed, a byte
+per character, and a chunk's bytes make an integer, its key, which is looked up in an array. Only the misses reach the
+dict, which alone gives new numbers.
 """
 
 from collections import defaultdict
@@ -12,24 +12,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.features.arrays import Integers, slots_of
+from urdutc.features.arrays import GrowingArray, Integers, slots_of
 
 Keys = NDArray[np.uint64]
-_SPACE, _RARE = 0, 255
+Packed = NDArray[np.uint8]
+_SPACE, _RARE, _NO_KEY = 0, 255, 0
 _KEY_BYTES = 8
-_SLOT_BITS = 19
-_NO_NUMBER = 2**31 - 1
+LONGEST_KEYED = 2 * _KEY_BYTES
+_SLOT_BITS = 20
+_PACKED_AT_ONCE = 30_000  # numpy widens indices before it uses them, and so many stay in the processor's cache
 _MASK_OF_LENGTH = np.array([(1 << 8 * length) - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
-
-
-def _byte_of_character() -> NDArray[np.uint8]:
-    """A byte of its own for each common character. The last entry stands for all later ones: none is a space."""
-    common = [*range(0x21, 0x7F), *range(0x60C, 0x670), *map(ord, "ٰٹپچڈڑژکگںھہۂۃیےۓ۔۰۱۲۳۴۵۶۷۸۹‘’“”–…")]
-    spaces = [code for code in [*range(0xA1), 0x1680, *range(0x2000, 0x2060), 0x3000] if chr(code).isspace()]
-    table = np.full(0x3002, _RARE, np.uint8)
-    table[common] = np.arange(1, len(common) + 1)
-    table[spaces] = _SPACE
-    return table
+# Those that have a byte of their own. The ready models' common chunks are stored in these bytes.
+ALPHABET = "".join(map(chr, [*range(0x21, 0x7F), *range(0x60C, 0x670)])) + "ٰٹپچڈڑژکگںھہۂۃیےۓ۔۰۱۲۳۴۵۶۷۸۹‘’“”–…"
+_CODE_OF_BYTE = np.array(list(map(ord, f" {ALPHABET}")), "<u2")
 
 
 class Chunks(NamedTuple):
@@ -39,68 +34,92 @@ class Chunks(NamedTuple):
 
 
 class ChunkIndex:
-    """The `common` chunks, with spaces between them, take the first numbers, and no other chunk takes their slots."""
+    """The `common` chunks, which `pack` gave, take the first numbers, and no other chunk takes their slots."""
 
-    def __init__(self, separators: str, common: str = "") -> None:
-        self._byte_of = _byte_of_character()
-        self._byte_of[list(map(ord, separators))] = _SPACE
-        self._slot_key = np.zeros(1 << _SLOT_BITS, np.uint64)  # no chunk's key is 0
-        self._slot_number = np.full(1 << _SLOT_BITS, _NO_NUMBER, np.int32)
-        joined, packed, edges = self._pack([common])
-        keys, has_key = _keys(packed, edges[::2], edges[1::2])
-        keyed, keyless = np.flatnonzero(has_key), np.flatnonzero(~has_key)
-        slots = slots_of(keys[keyed], _SLOT_BITS)
-        np.minimum.at(self._slot_number, slots, keyed.astype(np.int32))
-        self._slot_key[slots] = keys[self._slot_number[slots]]
+    def __init__(self, separators: str, common: Packed | None = None) -> None:
+        spaces = [code for code in [*range(0xA1), 0x1680, *range(0x2000, 0x2060), 0x3000] if chr(code).isspace()]
+        self._byte_of = np.full(0x3002, _RARE, np.uint8)  # the last stands for all later ones: none is a space
+        self._byte_of[_CODE_OF_BYTE] = np.arange(len(_CODE_OF_BYTE))
+        self._byte_of[[*spaces, *map(ord, separators)]] = _SPACE
+        keys = np.empty(0, np.uint64) if common is None else _keys(common, _edges(common))
         self._common = len(keys)
-        long_chunks = (joined[start:end] for start, end in edges.reshape(-1, 2)[keyless].tolist())
+        self._key_of_number = GrowingArray(np.uint64)
+        self._key_of_number.extend(keys)
+        self._number_in_slot = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._number_in_slot[slots_of(keys, _SLOT_BITS)[::-1]] = np.arange(len(keys))[::-1]  # the commoner wins
         self.numbers: dict[str, int] = defaultdict(count(self._common).__next__)
-        self.numbers.update(zip(long_chunks, keyless.tolist(), strict=True))
 
-    def _pack(self, texts: list[str]) -> tuple[str, NDArray[np.uint8], Integers]:
+    def pack(self, texts: list[str]) -> tuple[str, Packed]:
         joined = " ".join(["", *texts, " " * _KEY_BYTES])  # the padding lets every key read a full eight bytes
-        code_points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.int32)
-        packed = self._byte_of.take(code_points, mode="clip")
-        filled = packed != _SPACE
-        return joined, packed, np.flatnonzero(filled[1:] != filled[:-1]) + 1
+        code_points = np.array([joined]).view(np.int32)
+        parts = (code_points[start : start + _PACKED_AT_ONCE] for start in range(0, len(joined), _PACKED_AT_ONCE))
+        return joined, np.concatenate([self._byte_of.take(part, mode="clip") for part in parts])
 
     def number(self, texts: list[str]) -> Chunks:
-        joined, packed, edges = self._pack(texts)
-        starts, ends = edges[::2], edges[1::2]
+        joined, packed = self.pack(texts)
+        edges = _edges(packed)
+        keys = _keys(packed, edges)
+        numbers = self._number_in_slot.take(slots_of(keys, _SLOT_BITS)).astype(np.int64)
+        known = self._key_of_number.rows
+        found = (known.take(numbers) == keys) & (keys != _NO_KEY) if len(known) else np.zeros(len(keys), bool)
+        missed = np.flatnonzero(~found)
+        numbers[missed] = self._from_dict(joined, edges.reshape(-1, 2)[missed], keys[missed])
+        text_ends = np.cumsum(np.fromiter(map(len, ["", *texts]), np.int64) + 1) - 1
+        return Chunks(numbers, np.diff(edges.searchsorted(text_ends, "right")) // 2, edges)
 
-        def from_dict(places: Integers) -> Integers:
-            known, bounds = self.numbers, zip(starts[places].tolist(), ends[places].tolist(), strict=True)
-            return np.array([known[joined[start:end]] for start, end in bounds], np.int64)
+    def _from_dict(self, joined: str, bounds: Integers, keys: Keys) -> Integers:
+        """Each key is looked up once, and then gets its slot."""
+        keyed, keyless = np.flatnonzero(keys), np.flatnonzero(keys == _NO_KEY)
+        _, first_of_key, which_key = np.unique(keys[keyed], return_index=True, return_inverse=True)
+        distinct = keyed[first_of_key]
+        asked = np.concatenate([distinct, keyless])
+        chunks = map(joined.__getitem__, map(slice, *bounds[asked].T.tolist()))
+        numbers = np.empty(len(keys), np.int64)
+        numbers[asked] = np.fromiter(map(self.numbers.__getitem__, chunks), np.int64, len(asked))
+        numbers[keyed] = numbers[distinct][which_key]
+        self._remember(keys[distinct], numbers[distinct])
+        return numbers
 
-        keys, has_key = _keys(packed, starts, ends)
+    def _remember(self, keys: Keys, numbers: Integers) -> None:
+        self._key_of_number.extend(np.zeros(self._common + len(self.numbers) - len(self._key_of_number.rows)))
+        self._key_of_number.rows[numbers] = keys
         slots = slots_of(keys, _SLOT_BITS)
-        numbers = self._slot_number.take(slots).astype(np.int64)
-
-        missed = np.flatnonzero((self._slot_key.take(slots) != keys) & has_key)
-        _, first_of_key, key_of_miss = np.unique(keys[missed], return_index=True, return_inverse=True)
-        distinct = missed[first_of_key]
-        numbers[missed] = from_dict(distinct)[key_of_miss]
-        self._remember(slots[distinct], keys[distinct], numbers[distinct])
-
-        keyless = np.flatnonzero(~has_key)
-        numbers[keyless] = from_dict(keyless)
-
-        text_ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        return Chunks(numbers, np.diff(starts.searchsorted(text_ends)), edges)
-
-    def _remember(self, slots: Integers, keys: Keys, numbers: Integers) -> None:
-        """Of the keys that want one slot, the first gets it, so that the slot's key and number agree."""
-        slots, first = np.unique(slots, return_index=True)
-        is_free = self._slot_number[slots] >= self._common
-        slots, first = slots[is_free], first[is_free]
-        self._slot_key[slots] = keys[first]
-        self._slot_number[slots] = numbers[first]
+        holders = self._number_in_slot[slots]
+        is_free = (holders == 0) | (holders >= self._common)
+        self._number_in_slot[slots[is_free]] = numbers[is_free]
 
 
-def _keys(packed: NDArray[np.uint8], starts: Integers, ends: Integers) -> tuple[Keys, NDArray[np.bool_]]:
-    """Each chunk's bytes as an integer, and whether that identifies it: not if it is long or has a rare character."""
-    lengths = ends - starts
+def unpack(packed: Packed) -> list[str]:
+    """The chunks, if all their characters are in the alphabet."""
+    return _CODE_OF_BYTE.take(packed).tobytes().decode("utf-16-le").split()
+
+
+def _edges(packed: Packed) -> Integers:
+    filled = packed != _SPACE
+    changes = np.zeros_like(filled)
+    np.not_equal(filled[1:], filled[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+def _keys(packed: Packed, edges: Integers) -> Keys:
+    """A short chunk's key is its bytes. A longer one's are mixed, so that two share a key once in 2 ** 64 times.
+
+    One that is longer still, or has a character outside the alphabet, has no key.
+    """
+    starts = edges[::2].copy()
+    lengths = edges[1::2] - starts
     eight_bytes_from = np.ndarray(len(packed) - _KEY_BYTES + 1, "<u8", packed, strides=(1,))
-    has_key = lengths <= _KEY_BYTES
-    has_key[starts.searchsorted(np.flatnonzero(packed == _RARE), "right") - 1] = False
-    return eight_bytes_from[starts] & _MASK_OF_LENGTH.take(lengths, mode="clip"), has_key
+    keys: Keys = eight_bytes_from[starts]
+    keys &= _MASK_OF_LENGTH.take(lengths, mode="clip")
+    long = np.flatnonzero(lengths > _KEY_BYTES)
+    rest = eight_bytes_from[starts[long] + _KEY_BYTES] & _MASK_OF_LENGTH.take(lengths[long] - _KEY_BYTES, mode="clip")
+    keys[long] = np.where(lengths[long] > LONGEST_KEYED, np.uint64(_NO_KEY), keys[long] ^ _scrambled(rest))
+    keys[starts.searchsorted(np.flatnonzero(packed == _RARE), "right") - 1] = _NO_KEY
+    return keys
+
+
+def _scrambled(values: Keys) -> Keys:
+    """The last step of SplitMix64."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        values = (values ^ values >> np.uint64(shift)) * np.uint64(factor)
+    return values

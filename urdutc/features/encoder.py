@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from urdutc.features.arrays import GrowingArray, Integers, spans
-from urdutc.features.chunks import ChunkIndex, Chunks
+from urdutc.features.chunks import ChunkIndex, Chunks, Packed
 from urdutc.text.preprocessor import Preprocessor, analyzer_of
 
 
@@ -26,7 +26,7 @@ class Encoded(NamedTuple):
 class Analyzed(NamedTuple):
     """Chunks whose words are known already."""
 
-    text: str  # the chunks, the commonest first, with spaces between them
+    chunks: Packed  # the commonest first
     word_counts: Integers
     words: Integers
 
@@ -36,14 +36,15 @@ class Encoder:
 
     def __init__(self, preprocessor: Preprocessor, analyzed: Analyzed | None = None, first_word: int = 0) -> None:
         self._analyzer = analyzer_of(preprocessor)
-        self._index = ChunkIndex(self._analyzer.separators, analyzed.text if analyzed else "")
+        self._index = ChunkIndex(self._analyzer.separators, analyzed.chunks if analyzed else None)
         self.chunks = self._index.numbers
         self.words: dict[str, int] = defaultdict(count(first_word).__next__)
-        self._first_word = GrowingArray(np.int64)  # by chunk: where its words are in `_words_of_chunks`
-        self._word_count = GrowingArray(np.int64)
+        self._first_word = GrowingArray(np.int32)  # by chunk, or -1
+        self._word_count = GrowingArray(np.int32)
+        self._start = GrowingArray(np.int64)  # of its words in `_words_of_chunks`
         self._words_of_chunks = GrowingArray(np.int64)
         if analyzed:
-            self._add(analyzed.word_counts.astype(np.int64), analyzed.words)
+            self._add(analyzed.word_counts.astype(np.int64), analyzed.words.astype(np.int64))
 
     def encode(self, texts: Iterable[str]) -> Encoded:
         return self.encode_prepared(list(map(self._analyzer.prepare, texts)))
@@ -54,10 +55,19 @@ class Encoder:
         if new_chunks := _last_keys(self.chunks, known_chunks):
             self._learn(new_chunks)
         sizes = self._word_count.rows.take(chunks.number)
-        word = self._words_of_chunks.rows.take(spans(self._first_word.rows.take(chunks.number), sizes))
-        tokens_before = np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])[np.cumsum(chunks.per_text)]
+        word, tokens_before = self._words_of(chunks.number, sizes, np.cumsum(chunks.per_text))
         text = np.repeat(np.arange(len(texts), dtype=np.int64), np.diff(tokens_before, prepend=0))
         return Encoded(text, word, chunks, sizes, new_chunks, _last_keys(self.words, known_words))
+
+    def _words_of(self, numbers: Integers, sizes: Integers, places: Integers) -> tuple[Integers, Integers]:
+        """The chunks' words, and how many come before each of the `places`. Few chunks have more than one."""
+        filled, several = np.flatnonzero(sizes > 0), np.flatnonzero(sizes > 1)
+        more = sizes[several].astype(np.int64) - 1
+        later_words = self._words_of_chunks.rows[spans(self._start.rows[numbers[several]] + 1, more)]
+        owners = np.repeat(several, more)
+        first_words = self._first_word.rows.take(numbers.take(filled))
+        words = np.insert(first_words, filled.searchsorted(owners, "right"), later_words).astype(np.int64)
+        return words, filled.searchsorted(places) + owners.searchsorted(places)
 
     def _learn(self, chunks: list[str]) -> None:
         tokens = self._analyzer.tokens("\n".join(chunks) + "\n")
@@ -67,7 +77,9 @@ class Encoder:
         self._add(np.diff(np.flatnonzero(numbers < 0), prepend=-1) - 1, numbers[numbers >= 0])
 
     def _add(self, counts: Integers, words: Integers) -> None:
-        self._first_word.extend(len(self._words_of_chunks.rows) + np.cumsum(counts) - counts)
+        starts = np.cumsum(counts) - counts
+        self._first_word.extend(np.where(counts > 0, np.append(words, -1)[starts], -1))
+        self._start.extend(len(self._words_of_chunks.rows) + starts)
         self._word_count.extend(counts)
         self._words_of_chunks.extend(words)
 

@@ -7,16 +7,18 @@ import io
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from urdutc.features.chunks import ALPHABET, LONGEST_KEYED, ChunkIndex, unpack
 from urdutc.features.encoder import Analyzed, Encoder
 from urdutc.features.lookup import TermLookup
 from urdutc.model.parameters import Parameters
 from urdutc.text.language import Evidence, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 
-_KEPT, _LONGEST = 80_000, 20
+_KEPT = 80_000
 
 
 def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes:
@@ -25,15 +27,17 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
     language = LanguageCheck(parameters.language_rules, analyzer.lexicon)
     spaces = str.maketrans(dict.fromkeys(analyzer.separators, " "))
     counts = Counter(chunk for text in texts for chunk in analyzer.prepare(text).translate(spaces).split())
-    chunks = [chunk for chunk, _ in counts.most_common() if len(chunk) <= _LONGEST and chunk.isalnum()][:_KEPT]
+    keyed = (chunk for chunk, _ in counts.most_common() if len(chunk) <= LONGEST_KEYED and not chunk.strip(ALPHABET))
+    chunks = list(islice(keyed, _KEPT))
     encoded = Encoder(parameters.preprocessor).encode_prepared(chunks)
+    words = TermLookup(parameters.terms).positions(encoded.new_words)[encoded.word] + 1
     evidence, kinds = np.unique([language.evidence(chunk) for chunk in chunks], axis=0, return_inverse=True)
     buffer = io.BytesIO()
-    np.savez_compressed(
+    np.savez(  # not compressed, which would double the time to unpack it
         buffer,
-        text=np.frombuffer(" ".join(chunks).encode("utf-16-le"), np.uint8),
+        chunks=ChunkIndex("").pack(chunks)[1],
         word_counts=encoded.tokens_per_chunk.astype(np.uint8),
-        words=(TermLookup(parameters.terms).positions(encoded.new_words)[encoded.word] + 1).astype("<u4"),
+        words=words.astype(np.min_scalar_type(words.max())),
         is_marker=np.array([chunk in language.markers for chunk in chunks]),
         evidence=evidence.astype(np.uint8),
         kinds=kinds.ravel().astype("<u2"),
@@ -54,13 +58,13 @@ class CommonChunks:
     @cached_property
     def analyzed(self) -> Analyzed:
         arrays = self._arrays
-        return Analyzed(arrays["text"].tobytes().decode("utf-16-le"), arrays["word_counts"], arrays["words"])
+        return Analyzed(arrays["chunks"], arrays["word_counts"], arrays["words"])
 
     @property
     def is_marker(self) -> np.ndarray:
         return self._arrays["is_marker"]
 
-    def packed_evidence(self) -> dict[str, int]:
+    def packed_evidence(self, count: int) -> dict[str, int]:
         kinds = [Evidence(*row).packed() for row in self._arrays["evidence"].tolist()]
-        evidence = map(kinds.__getitem__, self._arrays["kinds"].tolist())
-        return dict(zip(self.analyzed.text.split(" "), evidence, strict=True))
+        evidence = map(kinds.__getitem__, self._arrays["kinds"][:count].tolist())
+        return dict(zip(unpack(self.analyzed.chunks[: 1 + count * (LONGEST_KEYED + 1)]), evidence, strict=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from urdutc.documents import label_key
 from urdutc.errors import Message, SettingError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.model.parameters import Parameters
-from urdutc.model.prediction import LOW_CONFIDENCE, Prediction
+from urdutc.model.prediction import LOW_CONFIDENCE, Prediction, predictions_of
 from urdutc.model.scoring import Scores
 from urdutc.validation import listed
 
@@ -55,13 +56,13 @@ class Decisions:
         return self.reasons.get(place, LOW_CONFIDENCE) == LOW_CONFIDENCE
 
     def predictions(self) -> list[Prediction]:
-        names = self.names
-        scores = [dict(zip(names, row, strict=False)) for row in self.probabilities.tolist()]
+        names, values = self.names, iter(self.probabilities.ravel().tolist())
+        scores: list[dict[str, float]] = list(map(dict, map(zip, repeat(names, len(self.best)), repeat(values))))
         for place in self.reasons:
             if not self.is_scored(place):
                 scores[place] = {}
-        reasons = map(self.reasons.get, range(len(scores)))
-        return list(map(Prediction, self.main_labels(), self.confidence.tolist(), scores, reasons, self.label_sets()))
+        reasons = list(map(self.reasons.get, range(len(scores))))
+        return predictions_of(self.main_labels(), self.confidence.tolist(), scores, reasons, self.label_sets())
 
 
 def decide(scores: Scores, parameters: Parameters, chosen: list[int], min_confidence: float = 0.0) -> Decisions:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from urdutc.features.arrays import Floats, GrowingArray, Integers, spans
+from urdutc.features.arrays import Floats, GrowingArray, Integers, spans, sums_of_runs
 from urdutc.features.encoder import Encoded, Encoder
 from urdutc.features.lookup import TermLookup
 from urdutc.features.terms import Terms
@@ -15,6 +15,7 @@ from urdutc.text.tokenize import in_pieces
 # The cache starts afresh after a batch that takes it past either limit.
 MOST_CHUNKS = 120_000
 LONGEST_CHUNK = 300
+_HOLE, _HOLE_MARKS = "\0", -(2**31)  # as PDFs give for a glyph. It outweighs any number of markers
 _WORTH_UNPACKING = 20_000  # characters in a batch; the common chunks would only slow a short run
 
 
@@ -26,7 +27,7 @@ class Matches:
     position: Integers  # of each token, in the model's words
     token: Integers
     column: Integers
-    marker_share: Floats  # of each text's chunks
+    marker_share: Floats  # of each text's chunks; negative where one has a hole
 
 
 class Matcher:
@@ -48,13 +49,13 @@ class Matcher:
     def _forget(self, common: CommonChunks | None = None) -> None:
         words = len(self._lookup.terms.words)
         self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, words + 1 if common else 0)
-        self._is_marker = GrowingArray(bool)  # by chunk
+        self._marks = GrowingArray(np.int64)  # by chunk: 1 for a marker
         self._position = GrowingArray(np.int64)  # by word, as are the next two
         self._subword_start = GrowingArray(np.int64)
         self._subword_count = GrowingArray(np.int64)
         self._subword_columns = GrowingArray(np.int64)
         if common:
-            self._is_marker.extend(common.is_marker)
+            self._marks.extend(common.is_marker)
             self._position.extend(np.arange(-1, words))
         self._unused_common = None if common else self._common
 
@@ -99,12 +100,11 @@ class Matcher:
             tokens = np.concatenate([tokens, np.repeat(np.arange(len(counts)), counts)])
             columns = np.concatenate([columns, self._subword_columns.rows[places]])
         per_text = encoded.chunks.per_text
-        markers = np.flatnonzero(self._is_marker.rows.take(encoded.chunks.number))
-        share = np.diff(markers.searchsorted(np.cumsum(per_text)), prepend=0) / np.maximum(per_text, 1)
-        return Matches(encoded, position, tokens, columns, share)
+        marks = sums_of_runs(self._marks.rows.take(encoded.chunks.number), per_text)
+        return Matches(encoded, position, tokens, columns, marks / np.maximum(per_text, 1))
 
     def _learn(self, encoded: Encoded) -> None:
-        self._is_marker.extend(list(map(self._markers.__contains__, encoded.new_chunks)))
+        self._marks.extend([_HOLE_MARKS if _HOLE in new else new in self._markers for new in encoded.new_chunks])
         self._position.extend(self._lookup.positions(encoded.new_words))
         if self._has_subwords and encoded.new_words:
             owners, columns = self._lookup.subwords(encoded.new_words)

@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from itertools import repeat
-from operator import contains
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from urdutc.features.arrays import Floats, Integers
+from urdutc.features.arrays import Floats, Integers, spans, sums_of_runs
 from urdutc.model.common_chunks import CommonChunks
 from urdutc.model.matching import Matcher, Matches
 from urdutc.model.parameters import Parameters
@@ -18,7 +18,9 @@ from urdutc.text.language import PLAINLY_URDU, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 from urdutc.text.tokenize import PIECE_CHARACTERS
 
-_BATCH_CHARACTERS = 300_000  # keeps a batch's arrays in the processor's cache
+_BATCH_CHARACTERS = PIECE_CHARACTERS  # a batch's arrays still fit the processor's cache
+_BATCH_BYTES = 24 << 20
+_BLOCK, _BLOCKS_AT_ONCE = 16, 256
 
 
 class Scores(NamedTuple):
@@ -34,9 +36,11 @@ class TextScorer:
         self.parameters = parameters
         common = CommonChunks(parameters.common_chunks) if parameters.common_chunks else None
         lexicon = analyzer_of(parameters.preprocessor).lexicon
-        self._language = LanguageCheck(parameters.language_rules, lexicon, common.packed_evidence if common else dict)
+        self._language = LanguageCheck(parameters.language_rules, lexicon, common.packed_evidence if common else None)
         self.matcher = Matcher(parameters.preprocessor, parameters.terms, self._language.markers, common)
         self._lock = threading.Lock()
+        # Once glibc has freed so large a block, it keeps a batch's memory for the next: a fifth of the time.
+        np.empty(_BATCH_BYTES, np.uint8)
 
     def score(self, texts: list[str]) -> Scores:
         margins = np.empty((len(texts), len(self.parameters.labels)))
@@ -65,14 +69,24 @@ class TextScorer:
         known_terms = vectors.terms_per_text
         return Scores(self._margins(vectors), known_terms, self._declined(texts, marker_share, known_terms))
 
+    @cached_property
+    def _weights_by_term(self) -> NDArray[np.float32]:
+        return np.ascontiguousarray(self.parameters.weights.T)
+
     def _margins(self, vectors: TermVectors) -> Floats:
-        """No matrix product: its order of adding, and so its last digits, would depend on the rest of the batch."""
-        sums = np.zeros((len(vectors.starts) - 1, len(self.parameters.labels)))
-        filled = np.flatnonzero(vectors.terms_per_text)
-        starts = vectors.starts[filled]
-        for label, weights in enumerate(self.parameters.weights if len(filled) else []):
-            sums[filled, label] = np.add.reduceat(vectors.values * weights.take(vectors.columns), starts)
-        return sums + self.parameters.bias
+        """Each text's entries are padded to whole blocks, and each block is one product. With a single product, the
+        order of adding, and so the last digits, would depend on the rest of the batch.
+        """
+        sizes = vectors.terms_per_text
+        blocks = -(-sizes // _BLOCK)
+        places = spans(_BLOCK * (np.cumsum(blocks) - blocks), sizes)
+        columns, values = np.zeros((blocks.sum(), _BLOCK), np.int64), np.zeros((blocks.sum(), 1, _BLOCK))
+        columns.ravel()[places], values.ravel()[places] = vectors.columns, vectors.values
+        products = np.empty((len(columns), 1, len(self.parameters.labels)))
+        for start in range(0, len(columns), _BLOCKS_AT_ONCE):
+            part = slice(start, start + _BLOCKS_AT_ONCE)
+            products[part] = values[part] @ self._weights_by_term.take(columns[part], axis=0).astype(np.float64)
+        return sums_of_runs(products[:, 0], blocks) + self.parameters.bias
 
     def _declined(self, texts: list[str], marker_share: Floats, known_terms: Integers) -> dict[int, str]:
         declined = {
@@ -80,8 +94,7 @@ class TextScorer:
             for place in np.flatnonzero(known_terms == 0).tolist()
         }
         if self._language.rules:
-            has_holes = np.fromiter(map(contains, texts, repeat("\0")), bool, len(texts))  # as PDFs give for a glyph
-            doubtful = np.flatnonzero((marker_share < PLAINLY_URDU) | has_holes).tolist()
+            doubtful = np.flatnonzero(marker_share < PLAINLY_URDU).tolist()
             declined.update((place, reason) for place in doubtful if (reason := self._language.objection(texts[place])))
         return declined
 

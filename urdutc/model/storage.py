@@ -117,7 +117,10 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         return json.loads(archive.read(f"{name}.json"))
 
     def array(name: str, dtype: type, *shape: int) -> NDArray[Any]:
-        values: NDArray[Any] = _read_array(archive.read(f"{name}.npy")).astype(dtype, casting="same_kind", copy=False)
+        stored = _read_array(archive.read(f"{name}.npy"))
+        values: NDArray[Any] = stored.astype(
+            dtype, "F", "same_kind", copy=False
+        )  # scoring takes a term's weights at once
         if values.shape != (shape or (values.size,)) or not np.isfinite(values).all():
             raise ValueError(f"{name}.npy has the wrong shape or values")
         return values

@@ -27,8 +27,11 @@ def term_vectors(matches: Matches, parameters: Parameters) -> TermVectors:
     bits = len(parameters.terms).bit_length()
     cells = matches.encoded.text.take(matches.token) << bits | matches.column
     narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
-    cells, counts = np.unique(cells.astype(np.int32) if narrow else cells, return_counts=True)
-    cells = cells.astype(np.int64)
+    cells = np.sort(cells.astype(np.int32) if narrow else cells)
+    bounds = np.ones(len(cells) + 1, bool)
+    np.not_equal(cells[1:], cells[:-1], out=bounds[1:-1])
+    firsts = np.flatnonzero(bounds)
+    cells, counts = cells.take(firsts[:-1]).astype(np.int64), np.diff(firsts)
     return _weighed(cells >> bits, cells & (1 << bits) - 1, counts, len(matches.marker_share), parameters)
 
 

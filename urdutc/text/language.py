@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from itertools import chain
+from operator import lshift
 from typing import NamedTuple
 
 from urdutc.text.cache import WordCache
@@ -39,7 +40,7 @@ _USUAL_SOUND_SHARE = 0.7  # real text has more, but for the luck of a short one
 _SCRAP_LETTERS = 2.9  # a word's mean length is about 3.8
 _PLAINLY_FOREIGN = 2  # points a word
 _FIELD_BITS = 40
-_WORTH_UNPACKING = 1500  # distinct chunks
+_WORTH_UNPACKING = ((50, 6000), (2000, 1_000_000))  # after so many distinct chunks, so many common ones
 
 
 class Evidence(NamedTuple):
@@ -53,7 +54,7 @@ class Evidence(NamedTuple):
 
     def packed(self) -> int:
         """One integer, so that a text's evidence is a single `sum`."""
-        return sum(value << _FIELD_BITS * place for place, value in enumerate(self))
+        return sum(map(lshift, self, _SHIFTS))
 
     @classmethod
     def unpacked(cls, total: int) -> "Evidence":
@@ -67,11 +68,15 @@ _SHIFTS = range(0, _FIELD_BITS * len(Evidence._fields), _FIELD_BITS)
 class LanguageCheck:
     """Scores words by the rules in `resources/language.txt`, and by the word frequencies.
 
-    `common` gives the packed evidence of some chunks, and is called once a run has proved long.
+    `common(count)` gives the packed evidence of the commonest chunks. The longer a run proves, the more are asked for.
     """
 
-    def __init__(self, rules: list[str], lexicon: Lexicon, common: Callable[[], dict[str, int]] = dict) -> None:
-        self.rules, self._lexicon, self._common = rules, lexicon, cache(common)
+    def __init__(
+        self, rules: list[str], lexicon: Lexicon, common: Callable[[int], dict[str, int]] | None = None
+    ) -> None:
+        self.rules, self._lexicon, self._unpack = rules, lexicon, common
+        self._common: dict[str, int] = {}
+        self._wanted = dict(_WORTH_UNPACKING)
         self._words: dict[str, int] = {}
         self._patterns: list[tuple[re.Pattern[str], int]] = []
         for kind, points, *entries in map(str.split, rules):
@@ -103,7 +108,9 @@ class LanguageCheck:
         return NOT_URDU if is_foreign else None
 
     def _packed_evidence(self, chunk: str) -> int:
-        known = self._common().get(chunk) if len(self._remembered) > _WORTH_UNPACKING else None
+        if self._unpack and (count := self._wanted.pop(len(self._remembered), 0)):
+            self._common = self._unpack(count)
+        known = self._common.get(chunk)
         return self._evidence(chunk).packed() if known is None else known
 
     def _evidence(self, chunk: str) -> Evidence:
@@ -117,10 +124,9 @@ class LanguageCheck:
         return Evidence(max(points, 0), max(-points, 0), len(words), sum(map(len, words)), 0, sum(sound), backwards)
 
     def _is_sound(self, word: str) -> bool:
-        spellings = (
-            (word.replace(ARABIC_HEH, HEH), word.replace(ARABIC_HEH, ASPIRATE)) if ARABIC_HEH in word else [word]
-        )
-        return max(map(self._lexicon.count, spellings)) >= _LEAST_COUNT_BY_LENGTH.get(len(word), 1)
+        if ARABIC_HEH in word:
+            return any(self._is_sound(word.replace(ARABIC_HEH, heh)) for heh in (HEH, ASPIRATE))
+        return self._lexicon.count(word) >= _LEAST_COUNT_BY_LENGTH.get(len(word), 1)
 
     def _points(self, word: str, is_sound: bool, is_vowelled: bool) -> int:
         if word in self._words:
