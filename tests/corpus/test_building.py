@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import unicodedata
 from collections import Counter
 
 import pytest
@@ -50,6 +51,21 @@ def test_a_folder_and_a_download_give_the_same_bytes(recipe, tmp_path):
     assert manifest["labels"] == {"business": 3, "politics": 3, "sports": 3}
     assert (manifest["dropped"]["near-duplicate"], manifest["dropped"]["label not wanted"]) == (1, 3)
     assert "Print" not in read_corpus(tmp_path / "a.jsonl.gz")[0].text
+
+
+def test_a_windows_or_macos_clone_gives_the_same_bytes(recipe, tmp_path):
+    folder, name = tmp_path / "from/news", "آج.csv"
+    plain = (folder / "a.csv").read_bytes().replace(b"\r\n", b"\n")
+    files = {"a.csv": plain.replace(b"\n", b"\r\n", 1), name: plain}  # Git converts only the second
+    lines = "".join(f"{hashlib.sha256(data).hexdigest()}  {path}\n" for path, data in files.items())
+    entry = f'files = "(a|آج).csv"\nsha256 = "{hashlib.sha256(lines.encode()).hexdigest()}"'
+    recipe.write_text(re.sub("files = .*\nsha256 = .*", entry, recipe.read_text()), encoding="utf-8")
+    for path, data in files.items():
+        (folder / path).write_bytes(data)
+    expected = build_corpus(load_recipe(recipe), in_folder(tmp_path / "from"), print)
+    (folder / name).unlink()
+    (folder / unicodedata.normalize("NFD", name)).write_bytes(plain.replace(b"\n", b"\r\n"))
+    assert build_corpus(load_recipe(recipe), in_folder(tmp_path / "from"), print) == expected
 
 
 def test_a_changed_file_is_refused(recipe, tmp_path):

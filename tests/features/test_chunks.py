@@ -10,7 +10,9 @@ from urdutc.features.encoder import Encoder
 STEMMING = Preprocessor(stem=True)
 SPACES = "".join(filter(str.isspace, map(chr, range(sys.maxunicode + 1))))
 TEXTS = st.lists(
-    st.text(st.sampled_from("اب aé中\0\ud800😀") | st.sampled_from(SPACES), max_size=30) | st.text("ابaé中")
+    st.text(st.sampled_from("اب aé中\0\ud800😀") | st.sampled_from(SPACES), max_size=30)
+    | st.text("ابaé中")
+    | st.text("اب", min_size=7, max_size=18)
 )
 
 

@@ -76,7 +76,9 @@ def verified(entry: SourceEntry, everything: list[Member], place: str) -> list[M
 def _with_line_feeds(member: Member) -> IO[bytes]:
     with member.open() as stream:
         data = stream.read()
-    return io.BytesIO(data if b"\0" in data else data.replace(b"\r\n", b"\n"))  # Git leaves a binary file alone
+    # Git leaves alone a binary file, and one that has a carriage return already.
+    is_converted = b"\0" not in data and data.count(b"\r") == data.count(b"\r\n") == data.count(b"\n")
+    return io.BytesIO(data.replace(b"\r\n", b"\n") if is_converted else data)
 
 
 class SourceRow(NamedTuple):
