@@ -1,6 +1,6 @@
 """Decisions as rows, and rows as text. Runs in the worker processes too, and makes no object per prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -15,6 +15,7 @@ from urdutc.model.prediction import UNREADABLE
 from urdutc.text.damage import for_terminal
 
 _DIGITS = 6
+_JSON_LINE = '{"id": %s, "label": %s, "confidence": %.6f, "scores": {%s}, "reason": %s, "labels": [%s]}\n'
 _quoted = cache(to_json)  # for labels and reasons, which are few
 
 
@@ -41,11 +42,14 @@ class Labeller:
         unreadable = {place: UNREADABLE for place in decisions.reasons if texts[place] is None}
         return replace(decisions, reasons=decisions.reasons | unreadable)
 
-    def ranked(self, decisions: Decisions, count: int | None) -> tuple[list[list[str]], list[list[float]]]:
+    def ranked(self, decisions: Decisions, count: int | None) -> tuple[np.ndarray, np.ndarray]:
         """For each text, its `count` likeliest labels and their probabilities."""
         order = np.argsort(-decisions.probabilities, axis=1, kind="stable")[:, :count]
-        names = np.array(decisions.names, object)[order]
-        return names.tolist(), np.take_along_axis(decisions.probabilities, order, axis=1).tolist()
+        return np.array(decisions.names, object)[order], np.take_along_axis(decisions.probabilities, order, axis=1)
+
+    def _ranked_rows(self, decisions: Decisions, count: int) -> Iterator[tuple[list[str], list[float]]]:
+        names, probabilities = self.ranked(decisions, count)
+        return zip(names.tolist(), probabilities.tolist(), strict=True)
 
     def columns(self) -> list[str]:
         """Of a flat row, after its id. Those that only some runs have come last, so that the others never move."""
@@ -63,7 +67,7 @@ class Labeller:
         else:
             scores = [
                 [cell for name, score in zip(names[1:], row[1:], strict=True) for cell in (name, round(score, _DIGITS))]
-                for names, row in zip(*self.ranked(decisions, self.top_k), strict=True)
+                for names, row in self._ranked_rows(decisions, self.top_k)
             ]
         leading = zip(decisions.main_labels(), decisions.confidence.round(_DIGITS).tolist(), scores, strict=True)
         rows = [[label, confidence, None, *row] for label, confidence, row in leading]
@@ -91,33 +95,32 @@ class Labeller:
         return delimited(([identifier, *cells] for identifier, cells in rows), self.format)
 
     def _json_lines(self, ids: list[str | int], decisions: Decisions) -> str:
-        """Formatted directly: the JSON encoder would take as long as classifying a headline does."""
+        """Formatted directly: the JSON encoder would take longer than classifying a headline does."""
         quoted = replace(decisions, names=list(map(_quoted, decisions.names)))
-        lines = []
-        for place, (identifier, names, row) in enumerate(zip(ids, *self.ranked(quoted, self.top_k), strict=True)):
-            label = labels = quoted.names[decisions.best[place]]
-            scores = ", ".join([f"{name}: {score:.6f}" for name, score in zip(names, row, strict=True)])
-            if reason := decisions.reasons.get(place):
-                label, labels, scores = "null", "", scores if decisions.is_scored(place) else ""
-            elif further := decisions.further.get(place):
-                labels = ", ".join([label, *map(_quoted, further)])
-            lines.append(
-                f'{{"id": {identifier if type(identifier) is int else to_json(identifier)}, "label": {label}, '
-                f'"confidence": {row[0]:.6f}, "scores": {{{scores}}}, "reason": {_quoted(reason)}, '
-                f'"labels": [{labels}]}}\n'
-            )
-        return "".join(lines)
+        names, probabilities = self.ranked(quoted, self.top_k)
+        pairs = np.stack([names, probabilities], axis=2).reshape(len(ids), -1).tolist()
+        scores = list(map(", ".join(["%s: %.6f"] * names.shape[1]).__mod__, map(tuple, pairs)))
+        label = np.array(quoted.names, object)[decisions.best].tolist()
+        labels, reasons = label.copy(), ["null"] * len(ids)
+        for place, further in decisions.further.items():
+            labels[place] = ", ".join([label[place], *map(_quoted, further)])
+        for place, reason in decisions.reasons.items():
+            label[place], labels[place], reasons[place] = "null", "", _quoted(reason)
+            scores[place] = scores[place] if decisions.is_scored(place) else ""
+        identifiers = [identifier if type(identifier) is int else to_json(identifier) for identifier in ids]
+        rows = zip(identifiers, label, probabilities[:, 0].tolist(), scores, reasons, labels, strict=True)
+        return "".join(map(_JSON_LINE.__mod__, rows))
 
     def _table_lines(self, ids: list[str | int], decisions: Decisions) -> str:
         lines = []
-        for place, (identifier, names, row) in enumerate(zip(ids, *self.ranked(decisions, self._shown), strict=True)):
+        for place, (names, row) in enumerate(self._ranked_rows(decisions, self._shown)):
             ranks = [(name, f"{score:.3f}") for name, score in zip(names, row, strict=True)]
             if not decisions.is_scored(place):
                 ranks = [("-", "-")] * len(ranks)
             if reason := decisions.reasons.get(place):
                 ranks[0] = f"({reason})", ranks[0][1]
             also = ",".join(decisions.further.get(place, "-"))
-            lines.append(self._table_line(ranks, also, " ".join(str(identifier).splitlines())))
+            lines.append(self._table_line(ranks, also, " ".join(str(ids[place]).splitlines())))
         return "".join(lines)
 
     @property

@@ -35,7 +35,7 @@ class Columns:
             identifier = cell_text(identifier).strip() or f"{name}:{number}"
         text = without_html(cell_text(record.get(roles["text"])).strip())
         title = without_html(cell_text(record.get(roles["title"])).strip()) if "title" in roles else ""
-        if problem := damage(text) or damage(title):
+        if problem := damage(text) or (title and damage(title)):
             return Unreadable(identifier, problem.at(f"{name}, {unit} {number}"), record)
         meta = {field: record[column] for column, field in self.others.items() if column in record}
         document = Document(identifier, text, title, None, meta, record)

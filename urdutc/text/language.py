@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urdutc.text.cache import WordCache
 from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, normalize, strip_diacritics
-from urdutc.text.tokenize import ARABIC_LETTERS, PIECE_CHARACTERS, in_pieces
+from urdutc.text.tokenize import ARABIC_LETTERS, PIECE_CHARACTERS, SEPARATORS, in_pieces
 from urdutc.text.word_lists import bundled_list
 
 NOT_URDU = "not_urdu"
@@ -21,7 +21,7 @@ LOST_LETTERS = "lost_letters"
 ESCAPED_TEXT = "escaped_text"
 
 _ARABIC_SCRIPT = re.compile(f"[{ARABIC_LETTERS}]+")
-_is_plain = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+").fullmatch  # needs no normalizing
+_is_plain = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+").fullmatch
 _ANY_LETTER = re.compile(r"[^\W\d_]")
 _SHORT_VOWEL = re.compile("[\u064b-\u0652]")
 # An Urdu letter as JSON, Python, HTML or a URL escapes it.
@@ -114,7 +114,7 @@ class LanguageCheck:
         return self._evidence(chunk).packed() if known is None else known
 
     def _evidence(self, chunk: str) -> Evidence:
-        words = [chunk] if _is_plain(chunk) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))
+        words = _words_in(chunk)
         if not words:
             return Evidence(0, 0, 0, 0, int(_ANY_LETTER.search(chunk) is not None), 0, 0)
         is_vowelled = len(_SHORT_VOWEL.findall(chunk)) > 1
@@ -137,6 +137,14 @@ class LanguageCheck:
             if pattern.search(word):
                 return points
         return 0 if is_sound else -1
+
+
+def _words_in(chunk: str) -> list[str]:
+    """Those in the Arabic script. Most chunks need no normalizing."""
+    if chunk.isascii():
+        return []
+    word = chunk.strip(SEPARATORS)
+    return [word] if _is_plain(word) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))
 
 
 @cache
