@@ -3,6 +3,7 @@
 import filecmp
 import json
 import os
+import shlex
 import sys
 import tempfile
 from argparse import Namespace
@@ -120,11 +121,14 @@ def _numbered(texts: list[str], count: int) -> Iterable[str]:
 
 
 def _two_jobs(source: Path) -> str:
+    """Two unrelated runs at once show what the machine's second core is worth."""
     outputs = [source.with_name(f"out-{jobs}.jsonl") for jobs in (1, 2)]
     commands = [[*URDUTC, "classify", source, "-o", out, "--jobs", str(jobs)] for jobs, out in enumerate(outputs, 1)]
-    one, two = alternating(commands, 3)
+    both = f"{shlex.join(map(str, commands[0]))} & {shlex.join(map(str, commands[0][:3]))} -o {source}.out.jsonl; wait"
+    one, two, unrelated = alternating([*commands, ["sh", "-c", both]], 5)
     same = filecmp.cmp(outputs[0], outputs[1], shallow=False)
-    return f"{one:.1f} s; --jobs 2 is {one / two:.2f} times as fast; same output: {same}"
+    ratios = f"--jobs 2 is {one / two:.2f} times as fast, and two unrelated runs {2 * one / unrelated:.2f}"
+    return f"{one:.1f} s; {ratios}; same output: {same}"
 
 
 def stream(arguments: Namespace) -> None:

@@ -60,18 +60,21 @@ def ordered_map(
             yield pending.popleft().result()
 
 
-def _start_worker(packed: bytes, lifeline: Any) -> None:
+def _start_worker(packed: str, lifeline: Any) -> None:
     import signal
 
     def end_with_parent() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()  # nothing is ever sent, and the pipe closes when the parent dies
+        with suppress(OSError):
+            os.remove(packed)
         os._exit(1)
 
     collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=end_with_parent, daemon=True).start()
-    _in_worker[:] = pickle.loads(packed)
+    with open(packed, "rb") as file:
+        _in_worker[:] = pickle.load(file)
 
 
 def _run_in_worker(task: Any) -> Any:
@@ -80,24 +83,46 @@ def _run_in_worker(task: Any) -> Any:
 
 
 @contextmanager
-def _processes(function: Any, shared: Any, jobs: int) -> Iterator[tuple[_Submit, int]]:
-    from multiprocessing import Pipe
+def _packed(value: Any) -> Iterator[str]:
+    """As a file, since a pipe would make each worker's start wait for the one before it."""
+    import tempfile
 
     import cloudpickle  # which can also carry a function of the user's script
+
+    descriptor, path = tempfile.mkstemp(prefix="urdutc-")
+    try:
+        with open(descriptor, "wb") as file:
+            cloudpickle.dump(value, file)
+        yield path
+    finally:
+        with suppress(OSError):
+            os.remove(path)
+
+
+@contextmanager
+def _processes(function: Any, shared: Any, jobs: int) -> Iterator[tuple[_Submit, int]]:
+    with _packed((function, shared)) as packed, _pool(packed, jobs) as submit:
+        yield submit, jobs
+
+
+@contextmanager
+def _pool(packed: str, jobs: int) -> Iterator[_Submit]:
+    from multiprocessing import Pipe
+
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     lifeline, held = Pipe(duplex=False)
     pool = ProcessPoolExecutor(
         jobs,
         initializer=_start_worker,
-        initargs=(cloudpickle.dumps((function, shared)), lifeline),
+        initargs=(packed, lifeline),
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
     )
     # A worker stalls until this process's pool thread has read its result, a pipeful per turn of the GIL.
     usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
     try:
-        yield (lambda task: pool.submit(_run_in_worker, task)), jobs
+        yield lambda task: pool.submit(_run_in_worker, task)
     except BrokenProcessPool as error:
         raise WorkerError(Message(_DIED, "Run again, perhaps with fewer {jobs}.")) from error
     finally:
