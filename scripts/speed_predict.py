@@ -96,7 +96,7 @@ def fasttext(arguments: Namespace) -> None:
             peer, source, output = (Path(folder, name) for name in ("peer.bin", "in.jsonl", "out.jsonl"))
             speed_peers.train_fasttext(_training(model, arguments), speed_peers.on_one_line).save_model(str(peer))
             for kind, texts in (("articles", _articles(arguments)), ("headlines", _headlines(arguments))):
-                rounds = np.array([[fresh(_cold_and_warm, each, texts) for each in (model, peer)] for _ in range(11)])
+                rounds = np.array([[fresh(_cold_and_warm, each, texts) for each in (model, peer)] for _ in range(21)])
                 rate, (cold, warm) = np.median(rounds[:, 0, 0]), np.median(rounds[:, 0] / rounds[:, 1], axis=0)
                 commands: list[list[Any]] = [
                     [*URDUTC, "classify", _write(texts, source), "--model", model, "-o", output],
