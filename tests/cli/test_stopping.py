@@ -33,8 +33,8 @@ main()
 """
 
 
-def stopped(number, *arguments):
-    command = [sys.executable, "-c", STOPPING, str(int(number)), "classify", *map(str, arguments)]
+def stopped(number, *arguments, first=""):
+    command = [sys.executable, "-c", first + STOPPING, str(int(number)), "classify", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, timeout=120)
 
 
@@ -79,6 +79,22 @@ def test_it_starts_afresh_after_a_change(many, changed, tmp_path):
     resumed = (tmp_path / "out.csv").read_bytes()
     run("classify", *arguments, code=1)
     assert resumed == (tmp_path / "out.csv").read_bytes()
+
+
+def test_a_failure_that_has_been_mended_is_not_carried_on(many, tmp_path):
+    run("corpus", "convert", SAMPLE, "-o", tmp_path / "a.parquet")
+    arguments = [tmp_path / "a.parquet", many, "-o", tmp_path / "out.csv"]
+    run("classify", *arguments, code=1)
+    expected = (tmp_path / "out.csv").read_bytes()
+    assert b"parquet" in stopped(signal.SIGKILL, *arguments, first="import sys; sys.modules['pyarrow'] = None").stderr
+    assert "what can be read of the input changed" in run("classify", *arguments, "--resume", code=1).stderr
+    assert (tmp_path / "out.csv").read_bytes() == expected
+
+
+def test_a_run_that_read_nothing_keeps_no_progress(tmp_path):
+    (tmp_path / "out.csv").write_text("old")
+    run("classify", tmp_path / "missing.csv", "-o", tmp_path / "out.csv", "--resume", code=1)
+    assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]
 
 
 def test_damaged_progress_is_set_aside(many, tmp_path):

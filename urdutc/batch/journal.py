@@ -40,9 +40,12 @@ class Journal:
             say(f"Starting afresh: {' and '.join(changed)} changed since the stopped run.")
         elif resume:
             say("Starting afresh: there is no stopped run to carry on.")
+        self.forget_pieces()
         self._database.execute("DELETE FROM run")
-        self._database.execute("DELETE FROM pieces")
         self._database.executemany("INSERT INTO run VALUES (?, ?)", identity.items())
+
+    def forget_pieces(self) -> None:
+        self._database.execute("DELETE FROM pieces")
 
     def pieces(self) -> Iterator[Piece]:
         """Without their leading columns, which the input still has."""

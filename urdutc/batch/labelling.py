@@ -53,6 +53,10 @@ class _NothingReadError(Exception):
     """A mistyped input or column shouldn't cost the results of an earlier run."""
 
 
+class _StaleProgressError(Exception):
+    """The files are the same, but not what can be read of them: an extra has been installed since, or a disk freed."""
+
+
 def labeller_for(
     model: Model,
     output: Path | None,
@@ -82,8 +86,17 @@ class Run:
     tally: Tally = field(default_factory=Tally)
 
     def write(self, progress: Callable[[int], None] = ignore) -> None:
+        with self._journal() as journal:
+            try:
+                self._write(journal, progress)
+            except _StaleProgressError:
+                self._say("Starting afresh: what can be read of the input changed since the stopped run.")
+                self.tally = Tally()
+                self._write(journal, progress)
+
+    def _write(self, journal: "Journal | None", progress: Callable[[int], None]) -> None:
         try:
-            with self._journal() as journal, closing(self._counted(self._pieces(journal), progress)) as pieces:
+            with closing(self._counted(self._pieces(journal), progress)) as pieces:
                 self._write_cells(pieces) if self.labeller.as_cells else self._write_text(pieces)
         except _NothingReadError:
             self._say(f"Error: No document could be read, so {self.output} was left as it was.")
@@ -112,11 +125,8 @@ class Run:
 
     def _pieces(self, journal: "Journal | None") -> Generator[Piece, None, None]:
         items, is_resumed = self.feed.items(), False
-        for piece in journal.pieces() if journal else ():
-            is_resumed, done = True, Batch(self._wanted)
-            for item in islice(items, piece.tally.documents):
-                done.add(item)
-            piece.columns = done.leading_columns()
+        for piece in self._finished_pieces(journal, items) if journal else ():
+            is_resumed = True
             yield piece
         batches: Iterator[Batch | None]
         if self.feed.is_piped() and not self.output and not self.labeller.as_cells:
@@ -130,6 +140,18 @@ class Run:
                 self.feed.tell(kind, message)
             if journal:
                 journal.add(piece)
+            yield piece
+
+    def _finished_pieces(self, journal: "Journal", items: Iterator[Item]) -> Iterator[Piece]:
+        """Those of a stopped run. Their items are read past."""
+        for piece in journal.pieces():
+            done = Batch(self._wanted)
+            for item in islice(items, piece.tally.documents):
+                done.add(item)
+            if (len(done.texts), done.texts.count(None)) != (piece.tally.documents, piece.tally.declined[UNREADABLE]):
+                journal.forget_pieces()
+                raise _StaleProgressError
+            piece.columns = done.leading_columns()
             yield piece
 
     def _counted(self, pieces: Iterator[Piece], progress: Callable[[int], None]) -> Generator[Piece, None, None]:
