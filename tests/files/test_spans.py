@@ -79,6 +79,21 @@ def test_a_changed_file_is_not_visible_and_a_lost_one_is_reported(tmp_path):
     assert "no such file" in next(span.read([])).message
 
 
+def test_a_file_may_grow_while_it_is_read_but_another_is_never_taken_for_it(tmp_path):
+    path, other = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    lines = "".join(json.dumps({"text": text}) + "\n" for text in TEXTS * 100)
+    path.write_text(lines)
+    found = list(spans.read_in_spans([str(path)], ReadOptions()))
+    with path.open("a") as file:
+        file.write(lines)
+    assert len(found) > 1 and [item.text for span in found for item in span.read([])] == TEXTS * 100
+    other.write_text(lines * 3)
+    other.replace(path)
+    for span in found:
+        [item] = span.loaded().read([])
+        assert "changed or removed while it was read" in item.message
+
+
 def test_two_jobs_give_the_same_rows_and_messages(tmp_path):
     lines = [json.dumps({"text": text, "date": "2024-05-06"}) for text in TEXTS * 60]
     lines[9000] = "{broken"

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import IO, Self
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 
@@ -30,14 +30,32 @@ SMALL_FILE = 2 * MEGABYTE
 _LONGEST_OPENING, _LONGEST_SPAN = 6 * MEGABYTE, 24 * MEGABYTE
 _FEWEST_OPENINGS, _MOST_OPENINGS = 3, 24  # a span's length; the last ones are short, so that the workers end together
 _FILLED = re.compile(rb"[!-~]")  # a line of JSON that isn't blank has one
+_CHANGED = "it was changed or removed while it was read. Run again."
 Said = list[tuple[str, str]]  # "note", "warn" or "fail", and the message
+
+
+class Stamp(NamedTuple):
+    size: int
+    time: int
+    inode: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        return cls(status.st_size, status.st_mtime_ns, status.st_ino)
+
+    def is_same_as(self, other: "Stamp | None") -> bool:
+        """On another machine, the same file may have another inode."""
+        return other is not None and (self.size, self.time) == (other.size, other.time)
+
+    def has_grown_from(self, earlier: "Stamp") -> bool:
+        return self.inode == earlier.inode and self.size > earlier.size
 
 
 @dataclass(frozen=True)
 class Span:
     name: str
     path: str
-    stamp: tuple[int, int]
+    stamp: Stamp
     options: ReadOptions
     start: int
     end: int
@@ -47,10 +65,10 @@ class Span:
 
     def is_visible(self) -> bool:
         """On this machine, and as it was."""
-        return self.data is not None or _stamp(self.path) == self.stamp
+        return self.data is not None or self.stamp.is_same_as(_stamp(self.path))
 
     def loaded(self) -> Self:
-        with suppress(OSError):  # which reading it will report
+        with suppress(OSError, InputError):  # which reading it will report
             return replace(self, data=self._bytes())
         return self
 
@@ -63,9 +81,7 @@ class Span:
         if len(list(islice(items, self.opening_items))) == self.opening_items:
             del said[before:]  # they belong to the first span
         else:
-            items = iter(
-                [Unreadable(self.name, f"{self.name}: it was changed or removed while it was read. Run again.")]
-            )
+            items = iter([Unreadable(self.name, f"{self.name}: {_CHANGED}")])
         for item in items:
             if isinstance(item, Unreadable):
                 said.append(("fail", item.message))
@@ -75,6 +91,9 @@ class Span:
         if self.data is not None:
             return self.data
         with open(self.path, "rb") as file:
+            now = Stamp.of(os.fstat(file.fileno()))
+            if not (now.is_same_as(self.stamp) or now.has_grown_from(self.stamp)):
+                raise InputError(f"{self.name}: {_CHANGED}")
             opening = file.read(self.opening)
             file.seek(self.start)
             return opening + file.read(self.end - self.start)
@@ -87,11 +106,11 @@ def read_in_spans(paths: Sequence[str], options: ReadOptions) -> Iterator[Span |
 
 def _spans_or_items(name: str, opener: Opener, options: ReadOptions) -> Iterator[Span | Item]:
     stamp = _stamp(name)
-    if stamp is None or not stamp[0]:
+    if stamp is None or not stamp.size:
         yield from read_stream(name, opener, options)
         return
     quiet = replace(options, note=ignore, warn=ignore, lost=ignore)
-    whole = Span(name, os.path.abspath(name), stamp, quiet, 0, stamp[0])
+    whole = Span(name, os.path.abspath(name), stamp, quiet, 0, stamp.size)
     if whole.end <= SMALL_FILE and not options.per_file:  # an archive's members must be matched to the globs here
         yield whole
         return
@@ -143,10 +162,9 @@ def _count_lines(file: IO[bytes], start: int, end: int) -> int:
     return sum(int(np.count_nonzero(np.frombuffer(part, np.uint8) == ord("\n"))) for part in parts)
 
 
-def _stamp(path: str) -> tuple[int, int] | None:
-    """The size and time of a readable file."""
+def _stamp(path: str) -> Stamp | None:
+    """Of a readable file."""
     with suppress(OSError):
         if os.path.isfile(path) and os.access(path, os.R_OK):
-            status = os.stat(path)
-            return status.st_size, status.st_mtime_ns
+            return Stamp.of(os.stat(path))
     return None
