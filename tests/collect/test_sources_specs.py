@@ -7,6 +7,7 @@ import socket
 import threading
 import zlib
 from contextlib import closing
+from types import SimpleNamespace
 
 import brotli
 import pytest
@@ -71,6 +72,7 @@ PACKERS = {
     "deflate": zlib.compress,
     "Deflate": lambda data: zlib.compress(data, wbits=-15),
     "x-gzip": gzip.compress,
+    "gzip": lambda data: gzip.compress(data[:100]) + gzip.compress(data[100:]),
     "gzip, br": lambda data: brotli.compress(gzip.compress(data)),
 }
 
@@ -138,11 +140,13 @@ def test_it_says_why_it_stays_away(reply, reason):
     assert site.requests == ["/robots.txt"]
 
 
-def test_a_long_crawl_delay_is_announced():
-    notes = []
+def test_a_long_crawl_delay_is_announced_and_holds_for_the_first_page(monkeypatch):
+    notes, waits = [], []
+    monkeypatch.setattr("urdutc.collect.client.time", SimpleNamespace(monotonic=lambda: 100.0, sleep=waits.append))
     with Site({"/robots.txt": "User-agent: *\nCrawl-delay: 30", "/a": PAGE}) as site:
         get(site, note=notes.append)
     assert len(notes) == 1 and "30 seconds between requests" in notes[0]
+    assert waits == [0, 30]
 
 
 @pytest.fixture

@@ -76,6 +76,7 @@ class PoliteClient:
         if host.robots is None:
             host.robots = self._parse_robots(self._robots_text(url))
             host.crawl_delay = self._crawl_delay(url, host.robots.crawl_delay(AGENT) or 0)
+            host.next_request = max(host.next_request, time.monotonic() + host.crawl_delay)
         if not host.robots.can_fetch(url, AGENT):
             raise FetchError("forbidden by robots.txt", lasting=True)
 

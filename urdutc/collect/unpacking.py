@@ -7,6 +7,7 @@ from urdutc.extras import require
 from urdutc.files.options import MEGABYTE
 
 _GZIP_MARK = b"\x1f\x8b"
+_MOST_GZIP_MEMBERS = 100
 _NO_CODING = ("", "identity", "none", "binary", "utf-8", "utf8")  # all but the second are servers' common mistakes
 
 
@@ -17,7 +18,7 @@ def unpacked(body: bytes, content_encoding: str, limit: int) -> bytes:
             body = _gunzip(body, limit)
         elif coding == "deflate":
             has_header = body[0] & 15 == 8 and int.from_bytes(body[:2]) % 31 == 0
-            body = _inflate(body, limit, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+            body, _ = _inflate(body, limit, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
         elif coding == "br":
             body = _unbrotli(body, limit)
         elif coding not in _NO_CODING:
@@ -30,13 +31,23 @@ def too_large(limit: int) -> FetchError:
 
 
 def _gunzip(body: bytes, limit: int) -> bytes:
-    return _inflate(body, limit, 16 + zlib.MAX_WBITS) if body.startswith(_GZIP_MARK) else body
+    """A gzip file may be several, end to end."""
+    if not body.startswith(_GZIP_MARK):
+        return body
+    whole = b""
+    for _ in range(_MOST_GZIP_MEMBERS):
+        member, body = _inflate(body, limit, 16 + zlib.MAX_WBITS)
+        whole = _checked(whole + member, limit, is_whole=True)
+        if not body.startswith(_GZIP_MARK):
+            return whole
+    raise FetchError(f"packed in over {_MOST_GZIP_MEMBERS} parts", lasting=True)
 
 
-def _inflate(body: bytes, limit: int, window: int) -> bytes:
+def _inflate(body: bytes, limit: int, window: int) -> tuple[bytes, bytes]:
+    """What it unpacks to, and the bytes that follow its end."""
     unpacker = zlib.decompressobj(window)
     try:
-        return _checked(unpacker.decompress(body, limit + 1), limit, unpacker.eof)
+        return _checked(unpacker.decompress(body, limit + 1), limit, unpacker.eof), unpacker.unused_data
     except zlib.error as error:
         raise _damaged() from error
 
