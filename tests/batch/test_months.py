@@ -21,7 +21,20 @@ def test_usual_ways_to_write_a_date(date, pattern):
     assert months(date.strftime(pattern), date)[0] == [date.strftime("%Y-%m")] * 2
 
 
-@pytest.mark.parametrize("date", ["۵ مئی ۲۰۲۴", "اتوار 5 مئي 2024ء", "۲۰۲۴-۰۵-۰۵", "05-May-2024", 20240505])
+@pytest.mark.parametrize(
+    "date",
+    [
+        "۵ مئی ۲۰۲۴",
+        "اتوار 5 مئي 2024ء",
+        "۲۰۲۴-۰۵-۰۵",
+        "05-May-2024",
+        20240505,
+        "20240505120000",
+        "اتوار 2024-05-05",
+        "5 May 2024-10:30",
+        "2024-05-05 10.30.15.1234",
+    ],
+)
 def test_urdu_and_other_dates(date):
     assert month_of(date) == "2024-05"
 
@@ -29,6 +42,11 @@ def test_urdu_and_other_dates(date):
 @pytest.mark.parametrize("date", [None, "", "soon", "2024", "2024-13-01", "31/31/2024", 45000, 1.5, ["2024-01-01"]])
 def test_what_is_no_date(date):
     assert month_of(date) is None
+
+
+@pytest.mark.parametrize("date", ["Monday, 25/03/2024", "پیر 25/03/2024", "10:30 25.03.2024", "25-03-2024-10:30"])
+def test_words_or_a_time_beside_the_figures(date):
+    assert months(date)[0] == ["2024-03"]
 
 
 def test_plain_dates_decide_for_doubtful_ones():

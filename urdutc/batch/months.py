@@ -13,8 +13,8 @@ _ENGLISH = "jan feb mar apr may jun jul aug sep oct nov dec"
 _NUMBERS = {name: number for names in (_URDU, _ENGLISH) for number, name in enumerate(names.split(), 1)}
 _NAME = re.compile(rf"(?<![^\W\d])({'|'.join(_NUMBERS)})")
 _YEAR = re.compile(r"(?<![\d+])(\d{4})(?!\d)")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?!\d)|(\d\d)\d\d(?!\d))")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_YEAR_FIRST = re.compile(r"(?<![\d./-])(\d{4})(?:[-/.](\d\d?)(?!\d)|(\d\d)\d\d(?:\d{6})?(?!\d))")
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 
 
 def month_of(date: Any) -> str | None:
@@ -26,13 +26,14 @@ def month_of(date: Any) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _month_in(text: str) -> str | None:
-    if found := _YEAR_FIRST.match(text):
-        return _month(found[1], int(found[2] or found[3]))
-    if found := _YEAR_LAST.match(text):
+    if not _YEAR_FIRST.match(text) and (found := _YEAR_LAST.search(text)):
         first, second, year = map(int, found.groups())
         return f"{year:04}-{first:02}-{second:02}" if _month(found[3], min(first, second)) else None
     name, year_found = _NAME.search(normalize(text).lower()), _YEAR.search(text)
-    return _month(year_found[1], _NUMBERS[name[1]]) if name and year_found else None
+    if name and year_found:
+        return _month(year_found[1], _NUMBERS[name[1]])
+    found = _YEAR_FIRST.search(text)
+    return _month(found[1], int(found[2] or found[3])) if found else None
 
 
 def _month(year: str, number: int) -> str | None:
