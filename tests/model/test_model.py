@@ -110,3 +110,9 @@ def test_floor_under_the_headline_figures(ready):
     called_other = [p.label == "other" for p in ready.predict([d.full_text for d in transfer])]
     shares = pd.Series(called_other).groupby([d.label == "other" for d in transfer]).mean()
     assert shares[True] >= 0.85 and shares[False] <= 0.03
+
+
+@pytest.mark.parametrize("name", ["news", "topics"])
+def test_a_text_has_the_same_digits_alone_and_in_a_batch(name):
+    model, texts = urdutc.load(name), [document.full_text for document in urdutc.read_corpus(SAMPLE)]
+    assert [model.predict([text])[0] for text in texts] == model.predict(texts)

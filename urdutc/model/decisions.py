@@ -67,7 +67,7 @@ class Decisions:
 
 def decide(scores: Scores, parameters: Parameters, chosen: list[int], min_confidence: float = 0.0) -> Decisions:
     names = [parameters.labels[place] for place in chosen]
-    margins = scores.margins[:, chosen]
+    margins = scores.margins.take(chosen, axis=1)  # by rows, so that a row adds up alike in any batch
     probabilities = parameters.calibration.probabilities(margins, scores.known_terms)
     best = margins.argmax(axis=1)
     doubtful = np.flatnonzero(probabilities[np.arange(len(best)), best] < min_confidence).tolist()
