@@ -69,3 +69,8 @@ def test_a_saved_spacy_pipeline(tmp_path):
     for component in (nlp.get_pipe("urdutc"), from_bytes, pickle.loads((tmp_path / "component.pickle").read_bytes())):
         docs = component.pipe(map(nlp.make_doc, TEXTS))
         assert_answers([(doc._.urdutc_label, doc.cats, doc._.urdutc_reason) for doc in docs], "spacy")
+
+
+def test_a_document_from_its_dictionary():
+    stored = {"id": 1, "text": SPORTS, "title": "", "label": "sports", "meta": {}, "_row": {"body": SPORTS}}
+    assert urdutc.Document(**stored).row == {"body": SPORTS}

@@ -50,9 +50,10 @@ class Document:
         _further: tuple[str, ...] = (),
         *,
         labels: Sequence[str] | None = None,
+        _row: dict[str, Any] | None = None,  # what `dataclasses.asdict` calls `row` in 1.0
     ) -> None:
         self.id, self.text, self.title, self.label = id, text, title, label
-        self.meta, self.row, self._further = {} if meta is _NEW_DICT else meta, row, _further
+        self.meta, self.row, self._further = {} if meta is _NEW_DICT else meta, _row or row, _further
         if labels is not None:
             self.labels = list(labels) if not isinstance(labels, str) else [labels]
         elif isinstance(label, list | tuple):
