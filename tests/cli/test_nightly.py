@@ -3,6 +3,7 @@
 import hashlib
 import json
 import select
+import shutil
 import signal
 import subprocess
 from collections import Counter
@@ -12,7 +13,7 @@ import pytest
 from lxml import html
 
 import urdutc
-from tests.support import COMMAND, COMMERCE, ENGLISH, ROOT, SPORTS, invented, json_rows, run
+from tests.support import COMMAND, COMMERCE, ENGLISH, ROOT, SAMPLE, SPORTS, invented, json_rows, run
 from urdutc.files.writing import write_jsonl
 
 STORIES = [
@@ -146,3 +147,24 @@ def test_one_bad_row_does_not_stop_training(tmp_path):
     (tmp_path / "m").write_text("old")
     run("train", tmp_path / "in.jsonl", "-o", tmp_path / "m", code=1)
     assert Counter(urdutc.load(tmp_path / "m").card["data"]["labels"]).total() == 40
+
+
+def test_a_stray_photo_does_not_stop_retraining(tmp_path):
+    corpus = shutil.copytree(SAMPLE, tmp_path / "corpus")
+    shutil.copy(ROOT / "docs/page.png", corpus / "sports")
+    (tmp_path / "m").write_text("old")
+    assert "page.png" in run("train", corpus, "-o", tmp_path / "m", code=1).stderr
+    assert "sports" in urdutc.load(tmp_path / "m").labels
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_live_feed_ends_with_its_summary(number, tmp_path):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [*COMMAND, "classify", "--lines", "--format", "jsonl", "--summary", tmp_path / "s.json"]
+    with subprocess.Popen(command, bufsize=0, **pipes) as process:
+        process.stdin.write(f"{SPORTS}\n".encode())
+        process.stdout.readline()
+        process.send_signal(number)
+        process.wait(60)
+        assert b"1 labelled" in process.stderr.read()
+    assert json.loads((tmp_path / "s.json").read_bytes())["labels"]["sports"] == 1

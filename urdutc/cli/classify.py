@@ -79,6 +79,16 @@ def command(
     if summary:
         hashed()  # now, since the file may be replaced while the run lasts
     run = Run(labeller, hashed, inputs, output, jobs, scheduler, resume, by_month=summary is not None)
+
+    def report() -> None:
+        inputs.messages.count_the_rest()
+        for line in run.tally.lines():
+            say(line)
+        if summary:
+            from urdutc.batch.summary import summary_of, write_summary
+
+            write_summary(summary, summary_of(run.tally, labeller.labels, Path(model or DEFAULT).name, hashed()))
+
     try:
         with progress("Classifying", results_on_screen=not output) as update:
             run.write(update)
@@ -86,16 +96,12 @@ def command(
         if is_closed_pipe(error):
             say("Stopped early: the program that was reading the output has closed it.")
         raise
-    except KeyboardInterrupt:
-        if not output:  # how a live pipe's run ends
-            _say_all(["", *run.tally.lines()])
+    except (KeyboardInterrupt, SystemExit):
+        if inputs.is_piped() and not output:  # how a live feed's run ends
+            say("")
+            report()
         raise
-    inputs.messages.count_the_rest()
-    _say_all(run.tally.lines())
-    if summary:
-        from urdutc.batch.summary import summary_of, write_summary
-
-        write_summary(summary, summary_of(run.tally, labeller.labels, Path(model or DEFAULT).name, hashed()))
+    report()
     if max_declined is not None:
         run.tally.check_declined(max_declined)
 
@@ -107,8 +113,3 @@ def _check_summary(summary: Path, inputs: Inputs, output: Path | None, model: st
     inputs.protect(summary, model)
     if output and summary.resolve() == output.resolve():
         raise click.UsageError("--summary and -o name the same file. Change one.")
-
-
-def _say_all(lines: list[str]) -> None:
-    for line in lines:
-        say(line)

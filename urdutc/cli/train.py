@@ -8,8 +8,6 @@ import click
 from urdutc.cli import options
 from urdutc.cli.console import say, working
 from urdutc.cli.inputs import Inputs, corpus_inputs
-from urdutc.documents import Document, label_key
-from urdutc.errors import InputError, ModelFileError
 
 
 @click.command("train")
@@ -33,6 +31,7 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     from urdutc.model.card import describe_scores
     from urdutc.model.storage import check_storable
     from urdutc.training.recipe import Recipe, is_small
+    from urdutc.training.replacing import check_replaceable
     from urdutc.training.trainer import train_documents
 
     recipe = Recipe.of(options.given_settings(settings))
@@ -40,8 +39,7 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     inputs.protect(output)
     with working("Training"):
         documents = inputs.documents()
-        if output.is_file() and (harm := _harm(inputs, documents, output)):
-            raise InputError(f"{harm}, so {output} was left as it was. Mend the input, or give -o a new name.")
+        check_replaceable(output, documents, inputs.lost, bool(inputs.messages.failures))
         model = train_documents(documents, recipe, source_field, say)
     model.save(output)
     card, data = model.card, model.card["data"]
@@ -51,21 +49,3 @@ def command(inputs: Inputs, output: Path, source_field: str | None, **settings: 
     say(f"Wrote {output}.")
     if not recipe.vectors and recipe.language == "ur" and is_small(data["documents"], len(model.labels)):
         say("On a corpus this small, --preset few usually does much better.")
-
-
-def _harm(inputs: Inputs, documents: list[Document], output: Path) -> str | None:
-    """Why a model of what could be read must not take the place of an earlier one."""
-    from urdutc.model.model import load
-
-    if inputs.lost:
-        return f"{inputs.lost[0]} couldn't be read"
-    if not inputs.messages.failures:
-        return None
-    try:
-        earlier = load(output).labels
-    except ModelFileError:
-        return None
-    # A table that was cut short shows only as a bad last row.
-    found = {label_key(label) for document in documents for label in document.labels}
-    missing = [label for label in earlier if label_key(label) not in found]
-    return f"Some rows couldn't be read, and the rest lack the label(s) {', '.join(missing)}" if missing else None
