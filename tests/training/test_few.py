@@ -147,3 +147,25 @@ def test_floor_under_few_on_sib200():
     training, test = (urdutc.read_corpus(shared(f"sib200/{part}.tsv")) for part in ("train", "test"))
     model = urdutc.train([d.text for d in training], [d.label for d in training], preset="few")
     assert urdutc.evaluate(model, test).macro_f1 >= 0.77
+
+
+@pytest.mark.parametrize(
+    ("identifier", "title", "is_correction"), [("c", "", True), ("a", "نئی سرخی", True), ("c", "نئی سرخی", False)]
+)
+def test_a_correction_may_drop_or_change_the_title(identifier, title, is_correction):
+    story = urdutc.Document("a", "قومی ٹیم نے میچ جیت لیا", "سرخی", "politics")
+    corrected = preparation.with_corrections([story, urdutc.Document(identifier, story.text, title, "sports")], print)
+    assert [document.label for document in corrected] == ["sports" if is_correction else "politics", "sports"]
+
+
+def test_labels_that_look_joined_get_a_hint(caplog):
+    documents = invented(5)
+    urdutc.train([d.text for d in documents], ["sports; politics", *(d.label for d in documents[1:])])
+    assert "'sports; politics' is taken as one label" in caplog.text and "label_separator" in caplog.text
+
+
+@pytest.mark.parametrize(("settings", "is_advised"), [({}, True), ({"features": 50}, True), ({"scorer": "chi"}, False)])
+def test_the_paper_is_credited_only_with_its_own_advice(settings, is_advised):
+    documents = invented(5)
+    model = urdutc.train([d.text for d in documents], [d.label for d in documents], **settings)
+    assert ("Zia" in model.card["summary"]) == is_advised

@@ -11,6 +11,7 @@ from urdutc.validation import check_text
 
 MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
 _LEAST_DOCUMENTS = 4
+_SEPARATORS = ";|,\N{ARABIC COMMA}\N{ARABIC SEMICOLON}"
 
 
 def usable(documents: Iterable[Document], note: Callable[[str], None], for_training: bool = True) -> list[Document]:
@@ -52,7 +53,7 @@ def set_unlabelled_aside(
 
 def with_corrections(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
     """Where copies of a text have different labels, all get those of the last, so that a file of corrections works."""
-    firsts = first_copies(documents)
+    firsts = _first_of_story(documents)
     last = dict(zip(firsts, documents, strict=True))
     overruled = {
         place: last[first] for place, first in enumerate(firsts) if documents[place].labels != last[first].labels
@@ -61,10 +62,31 @@ def with_corrections(documents: Sequence[Document], note: Callable[[str], None])
         place, later = next(iter(overruled.items()))
         note(
             f"{len({firsts[place] for place in overruled}):,} text(s) come with different labels, and the later label "
-            f"wins. For one, {documents[place].id} has {', '.join(documents[place].labels)}, and {later.id} has "
-            f"{', '.join(later.labels)}."
+            f"wins. For one, {documents[place].id} has {', '.join(documents[place].labels)}, and "
+            f"{'its later copy' if later.id == documents[place].id else later.id} has {', '.join(later.labels)}."
         )
     return [relabelled(d, overruled[place].labels) if place in overruled else d for place, d in enumerate(documents)]
+
+
+def _first_of_story(documents: Sequence[Document]) -> list[int]:
+    """A correction may also repeat a story's text without its title, or under the same id with a new title."""
+    firsts = first_copies(documents)
+    by_text: dict[str, int] = {}
+    for place, document in enumerate(documents):
+        earlier = by_text.setdefault(document.text, place) if document.text else place
+        is_correction = firsts[place] == place and (not document.title or document.id == documents[earlier].id)
+        firsts[place] = firsts[earlier if is_correction else firsts[place]]
+    return firsts
+
+
+def warn_of_joined_labels(documents: Sequence[Document], note: Callable[[str], None]) -> None:
+    labels = {label for document in documents for label in document.labels}
+    for label in sorted(labels):
+        for separator in _SEPARATORS:
+            if separator in label and not labels.isdisjoint(map(str.strip, label.split(separator))):
+                advice = f"If it is several, give {separator!r} as {{label_separator}}."
+                note(Message(f"{label!r} is taken as one label.", advice))
+                return
 
 
 def field_values(documents: Sequence[Document], field: str, setting: str) -> list[str]:

@@ -105,6 +105,12 @@ class Recipe:
     def scorer_options(self) -> ScorerOptions:
         return ScorerOptions(self.prior, self.aggregation, self.cfs_candidates, self.min_df)
 
+    def is_advised(self, features: int) -> bool:
+        """Whether Zia et al. advise this selection of terms for the classifier."""
+        if self.classifier == "nb":
+            return self.scorer == "ig" and features <= _BAYES_FEATURES
+        return self.scorer in ("ig", "chi")
+
     def settled(self, documents: int) -> "Recipe":
         """With the classifier, feature count and weighting filled in where they were left open."""
         classifier = self.classifier or ("nb" if documents < SMALL_CORPUS and not self.vectors else "svm")

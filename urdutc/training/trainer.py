@@ -17,7 +17,13 @@ from urdutc.text.word_lists import bundled_list
 from urdutc.training.calibration import calibrate
 from urdutc.training.dataset import Dataset
 from urdutc.training.folds import groups_of
-from urdutc.training.preparation import field_values, set_unlabelled_aside, usable, with_corrections
+from urdutc.training.preparation import (
+    field_values,
+    set_unlabelled_aside,
+    usable,
+    warn_of_joined_labels,
+    with_corrections,
+)
 from urdutc.training.presets import PRESETS
 from urdutc.training.recipe import SMALL_CORPUS, Recipe, recorded, report_idle
 from urdutc.training.training_part import TrainingPart
@@ -73,6 +79,7 @@ def train_documents(
     documents, unlabelled = set_unlabelled_aside(documents, asked, warn)
     # Checked again, since corrections may leave a single class.
     documents = usable(with_corrections(usable(documents, warn), warn), warn)
+    warn_of_joined_labels(documents, warn)
     recipe = asked.settled(len(documents))
     if recipe.classifier not in LINEAR or isinstance(recipe.classifier, Plugin):
         fact = f"{recipe.classifier} can be benchmarked, but not saved: a model file holds linear weights, and no code."
@@ -102,7 +109,12 @@ def train_documents(
     )
     card = {
         "version": __version__,
-        "summary": _summary(recipe, len(space.columns), advised=asked.classifier is None, dataset=dataset),
+        "summary": _summary(
+            recipe,
+            len(space.columns),
+            advised=asked.classifier is None and recipe.is_advised(len(space.columns)),
+            dataset=dataset,
+        ),
         "data": {
             "documents": len(documents),
             "labels": dict(zip(dataset.labels, dataset.membership.sum(axis=0).tolist(), strict=True)),
@@ -131,10 +143,11 @@ def _idle_on_this_data(dataset: Dataset, recipe: Recipe, warn: Callable[[str], N
 
 def _summary(recipe: Recipe, features: int, advised: bool, dataset: Dataset) -> str:
     summary = f"{_NAMES[recipe.classifier or '']} over {features:,} features"
+    scorer = recipe.scorer if isinstance(recipe.scorer, Plugin) else recipe.scorer.upper()
     if recipe.vectors:
-        summary += f": terms selected by {recipe.scorer.upper()}, and the words of the word vectors"
+        summary += f": terms selected by {scorer}, and the words of the word vectors"
     else:
-        summary += f" selected by {recipe.scorer.upper()}"
+        summary += f" selected by {scorer}"
     if len(dataset.unlabelled_rows):
         summary += f", self-trained on {len(dataset.unlabelled_rows):,} unlabelled documents"
     if advised and not (recipe.vectors or len(dataset.unlabelled_rows)):
