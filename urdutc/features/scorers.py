@@ -115,8 +115,8 @@ def _own_scores(plugin: Plugin, table: CountTable, options: ScorerOptions) -> Fl
     with plugin.blamed("scorer"):
         found = plugin.target(table.matrix[:, columns].astype(np.float64), table.classes.copy()) if len(columns) else []
         found = np.asarray(found[0] if isinstance(found, tuple) else found, float)
-        if found.size != len(columns):
-            raise ValueError(f"it gave scores of shape {found.shape} for {len(columns)} terms")
+    if found.size != len(columns):
+        raise SettingError(f"{plugin} gave scores of shape {found.shape} for {len(columns)} terms. Give one a term.")
     scores[columns] = np.where(np.isnan(found), -np.inf, found).ravel()
     return scores
 
