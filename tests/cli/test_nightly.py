@@ -168,3 +168,8 @@ def test_a_live_feed_ends_with_its_summary(number, tmp_path):
         process.wait(60)
         assert b"1 labelled" in process.stderr.read()
     assert json.loads((tmp_path / "s.json").read_bytes())["labels"]["sports"] == 1
+
+
+def test_a_score_on_a_models_own_labels_comes_with_a_warning(tmp_path):
+    run("classify", SAMPLE, "--keep-columns", "-o", tmp_path / "sorted.csv")
+    assert run("evaluate", tmp_path / "sorted.csv").stderr.count("'urdutc_label' has a model's labels") == 1

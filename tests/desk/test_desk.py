@@ -192,6 +192,26 @@ def test_an_export_reads_back_with_no_options_again_and_again(desk, format, file
     assert len(urdutc.read_corpus(desk.export(batch, format, checked_only=True))) == 1
 
 
+@pytest.mark.parametrize("column", ["final_label", "final_labels"])
+@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])
+def test_an_export_comes_back_with_only_the_labels_of_people(desk, format, column, caplog):
+    batch = desk.add({"a.csv": as_csv(["text"], [SPORTS], [COMMERCE])})
+    correcting.correct(desk.workspace, batch, {0: ["other", "sports"]})
+    path = desk.export(batch, format)
+    again = desk.add({path.name: path.read_bytes()}, choices=[{"label_column": column}])
+    assert [d.labels for d in urdutc.read_corpus(desk.export(again, format, True))] == [["other", "sports"]]
+    assert "a model's labels" not in caplog.text
+    urdutc.read_corpus(path)
+    assert caplog.text.count("a model's labels") == 1
+
+
+def test_a_guess_that_was_edited_in_the_export_is_a_persons(desk):
+    path = desk.export(desk.add({"a.csv": as_csv(["text"], [SPORTS], [COMMERCE])}), "csv")
+    edited = path.read_bytes().replace(b",commerce,", b",politics,")
+    again = desk.add({"b.csv": edited}, choices=[{"label_column": "final_label"}])
+    assert [d.labels for d in urdutc.read_corpus(desk.export(again, "csv", True))] == [["politics"]]
+
+
 def test_an_export_keeps_the_original_cells_and_keeps_text_text(desk):
     workbook, file = openpyxl.Workbook(), io.BytesIO()
     rows = [("when", "note", "text", "n"), (datetime.datetime(2020, 5, 1, 9, 30), "@SUM(1)", f"  {SPORTS}", 7)]

@@ -16,6 +16,7 @@ from urdutc.batch.rows import Labeller
 from urdutc.batch.tally import Tally
 from urdutc.documents import Item
 from urdutc.errors import Message, SettingError, ignore
+from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.files.output import data_suffix
 from urdutc.files.table_output import BINARY_FORMATS, write_pieces, write_table
 from urdutc.model.decisions import choose_labels
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from urdutc.batch.journal import Journal
     from urdutc.files.spans import Span
 
-KEPT_PREFIX = "urdutc_"
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 _FORMATS[".parquet"] = "parquet"
 

@@ -18,6 +18,7 @@ from urdutc.documents import Document, Item, Unreadable
 from urdutc.errors import InputError, Message
 from urdutc.files.archives import Member
 from urdutc.files.column_names import DESK_ROLES
+from urdutc.files.columns import exported_labels, is_guess
 from urdutc.files.options import ReadOptions
 from urdutc.files.reading import read_stream
 from urdutc.text.damage import printable
@@ -92,8 +93,8 @@ class _Import:
             options = chosen(usual, choices, place)
             for member in members:
                 for item in read_stream(member.path, partial(self._watched, member), options):
-                    if isinstance(item, Document) and item.label and not options.label_column:
-                        item.label = None  # it stays among the original columns, and counts as nobody's
+                    if isinstance(item, Document) and item.label:
+                        item.labels = _persons_labels(item, options.label_column)
                     yield item
 
     @contextmanager
@@ -131,6 +132,14 @@ class _Import:
             database.executemany("INSERT INTO corrections VALUES (NULL, ?, ?, ?)", labelled)
             database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)", stored)
         self._size += len(block)
+
+
+def _persons_labels(document: Document, chosen_column: str | None) -> list[str]:
+    """Any other label stays among the original columns, and counts as nobody's."""
+    row = document.row or {}
+    if not chosen_column or is_guess(row, chosen_column):
+        return []
+    return exported_labels(row, chosen_column) or document.labels
 
 
 def _story(batch: int, number: int, item: Item) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 from urdutc.documents import Document, Item, Unreadable, is_indicator_row, label_key
 from urdutc.errors import InputError, Message, message_of
 from urdutc.files.cells import cell_labels, cell_text
+from urdutc.files.column_names import DESK_MARK, DESK_ROLES, KEPT_PREFIX
 from urdutc.files.markup import without_html
 from urdutc.files.source import Source
 from urdutc.text.damage import damage
@@ -24,6 +25,7 @@ class Columns:
     source: Source
     roles: dict[str, str]
     others: dict[str, str]
+    _has_guesses: bool = False
 
     def describe(self) -> str:
         return ", ".join(f"{role} = {self.roles[role]!r}" for role in (*MAIN_ROLES, "labels") if role in self.roles)
@@ -45,7 +47,18 @@ class Columns:
             except InputError as error:
                 if self.source.options.labelled:
                     return Unreadable(identifier, message_of(error).at(f"{name}, {unit} {number}"), record)
+            if document.label and self.source.options.labelled and not self._has_guesses:
+                self._warn_of_a_guess(record)
         return document
+
+    def _warn_of_a_guess(self, record: Record) -> None:
+        column = self.roles["label"]
+        if column == f"{KEPT_PREFIX}label" or is_guess(record, column):
+            self._has_guesses = True
+            self.source.options.warn(
+                f"{self.source.name}: {column!r} has a model's labels. Unless a person has checked them, a score on "
+                "them shows only agreement with that model."
+            )
 
     def _labels(self, record: Record) -> list[str]:
         separator = self.source.options.label_separator
@@ -57,3 +70,15 @@ class Columns:
             fact = f"its {self.roles['label']!r} isn't among its {self.roles['labels']!r}."
             raise InputError(Message(fact, "Make them agree, or choose one of the two with {label_column}."))
         return labels + every
+
+
+def exported_labels(record: Record, column: str | None) -> list[str]:
+    """The labels that the desk exported, if `column` is one of its two for them, and neither has been edited since."""
+    if DESK_MARK not in record or column not in (DESK_ROLES["label"], DESK_ROLES["labels"]):
+        return []
+    main, every = (cell_labels(record.get(DESK_ROLES[role]), None) for role in ("label", "labels"))
+    return every if main == every[:1] else []
+
+
+def is_guess(record: Record, column: str | None) -> bool:
+    return record.get(DESK_MARK) == "model" and bool(exported_labels(record, column))
