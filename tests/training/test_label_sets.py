@@ -138,8 +138,8 @@ def test_every_writer_gives_the_labels(model_file, tmp_path):
     assert (header[:4], header[-1]) == (["id", "label", "confidence", "reason"], "labels")
     assert [json.loads(row[-1]) for row in rows] == expected
     run(*arguments, "-o", tmp_path / "a.xlsx")
-    _, *rows = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
-    assert [json.loads(row[-1]) for row in rows] == expected
+    header, *rows = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert [json.loads(row[header.index("labels")]) for row in rows] == expected
     _, *lines = run(*arguments).stdout.splitlines()
     assert [line.split()[2] for line in lines] == [",".join(labels[1:]) or "-" for labels in expected]
     assert "labels" not in run("classify", "--text", COMMERCE, "--format", "csv").stdout
