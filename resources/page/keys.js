@@ -34,7 +34,8 @@ function actionOf({ code, shiftKey, ctrlKey, metaKey, altKey, target }) {
 
 document.addEventListener("keydown", (event) => {
   if (byId("desk").hidden || !state.page || document.querySelector("dialog[open]")) return;
-  if (event.target.matches("input:not([type=checkbox]), select, textarea")) {
+  // A field of a dialog that has just closed keeps the focus until the next frame.
+  if (event.target.matches("input:not([type=checkbox]), select, textarea") && !event.target.closest("dialog")) {
     if (event.code === "Escape") event.target.blur();
     return;
   }
