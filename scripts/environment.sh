@@ -23,7 +23,8 @@ prepare() {
     # With LOWEST set, each lower bound outside the dev extra becomes a pin.
     sed -n "${LOWEST:+/^dependencies/,/^dev/p}" "$root/pyproject.toml" | tr ',' '\n' |
         sed -n 's/.*"\([a-z0-9-]*\).*>=\([0-9.]*\)".*/\1==\2/p' > "$folder/pins.txt"
-    "$folder/bin/python" -m pip install --quiet --constraint "$folder/pins.txt" --editable "$root[$extras]" >&2 </dev/null
+    "$folder/bin/python" -m pip install --quiet ${pip_options:-} --constraint "$folder/pins.txt" \
+        --editable "$root[$extras]" >&2 </dev/null
     [ $# -eq 0 ] || "$folder/bin/python" -m pip install --quiet --no-deps "$@" >&2 </dev/null
     "$folder/bin/python" -m compileall -q "$root/urdutc" >&2 || true
     echo "$wanted" > "$folder/installed"

@@ -1,6 +1,7 @@
 """Paths, invented texts and a way to run the command. All the Urdu in the tests is model-written."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.warm import TIMEOUT, run_warm
 from urdutc import Document, read_corpus
 
 ROOT = Path(__file__).parent.parent
@@ -18,6 +20,7 @@ SPORTS = "قومی کرکٹ ٹیم نے میچ تین وکٹوں سے جیت ل�
 COMMERCE = "اسٹاک مارکیٹ میں تیزی، ڈالر کی قیمت میں کمی"
 ENGLISH = "The national team won the match by three wickets"
 COMMAND = [sys.executable, "-m", "urdutc"]
+_FITTING = [[name] for name in "train evaluate compare benchmark ablate features corpus".split()]
 
 
 def shared(name):
@@ -29,7 +32,11 @@ def shared(name):
 
 def run(*arguments, code=0, stdin=b"", **options):
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
-    done = subprocess.run([*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, timeout=240, **options)
+    arguments = list(map(str, arguments))
+    if arguments[:1] in _FITTING and not stdin and options.keys() <= {"cwd"} and hasattr(os, "fork"):
+        done = run_warm(arguments, **options)
+    else:
+        done = subprocess.run([*COMMAND, *arguments], input=stdin, capture_output=True, timeout=TIMEOUT, **options)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == code, done.stderr

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -26,7 +26,10 @@ def test_links_and_examples(page, tmp_path):
             command, _, shown = step.partition("\n")
             steps.append((["sh", "-ec", command], shown))
         for command, shown in steps:
-            done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+            if page.name != "README.md" and re.fullmatch(r"urdutc [\w ./,=-]+", command[-1]):
+                done = run(*command[-1].split()[1:], cwd=tmp_path)
+            else:
+                done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
             assert done.returncode == 0, (command, done.stderr)
             printed = [line.rstrip() for line in done.stdout.splitlines()]
             assert [line for line in shown.splitlines() if line not in [*printed, "..."]] == [], command
