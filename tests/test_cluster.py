@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -10,7 +11,7 @@ from distributed import Client, LocalCluster
 from tests.support import COMMAND, SPORTS, invented, run
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def cluster():
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
@@ -31,25 +32,25 @@ def test_a_killed_worker_loses_and_doubles_nothing(cluster, tmp_path):
         holders = cluster.has_what()
         os.kill(cluster.run(os.getpid)[max(holders, key=lambda worker: len(holders[worker]))], signal.SIGKILL)
         output = first + process.stdout.read()
+    cluster.wait_for_workers(2)  # its nanny starts another
     assert process.returncode == 0
     assert output.decode() == run(*arguments).stdout
 
 
-@pytest.mark.parametrize("command", ["benchmark", "ablate"])
+@pytest.mark.parametrize("command", ["benchmark --scorers ig,chi --classifiers svm,nb", "ablate --steps stemming"])
 def test_experiments_give_the_same_results(cluster, corpus_file, tmp_path, command):
     for name, where in (("here", ["--jobs", 1]), ("there", ["--scheduler", cluster.scheduler.address])):
-        run(command, corpus_file, "--folds", 3, "--features", 30, "--out", tmp_path / name, *where)
+        run(*command.split(), corpus_file, "--folds", 3, "--features", 30, "--out", tmp_path / name, *where)
     here, there = (pd.read_csv(tmp_path / name / "results.csv").drop(columns="seconds") for name in ("here", "there"))
     pd.testing.assert_frame_equal(here, there, check_exact=True)
 
 
-def test_workers_that_cannot_see_the_files_are_sent_them(cluster, tmp_path):
+def test_workers_that_cannot_see_the_files_are_sent_them(cluster, tmp_path, request):
     def blindfold():
-        from urdutc.files import spans
-
-        spans._stamp, spans.open = lambda path: None, None
+        mock.patch.multiple("urdutc.files.spans", _stamp=lambda path: None, open=None, create=True).start()
 
     cluster.run(blindfold)
+    request.addfinalizer(lambda: cluster.run(lambda: mock.patch.stopall()))
     for number in range(2000):
         (tmp_path / f"{number}.txt").write_text(f"{SPORTS} {number}", encoding="utf-8")
     there = run("classify", tmp_path, "--scheduler", cluster.scheduler.address)

@@ -15,7 +15,10 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-LIBRARIES = "sklearn.svm sklearn.linear_model sklearn.feature_selection sklearn.metrics pandas matplotlib.figure"
+LIBRARIES = """
+    sklearn.svm sklearn.linear_model sklearn.feature_selection sklearn.metrics pandas
+    matplotlib.figure matplotlib.backends.backend_pdf trafilatura httpx feedparser jinja2 pydantic
+"""
 TIMEOUT = 240
 
 

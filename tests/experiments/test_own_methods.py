@@ -56,14 +56,14 @@ def test_a_scorer_sees_only_the_training_part():
 
 def test_by_name_on_the_command_line_and_never_resumed_after_a_change(corpus_file, tmp_path):
     (tmp_path / "mine.py").write_text(MODULE, encoding="utf-8")
-    options = "--scorers ig,mine:rare --classifiers mine:ridge --stopwords mine:words --features 20 --folds 2 --jobs 2"
+    options = "--scorers ig,mine:rare --classifiers mine:ridge --stopwords mine:words --features 20 --folds 2"
 
-    def scores(sign):
+    def scores(sign, jobs=1):
         (tmp_path / "helper.py").write_text(f"SIGN = {sign}")
-        said = run("benchmark", corpus_file, *options.split(), "--out", "out", cwd=tmp_path).stderr
+        said = run("benchmark", corpus_file, *options.split(), "--jobs", jobs, "--out", "out", cwd=tmp_path).stderr
         return "Resumed: 4 of 4" in said, pd.read_csv(tmp_path / "out/summary.csv").score[1]
 
-    first, again, changed = scores("1"), scores("1"), scores("-1.0")
+    first, again, changed = scores("1", jobs=2), scores("1"), scores("-1.0")
     assert (first[0], again, changed[0]) == (False, (True, first[1]), False) and changed[1] < first[1]
     failed = run("features", corpus_file, "--scorer", "mine:broken", cwd=tmp_path, code=2).stderr
     assert re.search(r"mine.py, line 7: ZeroDivisionError.*--scorer", failed)
