@@ -48,7 +48,7 @@ def test_folding_changes_no_margin(settings):
     dataset = Dataset.build(invented(8), recipe)
     part = TrainingPart(dataset, np.arange(20), recipe)
     space, folded = part.fit_linear(recipe)
-    vectors = part.fold_vectors(space, recipe, test)
+    vectors = part.fold_vectors(part.feature_space(recipe), recipe, test)
     assert vectors.test.shape[1] > len(space.columns)
     assert folded.margins(space.term_vectors(dataset, test)) == pytest.approx(
         LINEAR["svm"](vectors).margins(vectors.test)

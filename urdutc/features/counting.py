@@ -1,19 +1,30 @@
 """Texts to a sparse matrix of term counts."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from urdutc.features.arrays import Integers
-from urdutc.features.encoder import Encoded, Encoder
+from urdutc.features.encoder import Encoder
 from urdutc.features.lookup import TermLookup
 from urdutc.features.subwords import subwords as find_subwords
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor
 
 _NONE = np.empty(0, np.int64)
+_PART_CHARACTERS = 300_000  # encoding takes some 30 bytes for each, so a corpus is encoded in parts
+
+
+class _Tokens(NamedTuple):
+    """`text` and `word` run over all the tokens, and `word` numbers the `words`."""
+
+    text: Integers
+    word: Integers
+    words: list[str]
+    texts: int
 
 
 def count_all_terms(
@@ -29,35 +40,45 @@ def count_all_terms(
     Nothing is pruned or ordered by frequency, so no row's counts depend on another row: the matrix can be
     made once and then split into folds.
     """
-    encoded = Encoder(preprocessor).encode(texts)
-    own_words = [word for word in encoded.new_words if not (drop_numbers and word[0].isdigit())]
+    tokens = _tokens(texts, preprocessor)
+    own_words = [word for word in tokens.words if not (drop_numbers and word[0].isdigit())]
     words = sorted({*own_words, *further_words})
     singles = np.arange(len(words))
-    pair_keys = _all_pairs(encoded, TermLookup(Terms(words, singles, _NONE, _NONE))) if pairs else _NONE
+    pair_keys = _all_pairs(tokens, TermLookup(Terms(words, singles, _NONE, _NONE))) if pairs else _NONE
     subword_keys = np.unique(find_subwords(own_words)[1]) if subwords else _NONE
     lookup = TermLookup(Terms(words, singles, pair_keys, subword_keys))
-    return lookup.terms, _count(encoded, lookup)
+    return lookup.terms, _count(tokens, lookup)
 
 
 def count_known_terms(texts: Sequence[str], preprocessor: Preprocessor, lookup: TermLookup) -> Any:
-    return _count(Encoder(preprocessor).encode(texts), lookup)
+    return _count(_tokens(texts, preprocessor), lookup)
 
 
-def _all_pairs(encoded: Encoded, lookup: TermLookup) -> Integers:
-    position = lookup.positions(encoded.new_words)[encoded.word]
+def _tokens(texts: Sequence[str], preprocessor: Preprocessor) -> _Tokens:
+    part_of_text = np.cumsum([len(text) for text in texts], dtype=np.int64) // _PART_CHARACTERS
+    bounds = [0, *(np.flatnonzero(np.diff(part_of_text)) + 1).tolist(), len(texts)]
+    encoder, text, word = Encoder(preprocessor), [], []
+    for start, end in pairwise(bounds):
+        encoded = encoder.encode(texts[start:end])
+        text.append(encoded.text + start)
+        word.append(encoded.word)
+    return _Tokens(np.concatenate(text), np.concatenate(word), list(encoder.words), len(texts))
+
+
+def _all_pairs(tokens: _Tokens, lookup: TermLookup) -> Integers:
+    position = lookup.positions(tokens.words)[tokens.word]
     first, second = position[:-1], position[1:]
-    found = (encoded.text[:-1] == encoded.text[1:]) & (first >= 0) & (second >= 0)
+    found = (tokens.text[:-1] == tokens.text[1:]) & (first >= 0) & (second >= 0)
     return np.unique((first * len(lookup.terms.words) + second)[found])
 
 
-def _count(encoded: Encoded, lookup: TermLookup) -> Any:
-    """`encoded` is from a new encoder, whose new words are all its words."""
-    words, shape = encoded.new_words, (len(encoded.chunks.per_text), len(lookup.terms))
-    tokens, columns = lookup.words_and_pairs(encoded.text, lookup.positions(words)[encoded.word])
-    counts = _tally(encoded.text[tokens], columns, shape)
+def _count(tokens: _Tokens, lookup: TermLookup) -> Any:
+    words, shape = tokens.words, (tokens.texts, len(lookup.terms))
+    places, columns = lookup.words_and_pairs(tokens.text, lookup.positions(words)[tokens.word])
+    counts = _tally(tokens.text[places], columns, shape)
     if len(lookup.terms.subwords):
         spelling = _tally(*lookup.subwords(words), (len(words), shape[1]))
-        counts = counts + _tally(encoded.text, encoded.word, (shape[0], len(words))) @ spelling
+        counts = counts + _tally(tokens.text, tokens.word, (shape[0], len(words))) @ spelling
     return counts.sorted_indices()
 
 

@@ -1,5 +1,6 @@
 """Everything that is learned before the classifier, from the training documents alone."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -111,6 +112,7 @@ class TrainingPart:
         return vectors
 
     def fit_linear(self, recipe: Recipe) -> tuple[FeatureSpace, Linear]:
-        """The weights are over the space's term vectors."""
+        """The weights are over the space's term vectors, so its projection, which is large, is let go."""
         space = self.feature_space(recipe)
-        return space, space.folded(LINEAR[recipe.classifier or "svm"](self.fold_vectors(space, recipe)))
+        linear = space.folded(LINEAR[recipe.classifier or "svm"](self.fold_vectors(space, recipe)))
+        return replace(space, projection=None), linear
