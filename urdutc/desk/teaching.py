@@ -53,6 +53,7 @@ def teach(workspace: Workspace, batch: int, this_batch_only: bool, job: Job) -> 
     unlabelled = [Document(story.id, story.text, story.title) for story in stories if story.full_text]
 
     job.advance(f"Learning from {len(examples):,} checked stories")
+    workspace.shelf.load.cache_clear()  # training needs the room, and the batch is about to have a new model
     model = train_documents(examples + unlabelled, Recipe.of({"preset": "few"}), None, notes.append)
     guesses = _guesses(workspace, batch, model, job)
     with workspace.store.lock:
