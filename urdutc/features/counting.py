@@ -1,21 +1,19 @@
 """Texts to a sparse matrix of term counts."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from urdutc.features.arrays import Integers
-from urdutc.features.encoder import Encoder
+from urdutc.features.encoder import Encoder, batches
 from urdutc.features.lookup import TermLookup
 from urdutc.features.subwords import subwords as find_subwords
 from urdutc.features.terms import Terms
 from urdutc.text.preprocessor import Preprocessor
 
 _NONE = np.empty(0, np.int64)
-_PART_CHARACTERS = 300_000  # encoding takes some 30 bytes for each, so a corpus is encoded in parts
 
 
 class _Tokens(NamedTuple):
@@ -55,12 +53,10 @@ def count_known_terms(texts: Sequence[str], preprocessor: Preprocessor, lookup: 
 
 
 def _tokens(texts: Sequence[str], preprocessor: Preprocessor) -> _Tokens:
-    part_of_text = np.cumsum([len(text) for text in texts], dtype=np.int64) // _PART_CHARACTERS
-    bounds = [0, *(np.flatnonzero(np.diff(part_of_text)) + 1).tolist(), len(texts)]
-    encoder, text, word = Encoder(preprocessor), [], []
-    for start, end in pairwise(bounds):
-        encoded = encoder.encode(texts[start:end])
-        text.append(encoded.text + start)
+    encoder, text, word = Encoder(preprocessor), [_NONE], [_NONE]
+    for batch in batches(texts):  # all at once would take some 30 bytes for each character
+        encoded = encoder.encode(texts[batch])
+        text.append(encoded.text + batch.start)
         word.append(encoded.word)
     return _Tokens(np.concatenate(text), np.concatenate(word), list(encoder.words), len(texts))
 

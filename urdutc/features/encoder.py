@@ -1,7 +1,7 @@
 """Texts to flat arrays of word numbers, analyzing each distinct chunk once. Needs numpy only."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ import numpy as np
 from urdutc.features.arrays import GrowingArray, Integers, spans
 from urdutc.features.chunks import ChunkIndex, Chunks, Packed
 from urdutc.text.preprocessor import Preprocessor, analyzer_of
+from urdutc.text.tokenize import PIECE_CHARACTERS
+
+_BATCH_CHARACTERS = PIECE_CHARACTERS  # a batch's arrays still fit the processor's cache
 
 
 class Encoded(NamedTuple):
@@ -82,6 +85,15 @@ class Encoder:
         self._start.extend(len(self._words_of_chunks.rows) + starts)
         self._word_count.extend(counts)
         self._words_of_chunks.extend(words)
+
+
+def batches(texts: Sequence[str]) -> Iterator[slice]:
+    """As much as is best encoded at once. A text that is longer than a batch is alone in its own."""
+    ends, start = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1), 0
+    while start < len(texts):
+        end = max(int(ends.searchsorted((ends[start - 1] if start else 0) + _BATCH_CHARACTERS)), start + 1)
+        yield slice(start, end)
+        start = end
 
 
 def _last_keys(numbers: dict[str, int], known: int) -> list[str]:

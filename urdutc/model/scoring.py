@@ -1,7 +1,6 @@
 """The second step of prediction: a matrix of scores, texts by labels, and which texts can't be scored."""
 
 import threading
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.features.arrays import Floats, Integers, spans, sums_of_runs
+from urdutc.features.encoder import batches
 from urdutc.model.common_chunks import CommonChunks
 from urdutc.model.matching import Matcher, Matches
 from urdutc.model.parameters import Parameters
@@ -18,7 +18,6 @@ from urdutc.text.language import PLAINLY_URDU, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 from urdutc.text.tokenize import PIECE_CHARACTERS
 
-_BATCH_CHARACTERS = PIECE_CHARACTERS  # a batch's arrays still fit the processor's cache
 _BATCH_BYTES = 24 << 20
 _BLOCK, _BLOCKS_AT_ONCE = 16, 256
 
@@ -46,7 +45,7 @@ class TextScorer:
         margins = np.empty((len(texts), len(self.parameters.labels)))
         known_terms = np.empty(len(texts), np.int64)
         declined: dict[int, str] = {}
-        for batch in _batches(texts):
+        for batch in batches(texts):
             is_long = len(texts[batch.start]) > PIECE_CHARACTERS
             scores = self._score_long(texts[batch.start]) if is_long else self.trace(texts[batch])[2]
             margins[batch], known_terms[batch] = scores.margins, scores.known_terms
@@ -97,12 +96,3 @@ class TextScorer:
             doubtful = np.flatnonzero(marker_share < PLAINLY_URDU).tolist()
             declined.update((place, reason) for place in doubtful if (reason := self._language.objection(texts[place])))
         return declined
-
-
-def _batches(texts: list[str]) -> Iterator[slice]:
-    """A text that is longer than a batch is alone in its own."""
-    ends, start = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1), 0
-    while start < len(texts):
-        end = max(int(ends.searchsorted((ends[start - 1] if start else 0) + _BATCH_CHARACTERS)), start + 1)
-        yield slice(start, end)
-        start = end
