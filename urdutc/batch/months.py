@@ -26,14 +26,20 @@ def month_of(date: Any) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _month_in(text: str) -> str | None:
-    if not _YEAR_FIRST.match(text) and (found := _YEAR_LAST.search(text)):
+    if found := _YEAR_FIRST.match(text):
+        return _month_after_year(found)
+    if found := _YEAR_LAST.search(text):
         first, second, year = map(int, found.groups())
         return f"{year:04}-{first:02}-{second:02}" if _month(found[3], min(first, second)) else None
     name, year_found = _NAME.search(normalize(text).lower()), _YEAR.search(text)
     if name and year_found:
         return _month(year_found[1], _NUMBERS[name[1]])
-    found = _YEAR_FIRST.search(text)
-    return _month(found[1], int(found[2] or found[3])) if found else None
+    found = _YEAR_FIRST.search(text)  # after a weekday, say
+    return _month_after_year(found) if found else None
+
+
+def _month_after_year(found: re.Match[str]) -> str | None:
+    return _month(found[1], int(found[2] or found[3]))
 
 
 def _month(year: str, number: int) -> str | None:
