@@ -50,9 +50,9 @@ def test_passages_keep_every_word_and_their_document(emille):
 
 def test_train_and_the_zia_preset_run_on_emille(emille, tmp_path):
     assert "naive Bayes" in run("train", emille, "-o", tmp_path / "m").stderr
-    done = run("benchmark", emille, "--preset", "zia", "--features", "100,5000", "--out", tmp_path / "out", "--jobs", 1)
+    done = run("benchmark", emille, "--preset", "zia", "--out", tmp_path / "out", "--jobs", 1)
     assert "the test part has no" in done.stderr
-    assert len(pd.read_csv(tmp_path / "out/results.csv")) == 5 * 6 * 2 * 10
+    assert len(pd.read_csv(tmp_path / "out/results.csv")) == 5 * 6 * 6 * 10
 
 
 def test_english_look_alikes(tmp_path):

@@ -54,6 +54,11 @@ def test_a_scorer_sees_only_the_training_part():
     assert sum(len(y) for _, y in seen) == 2 * len(DOCUMENTS) and all(X.getnnz(axis=0).min() >= 2 for X, _ in seen)
 
 
+def test_scores_of_the_wrong_shape_are_blamed_on_the_scorer():
+    with pytest.raises(urdutc.SettingError, match=r"^lambda gave scores of shape \(3,\)"):
+        urdutc.benchmark(DOCUMENTS, **SMALL | {"scorers": [lambda X, y: np.ones(3)]})
+
+
 def test_by_name_on_the_command_line_and_never_resumed_after_a_change(corpus_file, tmp_path):
     (tmp_path / "mine.py").write_text(MODULE, encoding="utf-8")
     options = "--scorers ig,mine:rare --classifiers mine:ridge --stopwords mine:words --features 20 --folds 2"
@@ -63,7 +68,7 @@ def test_by_name_on_the_command_line_and_never_resumed_after_a_change(corpus_fil
         said = run("benchmark", corpus_file, *options.split(), "--jobs", jobs, "--out", "out", cwd=tmp_path).stderr
         return "Resumed: 4 of 4" in said, pd.read_csv(tmp_path / "out/summary.csv").score[1]
 
-    first, again, changed = scores("1", jobs=2), scores("1"), scores("-1.0")
+    first, again, changed = scores("1", jobs=2), scores("1"), scores("-1.0", jobs=2)
     assert (first[0], again, changed[0]) == (False, (True, first[1]), False) and changed[1] < first[1]
     failed = run("features", corpus_file, "--scorer", "mine:broken", cwd=tmp_path, code=2).stderr
     assert re.search(r"mine.py, line 7: ZeroDivisionError.*--scorer", failed)
