@@ -1,15 +1,13 @@
-"""A document and its labels, and when two spellings are one label."""
+"""A document and its labels."""
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any
 
 from urdutc.errors import SettingError
-from urdutc.text.normalize import normalize
+from urdutc.labels import Vocabulary
 from urdutc.text.values import as_text
 
 
@@ -116,24 +114,6 @@ def is_indicator_row(labels: list[str]) -> bool:
     return len(set(labels)) < len(labels) and set(labels) <= {"0", "1"}
 
 
-@lru_cache(maxsize=1024)
-def clean_label(label: str) -> str | None:
-    return " ".join(label.casefold().split()) or None
-
-
-@lru_cache(maxsize=1024)
-def label_key(label: str) -> str:
-    """Labels that differ only in case, spacing, the encoding of a letter or a final stop are one label."""
-    return "".join(normalize(label).casefold().split()).rstrip(".۔")
-
-
-def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Maps each label to the commonest label with the same key."""
-    counts = Counter(labels)
-    usual = {label_key(label): label for label in sorted(counts, key=lambda label: (counts[label], -len(label), label))}
-    return {label: usual[label_key(label)] for label in counts}
-
-
 def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
     """The documents, with a copy in place of each whose labels had to be respelled or made strings."""
     if isinstance(documents, str) or hasattr(documents, "columns"):
@@ -142,8 +122,7 @@ def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
     if not all(isinstance(document, Document) for document in documents):
         raise SettingError("Give a list of Documents, such as read_corpus gives, or make each: Document(id, text).")
     given = [as_labels(document.labels) for document in documents]
-    usual = usual_spellings(label for labels in given for label in labels)
-    spelled = ([usual[label] for label in labels] for labels in given)
+    spelled = map(Vocabulary.of_commonest(label for labels in given for label in labels).all_spelled, given)
     return [
         document if labels == document.labels else relabelled(document, labels)
         for document, labels in zip(documents, spelled, strict=True)

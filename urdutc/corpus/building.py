@@ -13,12 +13,13 @@ from urdutc.corpus.duplicates import remove_duplicates
 from urdutc.corpus.label_files import RowName, read_label_file
 from urdutc.corpus.recipes import CorpusRecipe, SourceEntry, load_recipe
 from urdutc.corpus.sources import Locator, read_source
-from urdutc.documents import Document, Item, Unreadable, corpus_hash, label_key
+from urdutc.documents import Document, Item, Unreadable, corpus_hash
 from urdutc.errors import InputError, SettingError, ignore
 from urdutc.files.cells import cell_text
 from urdutc.files.layouts import class_and_outlet
 from urdutc.files.output import data_suffix
 from urdutc.files.writing import write_jsonl
+from urdutc.labels import label_key
 from urdutc.text.normalize import normalize
 
 

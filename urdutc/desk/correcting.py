@@ -9,8 +9,8 @@ from urdutc.desk.browsing import standing
 from urdutc.desk.guesses import outcomes_from_json
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
-from urdutc.documents import label_key
 from urdutc.errors import SettingError
+from urdutc.labels import label_key
 from urdutc.text.damage import printable
 
 _UNDO_STEPS = 500

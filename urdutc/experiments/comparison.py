@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from urdutc.documents import Document, label_key, with_usual_spellings
+from urdutc.documents import Document, with_usual_spellings
 from urdutc.errors import Message, SettingError
 from urdutc.experiments.evaluation import evaluate
 from urdutc.experiments.significance import ALPHA, bootstrap, from_resamples, holm, mcnemar, show_p
 from urdutc.experiments.typesetting import Table
+from urdutc.labels import Vocabulary, label_key
 from urdutc.model.model import Model
 from urdutc.validation import listed
 
@@ -47,8 +48,8 @@ def compare(
         raise SettingError(Message("There is nothing to compare.", "Give {model} two or more different ones."))
     documents = with_usual_spellings(documents)
     evaluations = {name: evaluate(model, documents, labels) for name, model in named.items()}
-    asked = {label_key(label) for label in next(iter(evaluations.values())).confusion["rows"]}
-    kept = [document for document in documents if document.label and label_key(document.label) in asked]
+    asked = Vocabulary(next(iter(evaluations.values())).confusion["rows"])
+    kept = [document for document in documents if document.label and document.label in asked]
     numbers: dict[str, int] = {}
 
     def numbered(found: Iterable[str | None]) -> np.ndarray:

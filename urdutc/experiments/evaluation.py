@@ -10,12 +10,13 @@ import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from urdutc.documents import Document, label_key, with_usual_spellings
+from urdutc.documents import Document, with_usual_spellings
 from urdutc.errors import InputError, Message
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix, per_class
 from urdutc.experiments.significance import ALPHA, bootstrap
 from urdutc.files.output import data_suffix
 from urdutc.files.table_output import write_table
+from urdutc.labels import Vocabulary
 from urdutc.model.decisions import choose_labels
 from urdutc.model.model import Model, gives_several_labels
 from urdutc.model.prediction import Prediction
@@ -60,21 +61,18 @@ def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] 
     if not isinstance(model, Model):
         raise unusable("model", model, "a Model, from urdutc.load or urdutc.train")
     documents = with_usual_spellings(documents)
-    known = {label_key(model.labels[place]): model.labels[place] for place in choose_labels(model.labels, labels)}
+    known = Vocabulary(model.labels[place] for place in choose_labels(model.labels, labels))
     labelled = [document for document in documents if document.label]
-    kept = [document for document in labelled if not labels or label_key(document.label) in known]
+    kept = [document for document in labelled if not labels or document.labels[0] in known]
     # In the model's spelling. A further label that the model wasn't asked for is no miss.
-    truths = [
-        [known.get(label_key(label), label) for label in document.labels if not labels or label_key(label) in known]
-        for document in kept
-    ]
-    if not any(label_key(main) in known for main, *_ in truths):
+    truths = [[known.spelled(label) for label in document.labels if not labels or label in known] for document in kept]
+    if not any(main in known for main, *_ in truths):
         found = ", ".join(sorted({document.labels[0] for document in labelled})[:10]) or "none"
-        fact = f"No document has one of the labels {', '.join(known.values())}. The corpus's labels: {found}."
+        fact = f"No document has one of the labels {', '.join(known.names)}. The corpus's labels: {found}."
         raise InputError(Message(fact, "Check the model, and {label_column}."))
 
     predictions = model.predict([document.full_text for document in kept], labels)
-    names = list(dict.fromkeys([*known.values(), *(main for main, *_ in truths)]))
+    names = list(dict.fromkeys([*known.names, *(main for main, *_ in truths)]))
     number = {name: place for place, name in enumerate([*names, None])}
     truth = np.array([number[main] for main, *_ in truths])
     predicted = np.array([number[prediction.label] for prediction in predictions])
@@ -97,7 +95,7 @@ def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] 
         left_out=len(labelled) - len(kept),
         unlabelled=len(documents) - len(labelled),
         declined=dict(Counter(prediction.reason for prediction in predictions if prediction.reason)),
-        unknown_labels=sorted({label for label_set in truths for label in label_set} - set(known.values())),
+        unknown_labels=sorted({label for label_set in truths for label in label_set} - set(known.names)),
         per_class={
             label: {"precision": float(precision), "recall": float(recall), "f1": float(f1), "support": int(support)}
             for label, precision, recall, f1, support in rows

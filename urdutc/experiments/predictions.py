@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from urdutc.documents import label_key
 from urdutc.errors import InputError, SettingError
 from urdutc.experiments.metrics import averages, confusion_matrix, per_class
 from urdutc.experiments.protocol import Protocol
 from urdutc.experiments.runner import TUNABLE, Results, fold_table
 from urdutc.features.arrays import Integers
 from urdutc.files.guards import from_csv
+from urdutc.labels import Vocabulary
 
 _PREDICTION_COLUMNS = ("prediction", "predicted", "label")  # the first that the table has
 
@@ -95,13 +95,13 @@ def _aligned(place: str, table: pd.DataFrame, protocol: Protocol) -> list[str]:
             raise InputError(
                 f"{place}: {len(at):,} document(s) have {fault}, such as {example}. Predict on this run's folds.csv."
             )
-    labels = {label_key(label): label for document in protocol.documents for label in document.labels}
+    labels = Vocabulary({label for document in protocol.documents for label in document.labels})
     for key in wanted:
-        if label_key(found[key]) not in labels:
+        if found[key] not in labels:
             raise InputError(
-                f"{place}: the corpus has no label {found[key]!r}. It has: {', '.join(sorted(labels.values()))}."
+                f"{place}: the corpus has no label {found[key]!r}. It has: {', '.join(sorted(labels.names))}."
             )
-    return [labels[label_key(found[key])] for key in wanted]
+    return [labels.spelled(found[key]) for key in wanted]
 
 
 def with_outside(results: Results, protocol: Protocol, outside: dict[str, list[str]]) -> Results:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from urdutc.documents import clean_label
+from urdutc.labels import spelling_as_read
 
 _NOT_WORDS = re.compile(r"\s*(https?://|\[|\{|[\d\s:./+TZ-]*(GMT)?$)")
 SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?", re.I)
@@ -69,7 +69,7 @@ def cell_labels(value: Any, separator: str | None) -> list[str]:
     names = [cell_text(item) for item in value] if isinstance(value, list) else [cell_text(value)]
     if separator:
         names = [part for name in names for part in name.split(separator)]
-    return [label for label in map(clean_label, names) if label]
+    return [label for label in map(spelling_as_read, names) if label]
 
 
 def _written_list(text: str) -> Any:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from urdutc.documents import Document, Item, Unreadable, is_indicator_row, label_key
+from urdutc.documents import Document, Item, Unreadable, is_indicator_row
 from urdutc.errors import InputError, Message, message_of
 from urdutc.files.cells import cell_labels, cell_text
 from urdutc.files.column_names import DESK_MARK, DESK_ROLES, KEPT_PREFIX
 from urdutc.files.markup import without_html
 from urdutc.files.source import Source
+from urdutc.labels import label_key
 from urdutc.text.damage import damage
 
 Record = dict[str, Any]

@@ -3,11 +3,11 @@
 import re
 from pathlib import PurePosixPath
 
-from urdutc.documents import clean_label
 from urdutc.files.archives import Member
 from urdutc.files.cells import SPLIT_NAME
 from urdutc.files.formats import FORMATS
 from urdutc.files.options import ReadOptions
+from urdutc.labels import spelling_as_read
 
 _NOT_DATA = re.compile(
     r"(^|/)(\.[^./]|~\$|__MACOSX/|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?)$)|\.manifest\.json$", re.I
@@ -35,10 +35,10 @@ def choose_members(name: str, members: list[Member], options: ReadOptions) -> tu
 def label_in_name(path: str, pattern: str) -> str | None:
     """What the pattern's first group, or the whole pattern, matches in the file's own name."""
     found = re.search(pattern, PurePosixPath(path).name)
-    return clean_label(found[min(found.re.groups, 1)] or "") if found else None
+    return spelling_as_read(found[min(found.re.groups, 1)] or "") if found else None
 
 
 def class_and_outlet(path: str) -> tuple[str | None, str | None]:
     """The innermost folder is the class, and the one above it the outlet. Splits and dates are neither."""
     folders = [part for part in PurePosixPath(_DATE.sub("", path)).parts[:-1] if not _NOT_A_CLASS.fullmatch(part)]
-    return clean_label(folders[-1]) if folders else None, folders[-2] if len(folders) > 1 else None
+    return spelling_as_read(folders[-1]) if folders else None, folders[-2] if len(folders) > 1 else None

@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from urdutc.documents import Document, Item, Unreadable, clean_label, with_usual_spellings
+from urdutc.documents import Document, Item, Unreadable, with_usual_spellings
 from urdutc.errors import InputError, Message, ignore, log_warning, message_of
 from urdutc.files.archives import ARCHIVE_ERRORS, Member, archive_members, decompressed, folder_members, is_archive
 from urdutc.files.formats import FORMATS, binary_format, read_source
 from urdutc.files.layouts import choose_members, class_and_outlet, label_in_name
 from urdutc.files.options import MAX_ARCHIVE_DEPTH, ReadOptions
 from urdutc.files.source import Source
+from urdutc.labels import spelling_as_read
 from urdutc.validation import check_choice, listed
 
 STANDARD_INPUT = "-"
@@ -103,7 +104,7 @@ def walk_paths(paths: Sequence[PathName], options: ReadOptions, read: Reader[Fou
             yield from read_stream("stdin", _standard_input, options)
         elif os.path.isdir(name):
             items = _read_members(Path(name).as_posix(), folder_members(Path(name)), options, 0, read)
-            yield from _labelled(items, clean_label(Path(name).resolve().name) if len(paths) > 1 else None)
+            yield from _labelled(items, spelling_as_read(Path(name).resolve().name) if len(paths) > 1 else None)
         else:
             yield from read(name, partial(_open_binary, name), options)
     for glob in options.per_file.keys() - options.globs_used:

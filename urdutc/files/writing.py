@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.atomic import replacing
-from urdutc.documents import Document, clean_label
+from urdutc.documents import Document
 from urdutc.errors import InputError, Message, SettingError, ignore
 from urdutc.files.guards import for_arff, for_fasttext, to_json
 from urdutc.files.layouts import class_and_outlet
 from urdutc.files.output import data_suffix, text_output
 from urdutc.files.table_output import write_table
+from urdutc.labels import spelling_as_read
 
 Renamed = dict[str, str]  # the labels that won't read back as they are, to what they will be
 _NO_FOLDER_NAME = re.compile(r'(?i)[\x00-\x1f\\/:*?"<>|]|^\.|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d|~\$.*)(\.|$))')
@@ -79,7 +80,7 @@ def _write_folders(documents: Sequence[Document], path: Path) -> Renamed:
         for number, document in enumerate(documents, 1):
             file = root / folders[document.label or ""] / f"{number:06}.txt"
             file.write_text(document.full_text + "\n", encoding="utf-8", errors="replace", newline="\n")
-    return {label: folder for label, folder in folders.items() if clean_label(folder) != clean_label(label)}
+    return {label: folder for label, folder in folders.items() if spelling_as_read(folder) != spelling_as_read(label)}
 
 
 def _folder_name(label: str) -> str:

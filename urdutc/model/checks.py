@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from urdutc.documents import label_key
 from urdutc.features.weighting import WEIGHTINGS
+from urdutc.labels import Vocabulary
 from urdutc.model.parameters import Parameters
 from urdutc.text.language import LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
@@ -12,7 +12,7 @@ from urdutc.text.preprocessor import analyzer_of
 def check_parameters(parameters: Parameters) -> None:
     """Raises ValueError, or whatever error using them would."""
     terms, calibration = parameters.terms, parameters.calibration
-    if len(parameters.labels) < 2 or len(set(map(label_key, parameters.labels))) < len(parameters.labels):
+    if len(parameters.labels) < 2 or len(Vocabulary(parameters.labels)) < len(parameters.labels):
         raise ValueError("it should have two labels or more, all different")
     if parameters.weighting not in WEIGHTINGS or (parameters.scale <= 0).any():
         raise ValueError("its weighting isn't known, or a term's scale isn't positive")

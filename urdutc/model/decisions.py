@@ -6,9 +6,9 @@ from itertools import repeat
 
 import numpy as np
 
-from urdutc.documents import label_key
 from urdutc.errors import Message, SettingError
 from urdutc.features.arrays import Floats, Integers
+from urdutc.labels import Vocabulary
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import LOW_CONFIDENCE, Prediction, predictions_of
 from urdutc.model.scoring import Scores
@@ -19,13 +19,13 @@ def choose_labels(known: Sequence[str], wanted: Sequence[str] | None) -> list[in
     """The places of the wanted labels among a model's, in the model's order. None is all of them."""
     if wanted is None:
         return list(range(len(known)))
-    places = {label_key(label): place for place, label in enumerate(known)}
+    vocabulary = Vocabulary(known)
     names = wanted.split(",") if isinstance(wanted, str) else [str(label) for label in listed(wanted)]
-    unknown = [name for name in names if label_key(name) not in places]
+    unknown = [name for name in names if name not in vocabulary]
     if unknown or not names:
         fact = f"The model has no label {', '.join(unknown)!r}. It has: {', '.join(known)}."
         raise SettingError(Message(fact, "Choose {labels} among those."))
-    return sorted({places[label_key(name)] for name in names})
+    return sorted(set(map(vocabulary.place, names)))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from urdutc.features.arrays import Floats
+from urdutc.labels import Vocabulary
 from urdutc.model import storage
 from urdutc.model.decisions import Decisions, choose_labels, decide
 from urdutc.model.explanation import Explanation, explain
@@ -56,6 +57,10 @@ class Model:
 def scorer_of(model: Model) -> TextScorer:
     """For the rest of the package; it has the model's parameters."""
     return model._scorer
+
+
+def vocabulary_of(model: Model) -> Vocabulary:
+    return Vocabulary.of_card(model.labels, model.card)
 
 
 def gives_several_labels(model: Model) -> bool:

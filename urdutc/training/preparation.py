@@ -4,8 +4,9 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 
 from urdutc.corpus.copies import first_copies
-from urdutc.documents import Document, label_key, relabelled, with_usual_spellings
+from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
+from urdutc.labels import label_key
 from urdutc.training.recipe import Recipe
 from urdutc.validation import check_text
 

@@ -4,8 +4,9 @@ import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
 
-from urdutc.documents import Document, label_key
+from urdutc.documents import Document
 from urdutc.errors import InputError, Message, ModelFileError
+from urdutc.labels import Vocabulary
 from urdutc.model.model import load
 
 
@@ -34,5 +35,5 @@ def _missing_labels(model: Path, documents: Sequence[Document]) -> list[str]:
         earlier = load(model).labels
     except ModelFileError:
         return []
-    found = {label_key(label) for document in documents for label in document.labels}
-    return [label for label in earlier if label_key(label) not in found]
+    found = Vocabulary({label for document in documents for label in document.labels})
+    return [label for label in earlier if label not in found]

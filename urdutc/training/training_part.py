@@ -7,12 +7,12 @@ import numpy as np
 
 from urdutc.classifiers.fold_vectors import FoldVectors
 from urdutc.classifiers.linear import LINEAR, Linear
-from urdutc.documents import label_key
 from urdutc.errors import InputError, Message, SettingError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.features.count_table import CountTable, divide, x_log_x
 from urdutc.features.scorers import Ranking, rank_terms
 from urdutc.features.weighting import inverse_document_frequency
+from urdutc.labels import Vocabulary
 from urdutc.training.dataset import Dataset
 from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.recipe import Recipe
@@ -29,12 +29,12 @@ def document_weights(dataset: Dataset, documents: Integers, recipe: Recipe) -> F
     classes = dataset.classes[documents]
     cells = dataset.sources[documents] * len(dataset.labels) + classes
     weights = np.maximum(np.bincount(cells)[cells], _SMALLEST_CELL * len(documents)) ** -recipe.balance
-    keys = list(map(label_key, dataset.labels))
+    vocabulary = Vocabulary(dataset.labels)
     for label, weight in recipe.class_weights.items():
-        if label_key(label) not in keys:
+        if label not in vocabulary:
             fact = f"No class {label!r} to weight. The corpus has: {', '.join(dataset.labels)}."
             raise SettingError(Message(fact, "Change {class_weights}."))
-        weights[classes == keys.index(label_key(label))] *= weight
+        weights[classes == vocabulary.place(label)] *= weight
     return weights / weights.mean()
 
 

@@ -14,7 +14,7 @@ from urdutc.desk.store import NotFoundError
 from urdutc.desk.uploads import MOST_BYTES, MOST_FILES
 from urdutc.desk.workspace import Workspace
 from urdutc.errors import UrdutcError
-from urdutc.model.model import Model
+from urdutc.model.model import Model, vocabulary_of
 from urdutc.model.prediction import REASON_WORDS
 from urdutc.pages import render
 from urdutc.text.damage import printable
@@ -55,7 +55,7 @@ def create_app(model: Model, workspace: Workspace | None = None, token: str = ""
 def _add_page(app: FastAPI, model: Model, has_desk: bool) -> None:
     settings = {
         "has_desk": has_desk,
-        "urdu_names": model.card.get("urdu_names", {}),
+        "urdu_names": vocabulary_of(model).urdu_names,
         "reasons": REASON_WORDS,
         "limits": {"stories": MOST_STORIES, "files": MOST_FILES, "bytes": MOST_BYTES},
     }
