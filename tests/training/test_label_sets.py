@@ -16,6 +16,11 @@ import urdutc
 from tests.support import COMMERCE, FIXTURES, FOUR, SPORTS, invented, json_rows, run
 from urdutc import Document, InputError, read_corpus
 from urdutc.files.writing import write_corpus
+from urdutc.model.model import scorer_of
+from urdutc.model.parameters import FurtherLabels
+from urdutc.training.dataset import Dataset
+from urdutc.training.recipe import Recipe
+from urdutc.training.training_part import TrainingPart
 
 
 def mixed(seed):
@@ -151,3 +156,18 @@ def test_the_commands_take_a_separator(tmp_path):
     corpus = [tmp_path / "a.csv", "--label-separator", ";"]
     assert "can give a text several labels" in run("train", *corpus, "-o", tmp_path / "m").stderr
     assert "Over sets of labels: micro-F1" in run("evaluate", *corpus, "--model", tmp_path / "m").stdout
+
+
+def test_further_labels_come_likeliest_first(model_file):
+    parameters = scorer_of(urdutc.load(model_file)).parameters
+    generous = urdutc.Model(replace(parameters, further=FurtherLabels(1.0, (-1e9,) * 4)), {})
+    for prediction in generous.predict([d.full_text for d in mixed(1)[:8]]):
+        assert prediction.labels == sorted(FOUR, key=prediction.scores.get, reverse=True)
+
+
+def test_a_further_label_weighs_less_than_the_main_one():
+    documents = [Document(1, SPORTS, labels=["b", "a"]), Document(2, COMMERCE, labels=["a"])]
+    recipe = Recipe(classifier="svm").settled(2)
+    part = TrainingPart(Dataset.build(documents, recipe), np.arange(2), recipe)
+    vectors = part.fold_vectors(part.feature_space(recipe), recipe)
+    assert (vectors.classes.tolist(), vectors.weights.tolist()) == ([1, 0, 0], [1, 1, 0.35])
