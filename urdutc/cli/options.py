@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 Decorator = Callable[[Any], Any]
 # Spelled out, since the table of scorers needs scipy and --help shouldn't wait for it. A test compares the two.
@@ -14,6 +15,7 @@ SCORER_NAMES = (
 )
 CLASSIFIER_NAMES = "svm, svm-poly, svm-rbf, logistic, nb, nb-bernoulli, nb-complement, knn, c45"
 WEIGHTINGS = ("binary", "counts", "tfidf")
+MODEL_NAMES = "news|topics|FILE"
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -57,7 +59,7 @@ def named_number(text: str) -> tuple[str, float]:
 
 
 model = click.option(
-    "--model", type=click.Path(), metavar="news|topics|FILE", help="A ready model, or a model file. Default: news."
+    "--model", type=click.Path(), metavar=MODEL_NAMES, help="A ready model, or a model file. Default: news."
 )
 labels = click.option("--labels", type=Listed(), help="Choose among these labels only.")
 language = click.option(
@@ -155,6 +157,12 @@ fitting = combine(
     ),
     click.option("--seed", type=int, metavar="N", help="Default: 0."),
 )
+
+
+def without_defaults(settings: dict[str, Any]) -> dict[str, Any]:
+    """Only the options that the user typed."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in settings.items() if source(name) is not ParameterSource.DEFAULT}
 
 
 def given_settings(given: dict[str, Any]) -> dict[str, Any]:

@@ -13,39 +13,51 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 @click.command("train")
 @corpus_inputs
 @click.option("-o", "--output", type=options.FILE, required=True, help="The model file to write.")
+@click.option(
+    "--base",
+    type=click.Path(),
+    metavar=options.MODEL_NAMES,
+    help="Build on this model: keep its labels and all that it knows, and learn your corrections and new labels.",
+)
 @options.one_model
 @options.fitting
-def command(inputs: Inputs, output: Path, source_field: str | None, **settings: Any) -> None:
+def command(inputs: Inputs, output: Path, base: str | None, source_field: str | None, **settings: Any) -> None:
     """Train a model on labelled documents.
 
     With no options it follows Zia et al. 2015: naive Bayes on 500 terms for under 1,000 documents, else a
     linear SVM on 5,000, selected by information gain. With up to about 100 examples a class, --preset few does
     far better, and learns from unlabelled rows too. Where a text comes twice, the later label wins.
 
+    To correct a model or to add a label to it, give it as --base. One correction is enough, and about ten
+    examples for a new label. Add some of your usual stories with no label, to show what ordinary ones look like.
+
     \b
     Examples:
       urdutc train labelled.csv -o mine.urdutc
       urdutc train examples.xlsx corrections.csv -o desk.urdutc --preset few
       urdutc train archive/ -o mine.urdutc --preset news
+      urdutc train corrections.csv unlabelled.csv --base topics -o mine.urdutc
     """
     from urdutc.model.card import describe_scores
     from urdutc.model.storage import check_storable
-    from urdutc.training.recipe import Recipe, is_small
+    from urdutc.training.recipe import is_small
     from urdutc.training.replacing import check_replaceable
-    from urdutc.training.trainer import train_documents
+    from urdutc.training.trainer import training_with
 
-    recipe = Recipe.of(options.given_settings(settings))
-    check_storable(recipe.stem if isinstance(recipe.stem, str) else None)
+    settings = options.given_settings(options.without_defaults(settings))
+    training = training_with(settings, base, source_field)
+    check_storable(settings["stem"] if isinstance(settings.get("stem"), str) else None)
     inputs.protect(output)
     with working("Training"):
         documents = inputs.documents()
-        check_replaceable(output, documents, inputs.lost, bool(inputs.messages.failures))
-        model = train_documents(documents, recipe, source_field, say)
+        check_replaceable(output, documents, inputs.lost, bool(inputs.messages.failures), keeps_labels=bool(base))
+        model = training(documents, say)
     model.save(output)
     card, data = model.card, model.card["data"]
-    say(f"{data['documents']:,} documents: " + ", ".join(f"{label} {n:,}" for label, n in data["labels"].items()))
+    say(f"{data['documents']:,} documents: " + ", ".join(f"{label} {n:,}" for label, n in data["labels"].items() if n))
     say(card["summary"])
     say(card["calibration"] + (f" On them, {describe_scores(card['scores'])}." if card["scores"] else ""))
     say(f"Wrote {output}.")
-    if not recipe.vectors and recipe.language == "ur" and is_small(data["documents"], len(model.labels)):
+    could_use_few = not base and not card["recipe"].get("vectors") and card["recipe"]["language"] == "ur"
+    if could_use_few and is_small(data["documents"], len(model.labels)):
         say("On a corpus this small, --preset few usually does much better.")

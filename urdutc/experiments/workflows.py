@@ -176,7 +176,9 @@ class _Run:
 
     def protocol(self, documents: Documents, test: Documents | None) -> Protocol:
         options = self._options
-        documents, unlabelled = set_unlabelled_aside(documents, self.base, self._observer.warn)
+        unlabelled: list[str] = []
+        if self.base.self_training:
+            documents, unlabelled = set_unlabelled_aside(documents, self.base.seed, self._observer.warn)
         protocol = make_protocol(
             documents,
             seed=self.base.seed,

@@ -54,3 +54,28 @@ class Terms:
         if column < len(self.pairs):
             return " ".join(self.words[position] for position in divmod(self.pairs[column], len(self.words)))
         return subword_name(int(self.subwords[column - len(self.pairs)]))
+
+
+def merged(vocabularies: Sequence[Terms]) -> tuple[Terms, list[Integers]]:
+    """All the terms of the vocabularies, and for each vocabulary the new place of each of its columns."""
+    words = sorted({word for terms in vocabularies for word in terms.words})
+    position = dict(zip(words, range(len(words)), strict=True))
+    renumbered = []
+    for terms in vocabularies:
+        moved = np.fromiter(map(position.__getitem__, terms.words), np.int64, len(terms.words))
+        first, second = np.divmod(terms.pairs, max(len(terms.words), 1))
+        renumbered.append(Terms(words, moved[terms.singles], moved[first] * len(words) + moved[second], terms.subwords))
+    whole = Terms(
+        words,
+        np.unique(np.concatenate([terms.singles for terms in renumbered])),
+        np.unique(np.concatenate([terms.pairs for terms in renumbered])),
+        np.unique(np.concatenate([terms.subwords for terms in renumbered])),
+    )
+    return whole, [_columns_in(whole, terms) for terms in renumbered]
+
+
+def _columns_in(whole: Terms, part: Terms) -> Integers:
+    singles = whole.singles.searchsorted(part.singles)
+    pairs = whole.pairs.searchsorted(part.pairs) + len(whole.singles)
+    subwords = whole.subwords.searchsorted(part.subwords) + len(whole.singles) + len(whole.pairs)
+    return np.concatenate([singles, pairs, subwords])

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 # What a card may say of each label. Urdu comes last, where a terminal garbles nothing else.
-_LABEL_COLUMNS = {
+LABEL_COLUMNS = {
     "codes": "IPTC code",
+    "parents": "Part of",
     "f1": "F1",
     "held_out_f1": "Held-out F1",
     "meanings": "Meaning",
@@ -34,19 +35,20 @@ def describe_scores(scores: dict[str, float]) -> str:
 def render_card(card: dict[str, Any]) -> str:
     """`sections` maps further headings to Markdown, for what only the model's maker knows."""
     data = card["data"]
-    columns = {heading: card[key] for key, heading in _LABEL_COLUMNS.items() if card.get(key)}
+    columns = {heading: card[key] for key, heading in LABEL_COLUMNS.items() if card.get(key)}
     labels = [
         [label, f"{count:,}", *(_cell(column.get(label, "")) for column in columns.values())]
         for label, count in data["labels"].items()
     ]
     settings = ", ".join(f"{name}={value}" for name, value in card["recipe"].items() if value not in (None, {}))
+    size_heading = "Examples added" if "base" in card else "Documents"
     trained = f"Trained by urdutc {card['version']} on {data['documents']:,} documents (SHA-256 {data['sha256'][:16]})."
     parts = [
         f"# {card.get('name', 'urdutc model')}",
         card["summary"],
         trained,
         "## Labels",
-        markdown_table(["Label", "Documents", *columns], labels),
+        markdown_table(["Label", size_heading, *columns], labels),
     ]
     for heading, text in card.get("sections", {}).items():
         parts += [f"## {heading}", text]

@@ -21,10 +21,12 @@ class Calibration:
     sharpness: float = 1.0
     length_exponent: float = 0.0
 
+    def factor(self, matches: NDArray[Any]) -> NDArray[np.float64]:
+        return self.sharpness * np.maximum(matches, 1) ** self.length_exponent
+
     def logits(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
         """The best label's is 0."""
-        scale = self.sharpness * np.maximum(matches, 1) ** self.length_exponent
-        return (margins - margins.max(axis=1, keepdims=True)) * scale[:, None]
+        return (margins - margins.max(axis=1, keepdims=True)) * self.factor(matches)[:, None]
 
     def probabilities(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
         odds = np.exp(self.logits(margins, matches))

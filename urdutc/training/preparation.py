@@ -7,7 +7,6 @@ from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
 from urdutc.labels import label_key
-from urdutc.training.recipe import Recipe
 from urdutc.validation import check_text
 
 MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
@@ -37,17 +36,15 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
 
 
 def set_unlabelled_aside(
-    documents: Iterable[Document], recipe: Recipe, note: Callable[[str], None]
+    documents: Iterable[Document], seed: int, note: Callable[[str], None]
 ) -> tuple[list[Document], list[str]]:
-    """The other documents, and the texts for self-training: distinct ones that no labelled document has."""
+    """The other documents, and the unlabelled texts to learn from: distinct ones that no labelled document has."""
     documents = with_usual_spellings(documents)
-    if not recipe.self_training:
-        return documents, []
     rest = [document for document in documents if document.label or not document.full_text.strip()]
     aside = [document for document in documents if not document.label and document.full_text.strip()]
     if len(aside) > MOST_UNLABELLED:
-        note(f"Self-training takes a sample of {MOST_UNLABELLED:,} of the {len(aside):,} documents with no label.")
-        aside = random.Random(recipe.seed).sample(aside, MOST_UNLABELLED)
+        note(f"Training uses a sample of {MOST_UNLABELLED:,} of the {len(aside):,} documents with no label.")
+        aside = random.Random(seed).sample(aside, MOST_UNLABELLED)
     firsts = first_copies([*rest, *aside])[len(rest) :]
     return rest, [document.full_text for place, document in enumerate(aside) if firsts[place] == len(rest) + place]
 
@@ -69,6 +66,12 @@ def with_corrections(documents: Sequence[Document], note: Callable[[str], None])
     return [relabelled(d, overruled[place].labels) if place in overruled else d for place, d in enumerate(documents)]
 
 
+def one_of_each_story(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
+    """The first copy of each story, with the labels of its last copy."""
+    corrected = with_corrections(documents, note)
+    return [corrected[place] for place in dict.fromkeys(_first_of_story(documents))]
+
+
 def _first_of_story(documents: Sequence[Document]) -> list[int]:
     """A correction may also repeat a story's text without its title, or under the same id with a new title."""
     firsts = first_copies(documents)
@@ -80,8 +83,10 @@ def _first_of_story(documents: Sequence[Document]) -> list[int]:
     return firsts
 
 
-def warn_of_joined_labels(documents: Sequence[Document], note: Callable[[str], None]) -> None:
-    labels = {label for document in documents for label in document.labels}
+def warn_of_joined_labels(
+    documents: Sequence[Document], note: Callable[[str], None], known: Iterable[str] = ()
+) -> None:
+    labels = {*known, *(label for document in documents for label in document.labels)}
     for label in sorted(labels):
         for separator in _SEPARATORS:
             if separator in label and not labels.isdisjoint(map(str.strip, label.split(separator))):

@@ -10,13 +10,16 @@ from urdutc.labels import Vocabulary
 from urdutc.model.model import load
 
 
-def check_replaceable(output: Path, documents: Sequence[Document], lost: Sequence[str], has_failures: bool) -> None:
-    """`lost` names the files that gave nothing, or broke off."""
+def check_replaceable(
+    output: Path, documents: Sequence[Document], lost: Sequence[str], has_failures: bool, keeps_labels: bool
+) -> None:
+    """`lost` names the files that gave nothing, or broke off. A model that has a base `keeps_labels` anyway."""
     if not (has_failures and output.is_file()):
         return
     if broken := [name for name in lost if not _is_media(name)]:
         harm = f"{broken[0]} couldn't be read"
-    elif missing := _missing_labels(output, documents):  # a table that was cut short shows only as a bad last row
+    elif not keeps_labels and (missing := _missing_labels(output, documents)):
+        # A table that was cut short shows only as a bad last row.
         harm = f"Some rows couldn't be read, and the rest lack the label(s) {', '.join(missing)}"
     else:
         return

@@ -1,6 +1,6 @@
 """From labelled documents to a model."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,8 @@ from urdutc.plugins import Plugin
 from urdutc.text.language import LanguageCheck, bundled_check
 from urdutc.text.values import as_list, as_texts
 from urdutc.text.word_lists import bundled_list
+from urdutc.training.adapting.base import Base, BaseModel
+from urdutc.training.adapting.building import build_on
 from urdutc.training.calibration import calibrate
 from urdutc.training.dataset import Dataset
 from urdutc.training.folds import groups_of
@@ -37,6 +39,7 @@ _NAMES = {
     "logistic": "Logistic regression",
 }
 _LANGUAGE_SAMPLE = 100
+Training = Callable[[Iterable[Document], Callable[[str], None]], Model]  # from documents, and a function for warnings
 
 
 def train(
@@ -45,6 +48,7 @@ def train(
     *,
     titles: Iterable[str | None] | None = None,
     sources: Iterable[str] | None = None,
+    base: BaseModel | None = None,
     **settings: Any,
 ) -> Model:
     """A calibrated model: naive Bayes for under 1,000 texts, else a linear SVM, over terms selected by IG.
@@ -53,8 +57,11 @@ def train(
     `urdutc train`, with underscores: `scorer="chi"`, `title_rows=True`. `preset="few"` is the best for up to about
     100 examples a class, and learns from texts whose label is None too. `sources` names each text's outlet, for
     balancing and calibration. What is left out is a warning on the "urdutc" logger; `model.card` says what was chosen.
+
+    With `base` (a ready model's name, a path or a Model), the result keeps all the labels and knowledge of that model,
+    learns your corrections, and gains any new labels. Texts whose label is None show it what ordinary stories are like.
     """
-    recipe = Recipe.of(settings)
+    training = training_with(settings, base, None if sources is None else "source")
     columns: dict[str, list[Any]] = {"texts": as_texts(texts), "labels": list(map(as_labels, as_list(labels)))}
     columns |= {
         name: as_texts(given) for name, given in (("titles", titles), ("sources", sources)) if given is not None
@@ -70,13 +77,27 @@ def train(
         Document(place, text, title, meta={"source": source}, labels=label_set)
         for place, (text, title, label_set, source) in enumerate(rows)
     ]
-    return train_documents(documents, recipe, "source", log_warning)
+    return training(documents, log_warning)
+
+
+def training_with(settings: Mapping[str, Any], base: BaseModel | None, source_field: str | None) -> Training:
+    """Checks the settings and loads the base, so that a mistake is found before a large corpus is read."""
+    if base is None:
+        recipe = Recipe.of(settings)
+        return lambda documents, warn: train_documents(documents, recipe, source_field, warn)
+    loaded, seed = Base.of(base), Recipe.of(settings).seed
+    loaded.check_settings(settings)
+    if source_field:
+        raise SettingError(Message("Sources are not used when building on a base.", "Remove {source_field} or {base}."))
+    return lambda documents, warn: build_on(loaded, documents, warn, seed)
 
 
 def train_documents(
     documents: Iterable[Document], asked: Recipe, source_field: str | None, warn: Callable[[str], None]
 ) -> Model:
-    documents, unlabelled = set_unlabelled_aside(documents, asked, warn)
+    documents, unlabelled = (
+        set_unlabelled_aside(documents, asked.seed, warn) if asked.self_training else (documents, [])
+    )
     # Checked again, since corrections may leave a single class.
     documents = usable(with_corrections(usable(documents, warn), warn), warn)
     warn_of_joined_labels(documents, warn)

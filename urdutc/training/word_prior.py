@@ -51,14 +51,14 @@ def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
     row = row[columns]
     scale, blocks = vectors.idf[row], [(vectors.matrix, 1.0)]
     if recipe.topic_hints:
-        leaning, emphasis = _topic_hints()
+        leaning, emphasis = topic_hints()
         scale *= emphasis[row]
         blocks.append((leaning, _HINT_SHARE))
     return WordPrior(columns, scale, float(vectors.idf.max()), row, blocks)
 
 
 @cache
-def _topic_hints() -> tuple[Floats, Floats]:
+def topic_hints() -> tuple[Floats, Floats]:
     """For each row of the vectors: its weights by topic, and how much it says about any topic, 1 being usual."""
     vectors, topics = shipped_vectors(), read_model(ready_path("topics"))[0]
     words = [topics.terms.words[position] for position in topics.terms.singles]

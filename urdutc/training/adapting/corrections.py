@@ -1,0 +1,88 @@
+"""Moving a model's weights until its examples get their labels, while ordinary stories keep theirs."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax, softmax
+
+from urdutc.features.arrays import Floats
+from urdutc.model.parameters import FurtherLabels, Parameters
+from urdutc.training.adapting.change import Change, Directions, Fit, Loss, at_length
+from urdutc.training.adapting.material import Material
+from urdutc.training.training_part import FURTHER_LABEL_WEIGHT
+
+_ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.3, 0.1
+# Each of these goes from its first value to its second as the examples come to outnumber the base's own documents.
+_PENALTY, _VECTOR_LENGTH, _HINT_LENGTH = (0.1, 0.3), (0.3, 1.5), (0.0, 3.0)
+# An example that isn't learned yet gets more weight in the next round. Among very many, some labels are simply wrong.
+_ROUNDS, _MORE_WEIGHT, _MOST_TO_INSIST_ON = 5, 4.0, 500
+_LEAST_LEAD = 0.5  # in logits, so that a later round of corrections doesn't undo this one
+
+
+def with_corrections_learned(parameters: Parameters, material: Material, base_documents: int) -> Parameters:
+    start, examples = material.logits(parameters.weights, parameters.bias), material.examples
+    targets = softmax(start, axis=1)
+    targets[:examples] = _example_targets(material)
+    weights, share = row_weights(material, base_documents), examples / (examples + base_documents)
+    change = Change(material, directions_for(material, share), len(parameters.labels))
+    corrections = (start[:examples].argmax(axis=1) != material.main).sum()
+    for _ in range(_ROUNDS if corrections <= _MOST_TO_INSIST_ON else 1):
+        change.fit(_cross_entropy(start, targets, weights), _between(_PENALTY, share))
+        unlearned = _unlearned(material, start[:examples], (start + change.logits())[:examples], parameters.further)
+        if not unlearned.any():
+            break
+        weights[:examples][unlearned] *= _MORE_WEIGHT
+    return replace(parameters, weights=parameters.weights + change.folded()[0].astype(np.float32))
+
+
+def row_weights(material: Material, base_documents: int) -> Floats:
+    """Ordinary stories hold the base's answers in place. Together they never weigh more than its own documents."""
+    weights = material.by_kind(1, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT)
+    weights[material.examples :] *= min(1, base_documents / weights[material.examples :].sum())
+    return weights
+
+
+def directions_for(material: Material, share: float) -> Directions:
+    columns = np.unique(material.vectors[: material.examples].indices)
+    by_vectors = at_length(material, material.words.vectors, _between(_VECTOR_LENGTH, share))
+    by_hints = at_length(material, material.words.hints, _between(_HINT_LENGTH, share))
+    return Directions(columns, np.ones(len(columns)), np.hstack([by_vectors, by_hints]))
+
+
+def _between(ends: tuple[float, float], share: float) -> float:
+    return ends[0] + share * (ends[1] - ends[0])
+
+
+def _example_targets(material: Material) -> Floats:
+    targets = material.membership * FURTHER_LABEL_WEIGHT
+    targets[np.arange(material.examples), material.main] = 1
+    return targets / targets.sum(axis=1, keepdims=True)
+
+
+def _cross_entropy(start: Floats, targets: Floats, weights: Floats) -> Loss:
+    weighted = targets * weights[:, None]
+
+    def loss(added: Floats) -> Fit:
+        logs = log_softmax(start + added, axis=1)
+        probabilities = np.exp(logs)
+        scaled = probabilities * weights[:, None]
+
+        def curvature(step: Floats) -> Floats:
+            return scaled * (step - (probabilities * step).sum(axis=1, keepdims=True))
+
+        return Fit(-float((weighted * logs).sum()), scaled - weighted, curvature)
+
+    return loss
+
+
+def _unlearned(material: Material, before: Floats, after: Floats, further: FurtherLabels | None) -> NDArray[np.bool_]:
+    """The examples whose main label is still wrong, or that keep the label that was corrected as a further one."""
+    rows = np.arange(material.examples)
+    others = np.where(material.membership, -np.inf, after)
+    is_wrong = (after.argmax(axis=1) != material.main) | (after[rows, material.main] < others.max(axis=1) + _LEAST_LEAD)
+    if further is None:
+        return is_wrong
+    earlier = before.argmax(axis=1)
+    is_kept = further.apply(after - after.max(axis=1, keepdims=True))[rows, earlier]
+    return is_wrong | (is_kept & ~material.membership[rows, earlier])

@@ -1,0 +1,99 @@
+"""What a base model learns from: the examples and ordinary stories, as vectors over its terms and the new ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.features.arrays import Floats, Integers
+from urdutc.features.counting import count_all_terms, count_known_terms
+from urdutc.features.lookup import TermLookup
+from urdutc.features.terms import merged
+from urdutc.features.weighting import weigh_matrix
+from urdutc.features.word_vectors import shipped_vectors
+from urdutc.model.parameters import Parameters
+from urdutc.text.preprocessor import analyzer_of
+from urdutc.training.word_prior import topic_hints
+
+_MOST_NEW_TERMS = 40_000
+_NEW_SCALE_PERCENTILE = 25
+
+
+def with_terms_of(base: Parameters, texts: Sequence[str], drop_numbers: bool) -> Parameters:
+    """The base with a column of zero weights for each new term. It gains only the kinds of term that it has."""
+    has_pairs, has_subwords = len(base.terms.pairs) > 0, len(base.terms.subwords) > 0
+    found, counts = count_all_terms(texts, base.preprocessor, has_pairs, has_subwords, drop_numbers)
+    terms, (old, of_texts) = merged([base.terms, found])
+    is_new = ~np.isin(of_texts, old)
+    commonest_first = np.argsort(-counts.getnnz(axis=0)[is_new], kind="stable")
+    kept = np.union1d(old, of_texts[is_new][commonest_first[:_MOST_NEW_TERMS]])
+    old = kept.searchsorted(old)
+    # With tfidf, a new term's scale lowers the values of a text's other terms. A small one disturbs them little.
+    scale = np.full(len(kept), np.percentile(base.scale, _NEW_SCALE_PERCENTILE, method="lower"), np.float32)
+    weights = np.zeros((len(base.labels), len(kept)), np.float32)
+    scale[old], weights[:, old] = base.scale, base.weights
+    return replace(base, terms=terms.subset(kept), scale=scale, weights=weights, common_chunks=None)
+
+
+@dataclass(frozen=True)
+class WordSpace:
+    """The word vectors of a model's terms."""
+
+    columns: Integers  # the terms that have a vector
+    vectors: Floats  # (columns, dimensions)
+    hints: Floats  # (columns, ready labels): what the ready models know about each word
+
+    @classmethod
+    def of(cls, parameters: Parameters) -> "WordSpace":
+        analyzer, shipped, terms = analyzer_of(parameters.preprocessor), shipped_vectors(), parameters.terms
+        known = (shipped.stems if analyzer.stems else shipped.forms) if analyzer.is_urdu else {}
+        rows = np.array([known.get(terms.words[position], -1) for position in terms.singles], np.int64)
+        columns = np.flatnonzero(rows >= 0)
+        leaning, emphasis = topic_hints()
+        rows = rows[columns]
+        return cls(columns, shipped.matrix[rows], leaning[rows] * emphasis[rows, None])
+
+
+@dataclass(frozen=True)
+class Material:
+    """The rows are the examples, then the user's unlabelled texts, then the stand-ins."""
+
+    vectors: Any  # sparse, (rows, terms)
+    sharpness: Floats  # (rows,): the calibration's factor from margins to logits
+    main: Integers  # (examples,): each one's main label
+    membership: NDArray[np.bool_]  # (examples, labels)
+    unlabelled: int
+    words: WordSpace
+
+    @classmethod
+    def of(
+        cls,
+        parameters: Parameters,
+        texts: Sequence[str],
+        main: Integers,
+        membership: NDArray[np.bool_],
+        unlabelled: int,
+    ) -> "Material":
+        counts = count_known_terms(texts, parameters.preprocessor, TermLookup(parameters.terms))
+        vectors = weigh_matrix(parameters.weighting, counts, parameters.scale)
+        sharpness = parameters.calibration.factor(counts.getnnz(axis=1))
+        return cls(vectors, sharpness, main, membership, unlabelled, WordSpace.of(parameters))
+
+    @property
+    def examples(self) -> int:
+        return len(self.main)
+
+    @property
+    def rows(self) -> int:
+        return self.vectors.shape[0]
+
+    def logits(self, weights: NDArray[Any], bias: NDArray[Any]) -> Floats:
+        """(rows, labels), from weights that are (labels, terms)."""
+        return (self.vectors @ weights.T + bias) * self.sharpness[:, None]
+
+    def by_kind(self, example: float, unlabelled: float, stand_in: float) -> Floats:
+        """One of the three values for each row."""
+        sizes = self.examples, self.unlabelled, self.rows - self.examples - self.unlabelled
+        return np.repeat([example, unlabelled, stand_in], sizes).astype(float)

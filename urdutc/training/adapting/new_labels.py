@@ -1,0 +1,100 @@
+"""Learning a label from examples of it alone. Ordinary stories serve as weak examples of what it is not."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logsumexp, softmax
+
+from urdutc.features.arrays import Floats
+from urdutc.model.parameters import Parameters
+from urdutc.training.adapting.change import Change, Directions, Fit, Loss, at_length
+from urdutc.training.adapting.material import Material
+
+_PENALTY = 0.1
+_NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.5, 0.07, 0.15
+_PROBABLY_BELONGS = -1.5  # log-odds above which an ordinary story is no longer a negative example
+_ROUNDS = 3
+_TERM_LENGTH, _LEAST_TERM_LENGTH, _VECTOR_LENGTH, _NEIGHBOUR_LENGTH, _BIAS_LENGTH = 3.0, 0.9, 3.0, 6.0, 3.0
+_KEY_WORDS = 40
+_NEIGHBOUR_POWER = 3  # of the cosine, so that only close neighbours of a key word count
+
+
+def with_new_labels(parameters: Parameters, names: list[str], material: Material) -> Parameters:
+    """Each starts as the mix of the labels that its examples get now."""
+    logits = material.logits(parameters.weights, parameters.bias)[: material.examples]
+    examples = material.membership[:, len(parameters.labels) :].T
+    mixes = examples @ softmax(logits, axis=1) / examples.sum(axis=1, keepdims=True)
+    return replace(
+        parameters,
+        labels=[*parameters.labels, *names],
+        weights=np.vstack([parameters.weights, mixes @ parameters.weights]),
+        bias=np.append(parameters.bias, mixes @ parameters.bias),
+    )
+
+
+def with_labels_learned(parameters: Parameters, material: Material, places: list[int], base: Parameters) -> Parameters:
+    """Each of the labels at `places` is learned on its own, against the base's other labels."""
+    weights, bias = parameters.weights.copy(), parameters.bias.copy()
+    logits, emphasis = material.logits(weights, bias), _term_emphasis(base)
+    for place in places:
+        rivals = [rival for rival in range(len(base.labels)) if rival != place]
+        log_odds = logits[:, place] - logsumexp(logits[:, rivals], axis=1)
+        is_new = place >= len(base.labels)
+        by_term, added_bias = learn_label(material, log_odds, material.membership[:, place], emphasis, is_new)
+        weights[place] += by_term
+        bias[place] += added_bias
+    return replace(parameters, weights=weights, bias=bias)
+
+
+def learn_label(
+    material: Material, start: Floats, is_positive: NDArray[np.bool_], emphasis: Floats, is_new: bool
+) -> tuple[Floats, float]:
+    """The change to one label's weights and bias. `start` has its log-odds now, for each row."""
+    is_example = np.arange(material.rows) < material.examples
+    targets = np.zeros(material.rows)
+    targets[: material.examples] = is_positive
+    weights = np.maximum(targets, material.by_kind(_NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT))
+    change = Change(material, _directions(material, targets > 0, emphasis), 1)
+    for turn in range(_ROUNDS):
+        is_unknown = is_new and turn == 0
+        counts = is_example | is_unknown | (start + change.logits()[:, 0] < _PROBABLY_BELONGS)
+        change.fit(logistic_loss(start, targets, weights * counts), _PENALTY)
+    [by_term], [bias] = change.folded()
+    return by_term, bias
+
+
+def logistic_loss(start: Floats, targets: Floats, weights: Floats) -> Loss:
+    def loss(added: Floats) -> Fit:
+        log_odds = start + added[:, 0]
+        value, probability = weights @ (np.logaddexp(0, log_odds) - targets * log_odds), expit(log_odds)
+        bend = (weights * probability * (1 - probability))[:, None]
+        return Fit(float(value), (weights * (probability - targets))[:, None], lambda step: bend * step)
+
+    return loss
+
+
+def _term_emphasis(base: Parameters) -> Floats:
+    """How much each term says about any of the base's labels, 1 being usual. A term that is new to it is usual."""
+    spread = np.linalg.norm(base.weights - base.weights.mean(axis=0), axis=0)
+    return np.sqrt(np.where(spread > 0, spread / np.median(spread[spread > 0]), 1)) if spread.any() else spread + 1
+
+
+def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Floats) -> Directions:
+    """It costs least to raise the label's key words, their close neighbours, and whole subjects."""
+    keyness = _keyness(material, is_positive) * emphasis
+    keyness /= keyness.max() or 1
+    columns = np.unique(material.vectors[: material.examples].indices)
+    words = material.words
+    key_words = np.argsort(-keyness[words.columns], kind="stable")[:_KEY_WORDS]
+    unit = words.vectors / np.linalg.norm(words.vectors, axis=1, keepdims=True)
+    neighbours = np.maximum(unit @ unit[key_words].T, 0) ** _NEIGHBOUR_POWER * keyness[words.columns[key_words]]
+    word_directions = np.hstack([at_length(material, words.vectors, _VECTOR_LENGTH), _NEIGHBOUR_LENGTH * neighbours])
+    return Directions(columns, _LEAST_TERM_LENGTH + _TERM_LENGTH * keyness[columns], word_directions, _BIAS_LENGTH)
+
+
+def _keyness(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
+    """For each term, p ln(p / q), where p is the share of the label's examples that have it, and q of other rows."""
+    inside = material.vectors[is_positive].getnnz(axis=0) / is_positive.sum()
+    outside = (material.vectors[~is_positive].getnnz(axis=0) + 2) / max((~is_positive).sum(), 1)
+    return inside * np.log(np.maximum(inside / outside, 1))
