@@ -8,10 +8,10 @@ from urdutc.cli.lazy import LazyGroup
 @click.group(
     "corpus",
     cls=LazyGroup,
-    modules={name: f"urdutc.cli.corpus_{name}" for name in ("build", "check", "convert", "collect")},
+    modules={name: f"urdutc.cli.corpus_{name}" for name in ("build", "check", "audit", "convert", "collect")},
 )
 def command() -> None:
-    """Build, check, convert and collect corpora.
+    """Build, check, audit, convert and collect corpora.
 
     \b
     Example:

@@ -14,8 +14,7 @@ from urdutc.documents import Document, with_usual_spellings
 from urdutc.errors import InputError, Message
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix, per_class
 from urdutc.experiments.significance import ALPHA, bootstrap
-from urdutc.files.output import data_suffix
-from urdutc.files.table_output import write_table
+from urdutc.files.table_output import write_listing
 from urdutc.labels import Vocabulary
 from urdutc.model.decisions import choose_labels
 from urdutc.model.model import Model, gives_several_labels
@@ -106,11 +105,8 @@ def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] 
 
 
 def write_errors(evaluation: Evaluation, path: Path) -> None:
-    """As CSV, unless the name ends in .tsv, .jsonl, .xlsx or .parquet."""
-    ending = data_suffix(path)[1:]
     rows = ([d.id, d.label, p.label or p.reason, round(p.confidence, 6), d.title, d.text] for d, p in evaluation.errors)
-    format = ending if ending in ("tsv", "jsonl", "xlsx", "parquet") else "csv"
-    write_table(["id", "label", "predicted", "confidence", "title", "text"], rows, path, format)
+    write_listing(["id", "label", "predicted", "confidence", "title", "text"], rows, path)
 
 
 def _over_sets(truths: list[list[str]], predictions: list[Prediction]) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.files.guards import for_csv, to_json
-from urdutc.files.output import text_output
+from urdutc.files.output import data_suffix, text_output
 from urdutc.text.damage import for_terminal
 from urdutc.text.encoding import BOM
 
@@ -48,6 +48,12 @@ def write_table(header: list[str], rows: Iterable[list[Any]], path: Path | None,
         write_pieces((to_json(dict(zip(header, row, strict=True))) + "\n" for row in rows), path, format)
     else:
         write_pieces((delimited(part, format) for part in in_lists(chain([header], rows))), path, format)
+
+
+def write_listing(header: list[str], rows: Iterable[list[Any]], path: Path) -> None:
+    """As CSV, unless the name ends in .tsv, .jsonl, .xlsx or .parquet."""
+    ending = data_suffix(path)[1:]
+    write_table(header, rows, path, ending if ending in ("tsv", "jsonl", *BINARY_FORMATS) else "csv")
 
 
 def in_lists(rows: Iterable[list[Any]]) -> Iterator[list[list[Any]]]:
