@@ -55,10 +55,10 @@ def test_pickled_records(stored):
 def test_a_workspace_has_its_labels_sections_and_taught_model(desk):
     workspace = desk.workspace
     assert [workspace.sheet(1).verdict(number) for number in range(41)] == ANSWERS["verdicts"]["1"]
-    assert correcting.sections(workspace) == ["کھیل", "Money"]
+    assert workspace.sections() == ["کھیل", "Money"]
     assert_answers(workspace.shelf.load("1").predict(TEXTS), "taught")
     assert workspace.shelf.entries()[-1]["report"] == ANSWERS["report"]
-    assert [story["labels"][0].lower() for story in desk.page(2, checked=True)["stories"]] == ["money", "other"]
+    assert [story["labels"] for story in desk.page(2, checked=True)["stories"]] == [["Money"], ["other"]]
 
 
 def test_a_workspace_has_its_undo_history(desk):
@@ -73,4 +73,4 @@ def test_an_export_comes_back_with_the_labels_of_people(desk, name):
     batch = desk.add({name: (RELEASE / name).read_bytes()}, choices=[{"label_column": "final_label"}])
     found = [story["labels"] for story in desk.page(batch, checked=True)["stories"]]
     expected = [verdict["labels"] for verdict in ANSWERS["verdicts"]["1"] if verdict["by_person"]]
-    assert str(found).lower() == str(expected).lower() and len(found) == 16
+    assert found == expected and len(found) == 16

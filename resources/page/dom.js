@@ -10,6 +10,7 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export const button = (text, onclick, properties = {}) => element("button", { type: "button", onclick, ...properties }, text);
+export const paragraph = (className, ...content) => element("p", { className }, ...content);
 export const number = (count) => count.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const stories = (count) => `${number(count)} ${count === 1 ? "story" : "stories"}`;

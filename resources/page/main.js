@@ -4,19 +4,21 @@ import { get, token } from "./api.js";
 import { byId, reporting, settings, showError } from "./dom.js";
 import { chosenFiles, droppedFiles } from "./files.js";
 import { bringIn, followImport } from "./importing.js";
-import { followed } from "./jobs.js";
+import { followed, jobsBeforeReload } from "./jobs.js";
 import { onChange, refresh, restorePlace, state } from "./state.js";
-import { followRelabelling, followTeaching } from "./teaching.js";
+import { followAudit } from "./shortlists.js";
+import { followNewLabels } from "./teaching.js";
 import "./batches.js";
 import "./keys.js";
 import "./paste.js";
 import "./story.js";
 
 const LOOK_EVERY = 2000;
-const FOLLOWERS = { import: followImport, teach: followTeaching, relabel: followRelabelling };
+const FOLLOWERS = { import: followImport, teach: followNewLabels, relabel: followNewLabels, audit: followAudit };
 const LOCKED = settings.has_desk
   ? "To sort whole files, open the desk's address, with its token, that urdutc serve printed."
   : "This server has no desk. The terminal says why.";
+const earlierJobs = jobsBeforeReload();
 let atDesk = true;
 
 function showView() {
@@ -45,7 +47,7 @@ async function look() {
   try {
     const { revision, jobs } = await get("");
     if (revision !== state.overview?.revision) await refresh();
-    for (const job of jobs) if (!followed.has(job.id) && FOLLOWERS[job.kind]) reporting(FOLLOWERS[job.kind])(job);
+    for (const job of [...earlierJobs, ...jobs]) if (!followed.has(job.id) && FOLLOWERS[job.kind]) reporting(FOLLOWERS[job.kind])(job);
   } catch (error) {
     trouble = error.status === 401 && !state.overview ? "" : error.message;
   }

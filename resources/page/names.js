@@ -10,6 +10,8 @@ export function urduName(label) {
   return tables.map((names) => own(names, label)).find(Boolean);
 }
 
+export const needsMore = () => element("span", { className: "chip none" }, "Needs more examples");
+
 export function labelName(label) {
   const urdu = urduName(label);
   return element("span", { className: "name" }, written(label), urdu && written(urdu, "translation"));

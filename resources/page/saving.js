@@ -38,11 +38,11 @@ export function save(labels, batch = state.batch) {
   });
 }
 
-function apply(batch, { stories: verdicts, counts, can_undo, revision }) {
+function apply(batch, { stories: verdicts, counts, can_undo, revision, shortlists, comparison }) {
   // Any larger step is another tab's doing too, which the next look at the server then brings in.
   if (revision === state.overview.revision + 1) state.overview.revision = revision;
   if (batch !== state.batch || !state.page) return;
-  Object.assign(state.page, { counts, can_undo });
+  Object.assign(state.page, { counts, can_undo, shortlists, comparison });
   for (const verdict of verdicts) {
     Object.assign(state.page.stories.find(({ number }) => number === verdict.number) ?? {}, verdict);
     Object.assign(state.selected.get(verdict.number) ?? {}, verdict);

@@ -4,12 +4,16 @@ import { post } from "./api.js";
 import { button, byId, element, number, openDialog, own, redraw, reporting, settings } from "./dom.js";
 import { labelName, offeredLabels } from "./names.js";
 import { allSent } from "./saving.js";
-import { filter, onChange, refresh, state } from "./state.js";
+import { shortlistName, showShortlist } from "./shortlists.js";
+import { WHOLE_BATCH, filter, onChange, refresh, state } from "./state.js";
 
-function entry(content, count, { label = "", reason = "" }, ...more) {
-  const isOn = state.view.label === label && state.view.reason === reason;
-  const choose = button([content, element("span", { className: "count" }, number(count ?? 0))], reporting(() => filter({ label, reason })), {
-    name: `filter ${label} ${reason}`,
+function entry(content, count, part, ...more) {
+  const view = { ...WHOLE_BATCH, ...part };
+  const names = ["label", "reason", "shortlist", "section"];
+  const isOn = names.every((name) => state.view[name] === view[name]);
+  const show = () => (view.shortlist ? showShortlist({ kind: view.shortlist, section: view.section }) : filter(view));
+  const choose = button([content, element("span", { className: "count" }, number(count ?? 0))], reporting(show), {
+    name: `filter ${names.map((name) => view[name]).join(" ")}`,
     ariaPressed: String(isOn),
   });
   return element("div", { className: "filter" }, choose, more);
@@ -39,6 +43,7 @@ onChange(() => {
   const rename = (label) => button("✎", () => nameSection(label), { ariaLabel: `Rename ${label}`, title: "Rename" });
   redraw(byId("filters"), [
     entry("All", all, {}),
+    ...group("Worth a look", state.page.shortlists.filter(({ size }) => size).map((each) => entry(shortlistName(each), each.size, { shortlist: each.kind, section: each.section }))),
     ...group("No label", Object.entries(reasons).map(([reason, count]) => entry(settings.reasons[reason], count, { reason }))),
     ...group("Your sections", sections.map((label) => byLabel(label, rename(label)))),
     ...group("Labels", others.map((label) => byLabel(label))),

@@ -2,7 +2,8 @@
 
 import { get } from "./api.js";
 
-export const FRESH_VIEW = { label: "", reason: "", checked: "", search: "", doubtful_first: false, key: 0 };
+export const WHOLE_BATCH = { label: "", reason: "", shortlist: "", section: "", moved_from: null, moved_to: "" };
+export const FRESH_VIEW = { ...WHOLE_BATCH, checked: "", search: "", doubtful_first: false, key: 0 };
 export const state = {
   overview: null, // the workspace's batches, models, sections and running jobs
   batch: null,
@@ -33,9 +34,17 @@ export function changed() {
 export function restorePlace() {
   try {
     Object.assign(state, JSON.parse(sessionStorage.getItem("place")));
+    state.view = { ...FRESH_VIEW, ...state.view };
   } catch {
     // As above.
   }
+}
+
+/** A shortlist belongs to one model's labels, so the view leaves it once the batch has another's. */
+function fitsView({ shortlists, model }) {
+  const { shortlist, section } = state.view;
+  const isOfNewModel = state.page && state.page.model !== model;
+  return !shortlist || (!isOfNewModel && shortlists.some((each) => each.kind === shortlist && each.section === section));
 }
 
 /** `opening` says which story to open if the open one isn't on the page: 0 the first, -1 the last. */
@@ -45,9 +54,10 @@ export async function loadPage(change = {}, opening = 0) {
   state.isLoading = true;
   changed();
   try {
-    const query = new URLSearchParams(Object.entries(state.view).filter(([, value]) => value));
+    const query = new URLSearchParams(Object.entries(state.view).filter(([name, value]) => value !== FRESH_VIEW[name]));
     const page = await get(`/batches/${state.batch}?${query}`);
     if (turn !== latest) return;
+    if (!fitsView(page)) return await loadPage({ ...WHOLE_BATCH, key: 0 });
     state.page = page;
     for (const story of page.stories) if (state.selected.has(story.number)) state.selected.set(story.number, story);
     if (!openStory()) state.open = page.stories.at(opening)?.number ?? null;

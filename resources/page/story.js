@@ -1,7 +1,7 @@
 // The open story, beside the table.
 
 import { get } from "./api.js";
-import { byId, element, percent, stories } from "./dom.js";
+import { byId, element, paragraph, percent, stories } from "./dom.js";
 import { fillArticle, legend, scoreRows } from "./explanation.js";
 import { chips } from "./names.js";
 import { asEdited } from "./saving.js";
@@ -9,8 +9,6 @@ import { currentModel, onChange, openStory, state } from "./state.js";
 import { standing } from "./table.js";
 
 let shown = ""; // what the body has, or is waiting for
-
-const paragraph = (className, ...content) => element("p", { className }, ...content);
 
 function body(story) {
   if (story.problem) return [paragraph("problem", story.problem)];

@@ -3,6 +3,7 @@
 import { bar, byId, element, number, percent, redraw, reporting, stories, written } from "./dom.js";
 import { chips } from "./names.js";
 import { asEdited } from "./saving.js";
+import { hintOf } from "./shortlists.js";
 import { changed, filter, loadPage, onChange, state } from "./state.js";
 
 const DOUBTFUL_BELOW = 0.6;
@@ -54,7 +55,7 @@ function row(story) {
     cell("pick", box),
     cell("id", element("span", { className: "line tail", title: story.id }, element("bdi", {}, story.id))),
     cell("headline", written(story.problem ?? story.headline, story.problem ? "line bad" : "line")),
-    cell("labels", chips(edited)),
+    cell("labels", chips(edited), hintOf(story)),
     cell("sure", standing(edited)),
   );
 }

@@ -1,86 +1,75 @@
-// Teaching a model, its report, and choosing among models.
+// The dialog that teaches a model, and choosing among models.
 
 import { get, post } from "./api.js";
-import { button, byId, element, number, openDialog, percent, reporting, stories, table } from "./dom.js";
+import { button, byId, element, number, openDialog, paragraph, reporting, stories, table, written } from "./dom.js";
 import { follow } from "./jobs.js";
-import { labelName, modelOptions } from "./names.js";
+import { showReport } from "./lesson.js";
+import { labelName, modelOptions, needsMore } from "./names.js";
 import { allSent } from "./saving.js";
 import { changed, currentModel, onChange, refresh, state } from "./state.js";
 
 const FROM_A_FILE = "file";
-const paragraph = (className, ...content) => element("p", { className }, ...content);
-const needsMore = () => element("span", { className: "chip none" }, "Needs more examples");
+const total = (sizes) => Object.values(sizes).reduce((sum, size) => sum + size, 0);
+const listed = (labels) => labels.flatMap((label, place) => [place ? ", " : "", written(label)]);
 
-function accuracyText({ tested, accuracy, interval }) {
-  if (!tested) return [paragraph("note", "There were too few checked stories to measure it. Treat its labels and its confidence as guesses.")];
-  const [low, high] = interval.map(percent);
+export async function followNewLabels(job) {
+  await follow(job);
+  await refresh();
+}
+
+function sizesIn(batches) {
+  const sizes = new Map();
+  for (const [label, size] of batches.flatMap((batch) => Object.entries(batch.sizes))) sizes.set(label, size + (sizes.get(label) ?? 0));
+  return sizes;
+}
+
+function outcome(model, sizes, isAfresh, enough) {
+  if (!sizes.size) return [paragraph("note", "No story has been checked yet. Correct or accept some labels first.")];
+  const isNew = (label) => !model.labels.includes(label);
+  const lost = isAfresh ? model.labels.filter((label) => !sizes.has(label)) : [];
+  const row = ([label, size]) => [labelName(label), number(size), (isAfresh || isNew(label)) && size < enough ? needsMore() : isNew(label) && "New"];
   return [
-    paragraph("", element("span", { className: "figure" }, percent(accuracy)), ` right, on ${stories(tested)} that you checked`),
-    paragraph("muted", `Each was judged by a model that had not trained on it. With so many, the true figure is likely between ${low} and ${high}. If you checked mostly the doubtful ones, it will do better on the rest; if mostly the easy ones, worse. Stories whose label you only accepted are easy ones.`),
+    lost.length ? paragraph("note lost", `These ${lost.length} labels would disappear: `, ...listed(lost), ".") : "",
+    table(["Section", "Checked stories", ""], [...sizes].map(row)),
   ];
 }
-
-function reportParts({ report }) {
-  const rows = Object.entries(report.sections).map(([label, { examples, f1, needs_more }]) => [
-    labelName(label),
-    number(examples),
-    f1 === null ? "Not measured" : percent(f1),
-    needs_more && needsMore(),
-  ]);
-  return [...accuracyText(report), table(["Section", "Examples", "Score (F1)", ""], rows), ...report.notes.map((note) => paragraph("note", note))];
-}
-
-export async function followTeaching(job) {
-  const key = await follow(job);
-  if (key === null) return;
-  await refresh();
-  const model = state.overview.models.find((entry) => entry.key === key);
-  const text = element("span", { role: "status" }, `${model.name} has sorted the rest. `, summary(model.report));
-  const notice = element("div", { className: "notice taught" }, text, button("Details", () => showReport(model)), button("Dismiss", () => notice.remove()));
-  document.querySelector(".taught")?.remove();
-  byId("jobs").append(notice);
-}
-
-function summary({ tested, accuracy, interval, sections }) {
-  const thin = Object.values(sections).filter(({ needs_more }) => needs_more).length;
-  const figure = tested ? `It was right on ${percent(accuracy)} of ${number(tested)} checked stories that it had not trained on (likely ${interval.map(percent).join(" to ")}).` : "There were too few examples to measure it.";
-  return thin ? `${figure} ${thin} ${thin === 1 ? "section needs" : "sections need"} more examples.` : figure;
-}
-
-const showReport = (model) => openDialog(`How good ${model.name} is`, reportParts(model));
 
 async function offerTeaching() {
   await allSent();
-  const { batch } = state;
-  const { here, everywhere, enough } = await get(`/batches/${batch}/examples`);
-  const others = element("input", { type: "checkbox", checked: true });
-  const counts = element("div");
-  const draw = () => {
-    const sizes = new Map([...Object.entries(others.checked ? everywhere : here)]);
-    const rows = [...sizes].map(([label, size]) => [labelName(label), number(size), size < enough && needsMore()]);
-    counts.replaceChildren(rows.length ? table(["Section", "Checked stories", ""], rows) : paragraph("note", "No story has been checked yet."));
-  };
-  others.onchange = draw;
+  const [{ batch }, model] = [state, currentModel()];
+  const offer = await get(`/batches/${batch}/examples`);
+  const radio = (value, checked) => element("input", { type: "radio", name: "start", value, checked });
+  const [build, afresh] = [radio("build", !offer.afresh), radio("afresh", offer.afresh)];
+  const boxes = new Map(offer.batches.map((entry) => [entry, element("input", { type: "checkbox", checked: entry.is_used })]));
+  const chosen = () => offer.batches.filter((entry) => boxes.get(entry).checked);
+  const others = offer.batches.filter(({ id }) => id !== batch);
+  const otherBatch = (entry) =>
+    element("label", {}, boxes.get(entry), " ", written(entry.name), ` (${stories(total(entry.sizes))} checked)`, !entry.is_used && element("span", { className: "muted" }, " It uses another set of labels."));
+  const result = element("div");
+  const draw = () => result.replaceChildren(...outcome(model, sizesIn(chosen()), afresh.checked, offer.enough));
+  const body = element(
+    "div",
+    { className: "choices", onchange: draw },
+    paragraph("muted", "It learns from the stories that you have checked, and sorts the rest again. Your labels and the earlier models stay."),
+    offer.afresh && paragraph("", "Your sections look like a set of their own, so starting afresh is chosen."),
+    element("label", {}, build, " ", element("b", {}, "Build on ", written(model.name), "."), ` It keeps all ${model.labels.length} labels, learns your corrections, and adds your new sections.`),
+    element("label", {}, afresh, " ", element("b", {}, "Start afresh."), ` It knows only the sections below, and needs about ${offer.enough} stories of each.`),
+    others.length > 0 && [element("h3", {}, "Also learn from other batches"), ...others.map(otherBatch)],
+    result,
+    model.report && paragraph("", button(["About ", written(model.name)], reporting(() => showReport(model)))),
+  );
   draw();
-  const body = [
-    paragraph("muted", `It learns from the stories that you have checked, and sorts the rest again. It will know only the sections below, and about ${enough} stories of each is a good start. Your labels and the earlier models stay.`),
-    JSON.stringify(here) !== JSON.stringify(everywhere) && element("label", {}, others, " Use the stories checked in other batches too"),
-    counts,
-    currentModel()?.report && paragraph("", button(`How good is ${currentModel().name}?`, () => showReport(currentModel()))),
-  ];
-  const run = async () => void reporting(followTeaching)(await post(`/batches/${batch}/teach`, { this_batch_only: !others.checked }));
+  const run = async () => {
+    const wish = { batches: chosen().map(({ id }) => id), afresh: afresh.checked };
+    reporting(followNewLabels)(await post(`/batches/${batch}/teach`, wish));
+  };
   openDialog("Teach it your way", body, { text: "Teach", run });
 }
 
-export async function followRelabelling(job) {
-  await follow(job);
-  document.querySelector(".taught")?.remove();
-  await refresh();
-}
-
-const useModel = async (model) => followRelabelling(await post(`/batches/${state.batch}/model`, { model }));
+export const useModel = async (model) => followNewLabels(await post(`/batches/${state.batch}/model`, { model }));
 
 byId("teach").onclick = reporting(offerTeaching);
+byId("go-back").onclick = reporting(() => useModel(currentModel().report.earlier_model));
 byId("model").onchange = reporting(async ({ target }) => {
   const { value } = target;
   target.blur();

@@ -134,7 +134,7 @@ def test_paging_skips_no_story_when_checked_ones_leave_the_filter(desk):
 
 def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_path):
     batch, workspace = desk.add(FILE), desk.workspace
-    with pytest.raises(urdutc.InputError, match="at least four"):
+    with pytest.raises(urdutc.InputError, match="nothing to learn"):
         teaching.teach(workspace, batch, False, Job())
     names = {"sports": "کھیل", "commerce": "Money", "politics": "State", "entertainment": "State"}
     for name in dict.fromkeys(names.values()):
@@ -166,7 +166,7 @@ def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_pa
 def test_random_labels_get_an_honest_report(desk):
     batch = desk.add(FILE)
     correcting.correct(desk.workspace, batch, {n: [["sports", "other"][n // 4 % 2]] for n in range(80)})
-    teaching.teach(desk.workspace, batch, True, Job())
+    teaching.teach(desk.workspace, batch, True, Job(), afresh=True)
     assert desk.workspace.shelf.entries()[-1]["report"]["accuracy"] < 0.7
 
 
@@ -237,7 +237,7 @@ def test_a_workspace_that_is_in_use_too_new_or_foreign_is_refused_unchanged(desk
     with pytest.raises(urdutc.SettingError, match="open in another"):
         Workspace(desk.workspace.folder)
     for script, message in (
-        ("PRAGMA user_version = 2", "format 2"),
+        ("PRAGMA user_version = 99", "format 99"),
         ("CREATE TABLE t (a)", "other program"),
         (None, "can't be read"),
     ):
@@ -256,7 +256,7 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     )
     desk = Desk(tmp_path)
     assert labels_of(desk, 1) == [["کھیل", "other"], ["commerce"], []]
-    assert correcting.sections(desk.workspace) == ["کھیل"] and desk.ids(1, search="كركٹ") == ["7"]
+    assert desk.workspace.sections() == ["کھیل"] and desk.ids(1, search="كركٹ") == ["7"]
     assert json.loads(desk.export(1, "jsonl").read_text(encoding="utf-8").splitlines()[0])["page"] == "3"
     assert desk.workspace.shelf.load("1").predict([SPORTS])[0].label == "sports"
     assert correcting.undo(desk.workspace, 1)["stories"][0]["labels"] == ["sports"]

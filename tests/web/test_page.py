@@ -76,8 +76,11 @@ def test_sort_correct_teach_restart_and_take_away(page, server, tmp_path):
     page.keyboard.press("u")
     expect(page.locator("#range")).to_contain_text("20 checked")
     page.click("#teach")
+    expect(page.locator("#dialog .lost")).to_contain_text("commerce, entertainment, other, politics, sports")
     page.click("#dialog .primary")
-    expect(page.locator(".taught")).to_contain_text("of 20 checked stories that it had not trained on")
+    page.click("#lesson-details")
+    expect(page.locator("#dialog")).to_contain_text("of 20 stories in your 2 sections")
+    page.keyboard.press("Escape")
     expect(page.locator("#rows tr").nth(22).locator(".labels")).to_have_text("کھیل")
 
     server.kill()
@@ -110,6 +113,50 @@ def test_sort_correct_teach_restart_and_take_away(page, server, tmp_path):
     page.click("#delete")
     page.click("#dialog .primary")
     expect(page.locator("#empty")).to_be_visible()
+
+
+def test_teaching_shows_what_moved_measures_it_and_can_be_taken_back(page, server):
+    bring_in(page, server, file("a.csv", stories_csv(DOCUMENTS)))
+    add_section(page, "Cricket")
+    for row in (2, 6, 10, 14):
+        page.locator("#rows tr").nth(row).click()
+        page.keyboard.press("1")
+    page.click("#teach")
+    expect(page.locator("[value=build]")).to_be_checked()
+    expect(page.locator("#dialog .lost")).to_have_count(0)
+    page.click("#dialog .primary")
+    expect(page.locator("#lesson")).to_contain_text("Check 20 for Cricket")
+    page.click("#lesson [name='move sports Cricket']")
+    expect(page.locator("#rows .labels").first).to_have_text("Cricketwas sports")
+
+    page.click("text=Check the sample")
+    expect(page.locator("#range")).to_contain_text("of 30")
+    page.check("#pick-all")
+    page.click("#accept")
+    expect(page.locator("#lesson")).to_contain_text("Of 30 stories drawn at random, it has 30 right")
+    page.click("#go-back")
+    expect(page.locator("#lesson")).to_be_hidden()
+    expect(page.locator("#model")).to_have_value("news")
+    expect(page.locator("#range")).to_contain_text("of 60")
+    page.click("#audit")
+    expect(page.locator("#about-list")).to_contain_text(re.compile("likeliest mistake|No label looks wrong"))
+
+
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_teaching_that_was_interrupted_says_so(page, server, is_reloaded):
+    bring_in(page, server, file("a.csv", stories_csv(DOCUMENTS)))
+    page.keyboard.press("1")
+    page.route("**/jobs/*", lambda route: route.abort())  # so that the page can't see it finish before the kill
+    page.click("#teach")
+    page.click("#dialog .primary")
+    expect(page.locator("#jobs")).to_contain_text("Waiting for urdutc serve")
+    server.kill()
+    server.start()
+    if is_reloaded:
+        page.reload()
+    page.unroute("**/jobs/*")
+    expect(page.locator("#error")).to_contain_text("Teaching was interrupted")
+    expect(page.locator("#offline")).to_be_hidden()
 
 
 def test_search_many_at_once_and_a_second_tab(page, server):

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from urdutc.desk.lesson import comparison
 from urdutc.desk.search import matching_lines, query_words
-from urdutc.desk.sheet import Mask
+from urdutc.desk.sheet import Mask, Sheet
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
 from urdutc.model.explanation import pieces
@@ -25,19 +26,26 @@ class View:
     search: str = ""
     doubtful_first: bool = False
     key: int = 0  # where the page starts
+    shortlist: str = ""  # its kind
+    section: str = ""  # whose shortlist it is, for the kind that each new section has
+    moved_from: str | None = None  # with `moved_to`, one pair of labels among the moved stories; "" is no label
+    moved_to: str = ""
 
 
 def page(workspace: Workspace, batch: int, view: View) -> dict[str, Any]:
     found = _found(workspace, batch, tuple(words)) if (words := query_words(view.search)) else None
     with workspace.store.lock:
         sheet = workspace.sheet(batch)
-        wanted = sheet.having(view.label, view.reason)
+        wanted = sheet.having(view.label and workspace.vocabulary().spelled(view.label), view.reason)
         if view.checked is not None:
             wanted &= sheet.by_person == view.checked
-        shown = sheet.page(wanted if found is None else wanted & found, view.doubtful_first, view.key, PAGE_SIZE)
+        listed = _listed(sheet, view) if view.shortlist else None
+        order = None if listed is None else np.fromiter(listed, np.int64, len(listed))
+        shown = sheet.page(wanted if found is None else wanted & found, view.doubtful_first, view.key, PAGE_SIZE, order)
         stories = [
             sheet.verdict(number)
             | {"id": story.id, "headline": " ".join((story.title or story.text).split()), "problem": story.problem}
+            | ({"hint": listed[number]} if listed else {})
             for number, story in zip(
                 shown.stories, workspace.stories(batch, shown.stories, _HEADLINE_BYTES), strict=True
             )
@@ -48,7 +56,33 @@ def page(workspace: Workspace, batch: int, view: View) -> dict[str, Any]:
 def standing(workspace: Workspace, batch: int) -> dict[str, Any]:
     sheet = workspace.sheet(batch)
     can_undo = bool(workspace.store.rows("SELECT 1 FROM changes WHERE batch = ? LIMIT 1", batch))
-    return {"model": sheet.model, "counts": sheet.counts(), "can_undo": can_undo, "revision": workspace.revision}
+    return {
+        "model": sheet.model,
+        "counts": sheet.counts(),
+        "can_undo": can_undo,
+        "revision": workspace.revision,
+        "shortlists": [
+            {
+                "kind": kind,
+                "section": section,
+                "size": len(each.stories),
+                "checked": int(sheet.by_person[each.stories].sum()),
+            }
+            for (kind, section), each in sheet.shortlists.items()
+        ],
+        "comparison": comparison(sheet),
+    }
+
+
+def _listed(sheet: Sheet, view: View) -> dict[int, str]:
+    """The stories of the view's shortlist, in order, with their hints. A list that has gone is empty."""
+    if (shortlist := sheet.shortlists.get((view.shortlist, view.section))) is None:
+        return {}
+    hints = dict(zip(shortlist.stories.tolist(), shortlist.hints, strict=True))
+    if view.moved_from is None:
+        return hints
+    now = zip(hints.items(), sheet.main_guesses(shortlist.stories), strict=True)
+    return {story: hint for (story, hint), guess in now if (hint, guess) == (view.moved_from, view.moved_to)}
 
 
 @lru_cache(4)  # so that paging through the results searches once
@@ -66,6 +100,7 @@ def story(workspace: Workspace, batch: int, number: int) -> dict[str, Any]:
         raise NotFoundError("The batch has no such story.")
     [found] = workspace.stories(batch, [number])
     explanation = workspace.shelf.load(sheet.model).explain(found.full_text)
+    spelled = workspace.vocabulary().spelled
     shown, room = [], _SHOWN_CHARACTERS
     for text, contribution in pieces(explanation):
         if room > 0 and text:
@@ -77,6 +112,6 @@ def story(workspace: Workspace, batch: int, number: int) -> dict[str, Any]:
         "title_length": len(found.title),
         "pieces": shown,
         "is_cut": room < 0,
-        "scores": explanation.prediction.scores,
-        "rival": explanation.rival,
+        "scores": {spelled(label): score for label, score in explanation.prediction.scores.items()},
+        "rival": explanation.rival and spelled(explanation.rival),
     }

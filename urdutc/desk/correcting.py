@@ -7,10 +7,11 @@ from typing import Any
 
 from urdutc.desk.browsing import standing
 from urdutc.desk.guesses import outcomes_from_json
+from urdutc.desk.shortlists import rename_in_shortlists
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
 from urdutc.errors import SettingError
-from urdutc.labels import label_key
+from urdutc.labels import Vocabulary
 from urdutc.text.damage import printable
 
 _UNDO_STEPS = 500
@@ -23,11 +24,13 @@ def correct(workspace: Workspace, batch: int, labels: Labels) -> dict[str, Any]:
         sheet = workspace.sheet(batch)
         if not all(0 <= story < len(sheet) for story in labels):
             raise NotFoundError("The batch has no such story.")
-        spelled = _spellings(workspace, batch, {label for names in labels.values() for label in names or ()})
-        labels = {
-            story: list(dict.fromkeys(map(spelled.__getitem__, names))) if names else None
-            for story, names in labels.items()
-        }
+        vocabulary = workspace.vocabulary()
+        for label in {label for names in labels.values() for label in names or ()}:
+            if label not in vocabulary:  # a stale tab may send a section's old name, which must not come back
+                raise SettingError(
+                    f"There is no section {printable(label)!r}. It may have been renamed in another tab."
+                )
+        labels = {story: vocabulary.all_spelled(names) if names else None for story, names in labels.items()}
         before = {story: sheet.verdict(story)["labels"] if sheet.by_person[story] else None for story in labels}
         if before == labels:  # as when a save is sent again: it takes no step of undo
             return _applied(workspace, batch, labels)
@@ -47,7 +50,8 @@ def undo(workspace: Workspace, batch: int) -> dict[str, Any]:
         for id, before in workspace.store.rows(
             "SELECT id, before FROM changes WHERE batch = ? ORDER BY id DESC LIMIT 1", batch
         ):
-            labels = dict(json.loads(before))
+            spelled = workspace.vocabulary().all_spelled
+            labels = {story: names and spelled(names) for story, names in json.loads(before)}
             with workspace.store.changing() as database:
                 database.execute("DELETE FROM changes WHERE id = ?", [id])
                 _write(database, batch, labels)
@@ -68,61 +72,53 @@ def _applied(workspace: Workspace, batch: int, labels: Labels) -> dict[str, Any]
     return {"stories": [sheet.verdict(story) for story in labels]} | standing(workspace, batch)
 
 
-def _spellings(workspace: Workspace, batch: int, labels: set[str]) -> dict[str, str]:
-    """A stale tab may still send a section's old name, which must not come back as a new section."""
-    of_models = [label for entry in workspace.shelf.entries() for label in entry["labels"]]
-    known = [*of_models, *workspace.sheet(batch).counts()["labels"], *sections(workspace)]
-    by_key = {label_key(label): label for label in known}
-    for label in labels:
-        if label_key(label) not in by_key:
-            raise SettingError(f"There is no section {printable(label)!r}. It may have been renamed in another tab.")
-    return {label: label if label in known else by_key[label_key(label)] for label in labels}
-
-
-def sections(workspace: Workspace) -> list[str]:
-    return [name for (name,) in workspace.store.rows("SELECT name FROM sections ORDER BY rowid")]
-
-
 def add_section(workspace: Workspace, name: str) -> str:
     """A name that a model has already, however it is spelled, stays that model's."""
     with workspace.store.changing() as database:
-        of_models = {label_key(label): label for entry in workspace.shelf.entries() for label in entry["labels"]}
-        name = _checked_name(name, sections(workspace))
-        name = of_models.get(label_key(name), name)
+        name = _labels_of_models(workspace).spelled(_checked_name(name, workspace.sections()))
         database.execute("INSERT INTO sections VALUES (?)", [name])
-    workspace.changed()
+        workspace.changed(sheets_too=True)
     return name
 
 
 def rename_section(workspace: Workspace, old: str, new: str) -> str:
     """In people's labels, in what undo would bring back, and in the models that were taught here."""
 
-    def renamed(labels: Sequence[str] | None) -> list[str] | None:
-        return list(dict.fromkeys(new if label == old else label for label in labels)) if labels else None
+    def renamed(label: str) -> str:
+        return new if vocabulary.spelled(label) == old else label
+
+    def all_renamed(labels: Sequence[str] | None) -> list[str] | None:
+        return list(dict.fromkeys(map(renamed, labels))) if labels else None
 
     with workspace.store.changing() as database:
-        if old not in sections(workspace):
+        if old not in workspace.sections():
             raise NotFoundError("That section is gone. It may have been renamed in another tab.")
-        in_use = [labels for (labels,) in database.execute("SELECT DISTINCT labels FROM corrections")]
+        vocabulary = workspace.vocabulary()
         taught = [label for entry in workspace.shelf.entries() if entry["report"] for label in entry["labels"]]
-        taken = {*sections(workspace), *taught, *(label for labels in in_use for label in json.loads(labels))}
-        new = _checked_name(new, list(taken - {old}))
+        taken = vocabulary.all_spelled([*workspace.sections(), *taught, *workspace.labels_of_people()])
+        new = _checked_name(new, [label for label in taken if label != old])
+        if vocabulary.spelled(new) != old:  # not just a new spelling of its own name
+            new = vocabulary.spelled(new)
         database.execute("UPDATE sections SET name = ? WHERE name = ?", (new, old))
-        rewritten = [
-            (json.dumps(renamed(json.loads(labels))), labels) for labels in in_use if old in json.loads(labels)
-        ]
-        database.executemany("UPDATE corrections SET labels = ? WHERE labels = ?", rewritten)
+        for (labels,) in database.execute("SELECT DISTINCT labels FROM corrections").fetchall():
+            if (rewritten := json.dumps(all_renamed(json.loads(labels)))) != labels:
+                database.execute("UPDATE corrections SET labels = ? WHERE labels = ?", (rewritten, labels))
         for id, before in database.execute("SELECT id, before FROM changes").fetchall():
-            before = [(story, renamed(labels)) for story, labels in json.loads(before)]
+            before = [(story, all_renamed(labels)) for story, labels in json.loads(before)]
             database.execute("UPDATE changes SET before = ? WHERE id = ?", (json.dumps(before), id))
         for model in workspace.shelf.rename_label(database, old, new):
             for batch, stored in database.execute(
                 "SELECT batch, outcomes FROM guesses WHERE model = ?", [model]
             ).fetchall():
-                outcomes = [(renamed(labels) or [], reason) for labels, reason in outcomes_from_json(stored)]
+                outcomes = [(all_renamed(labels) or [], reason) for labels, reason in outcomes_from_json(stored)]
                 database.execute("UPDATE guesses SET outcomes = ? WHERE batch = ?", (json.dumps(outcomes), batch))
+        rename_in_shortlists(database, renamed)
         workspace.changed(sheets_too=True)
     return new
+
+
+def _labels_of_models(workspace: Workspace) -> Vocabulary:
+    return Vocabulary(label for entry in workspace.shelf.entries() for label in entry["labels"])
 
 
 def _checked_name(name: str, others: Sequence[str]) -> str:
@@ -131,6 +127,6 @@ def _checked_name(name: str, others: Sequence[str]) -> str:
         raise SettingError(
             f"Give the section a name of up to {_LONGEST_NAME} characters, with a letter or digit, and no [ in front."
         )
-    if label_key(name) in map(label_key, others):
+    if name in Vocabulary(others):
         raise SettingError(f"There is a section {name!r} already. Choose another name.")
     return name

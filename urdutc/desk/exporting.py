@@ -17,7 +17,7 @@ from urdutc.model.prediction import REASON_WORDS
 def export(workspace: Workspace, batch: int, format: str, checked_only: bool, job: Job) -> str:
     """The file's name in the workspace's scratch folder. The labels are those of the moment at which it starts."""
     with workspace.store.lock:
-        sheet = Sheet(workspace.store, batch)
+        sheet = Sheet(workspace.store, batch, workspace.vocabulary())
         [(columns, needs_story)] = workspace.store.rows(
             "SELECT columns, needs_story_columns FROM batches WHERE id = ?", batch
         )

@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from urdutc.model.decisions import Decisions
 from urdutc.model.model import Model, decisions_of
 from urdutc.model.prediction import UNREADABLE
 
@@ -27,7 +29,7 @@ class Guesses:
     outcome: bytearray = field(default_factory=bytearray)  # of little-endian int32
     confidence: bytearray = field(default_factory=bytearray)  # of little-endian float32
 
-    def extend(self, model: Model, texts: list[str | None]) -> None:
+    def extend(self, model: Model, texts: list[str | None]) -> Decisions:
         """None stands for a story that couldn't be read."""
         decisions = decisions_of(model, texts)
         numbers = np.array([self._number(Outcome((name,))) for name in decisions.names], "<i4")[decisions.best]
@@ -37,6 +39,12 @@ class Guesses:
             numbers[place] = self._number(Outcome((), UNREADABLE if texts[place] is None else reason))
         self.outcome += numbers.tobytes()
         self.confidence += decisions.confidence.astype("<f4").tobytes()
+        return decisions
+
+    def main_labels(self, spelled: Callable[[str], str]) -> list[str]:
+        """For each story; "" where it has none."""
+        names = [spelled(outcome.labels[0]) if outcome.labels else "" for outcome in self.outcomes]
+        return [names[number] for number in np.frombuffer(self.outcome, "<i4").tolist()]
 
     def _number(self, outcome: Outcome) -> int:
         return self.outcomes.setdefault(outcome, len(self.outcomes))

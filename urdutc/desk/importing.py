@@ -42,7 +42,7 @@ def import_upload(
         raise
     finally:
         upload.remove()
-    workspace.changed()
+    workspace.changed(sheets_too=True)  # the files may have brought new labels
     return batch
 
 

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.desk.guesses import Outcome, outcomes_from_json
+from urdutc.desk.shortlists import read_shortlists
 from urdutc.desk.store import NotFoundError, Store
 from urdutc.features.arrays import Integers
+from urdutc.labels import Vocabulary
 
 Mask = NDArray[np.bool_]
 
@@ -29,12 +31,16 @@ class Page:
 
 
 class Sheet:
-    def __init__(self, store: Store, batch: int) -> None:
+    """Its labels are spelled as `vocabulary` spells them, however they were stored."""
+
+    def __init__(self, store: Store, batch: int, vocabulary: Vocabulary) -> None:
         query = "SELECT model, outcomes, outcome, confidence FROM guesses JOIN batches ON id = batch AND is_whole"
         if not (found := store.rows(f"{query} WHERE batch = ?", batch)):
             raise NotFoundError("That batch is gone. It may have been deleted in another tab.")
         self.model, outcomes, outcome, confidence = found[0]
-        self._outcomes = outcomes_from_json(outcomes)
+        self._outcomes = [
+            Outcome(tuple(vocabulary.all_spelled(labels)), reason) for labels, reason in outcomes_from_json(outcomes)
+        ]
         self._numbers = {outcome: number for number, outcome in enumerate(self._outcomes)}
         self._guessed = np.frombuffer(outcome, "<i4")
         self._final = self._guessed.astype(np.intp)
@@ -43,7 +49,8 @@ class Sheet:
         self._by_doubt = np.argsort(np.where(self._confidence > 0, self._confidence, 2), kind="stable")
         self.by_person = np.zeros(len(self._final), bool)
         for story, labels in store.rows("SELECT story, labels FROM corrections WHERE batch = ?", batch):
-            self.set(story, json.loads(labels))
+            self.set(story, vocabulary.all_spelled(json.loads(labels)))
+        self.shortlists = read_shortlists(store, batch, vocabulary.spelled)
 
     def __len__(self) -> int:
         return len(self._final)
@@ -71,6 +78,17 @@ class Sheet:
             "confidence": round(float(self._confidence[story]), 4) if guess.labels else None,
         }
 
+    def main_labels(self, stories: Integers) -> list[str]:
+        """A person's where there is one, else the model's; "" where there is neither."""
+        return self._main_of(self._final[stories])
+
+    def main_guesses(self, stories: Integers) -> list[str]:
+        return self._main_of(self._guessed[stories])
+
+    def _main_of(self, outcomes: NDArray[Any]) -> list[str]:
+        names = [outcome.labels[0] if outcome.labels else "" for outcome in self._outcomes]
+        return [names[number] for number in outcomes.tolist()]
+
     def counts(self) -> dict[str, Any]:
         labels: Counter[str] = Counter()
         reasons: Counter[str] = Counter()
@@ -87,21 +105,22 @@ class Sheet:
         wanted = [(not label or label in o.labels) and (not reason or reason == o.reason) for o in self._outcomes]
         return np.ones(len(self), bool) if all(wanted) else np.array(wanted).take(self._final)
 
-    def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int) -> Page:
-        """The doubtful come first, then those with no label, then those that a person has checked."""
+    def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int, order: Integers | None = None) -> Page:
+        """`order` is a shortlist's stories. After the doubtful come those with no label, and then the checked."""
         keys: Integers
         if doubtful_first:
-            wanted, is_checked = wanted.take(self._by_doubt), self.by_person.take(self._by_doubt)
+            order = self._by_doubt if order is None else self._by_doubt[np.isin(self._by_doubt, order)]
+            wanted, is_checked = wanted.take(order), self.by_person.take(order)
             keys = np.flatnonzero(np.concatenate([wanted & ~is_checked, wanted & is_checked]))
         else:
-            keys = np.flatnonzero(wanted)
+            keys = np.flatnonzero(wanted if order is None else wanted.take(order))
         last = max(len(keys) - 1, 0) // size * size
         start = int(keys.searchsorted(key))
         start = start if start < len(keys) else last
         shown = keys[start : start + size]
         has_more = start + size < len(keys)
         return Page(
-            (self._by_doubt[shown % len(self)] if doubtful_first else shown).tolist(),
+            (shown if order is None else order.take(shown, mode="wrap")).tolist(),
             start,
             len(keys),
             int(keys[max(start - size, 0)]) if start else None,

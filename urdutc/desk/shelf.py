@@ -2,16 +2,19 @@
 
 import hashlib
 import json
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from sqlite3 import Connection
 from typing import Any
 
 from urdutc.desk.store import NotFoundError, Store
+from urdutc.labels import Vocabulary
 from urdutc.model import storage
-from urdutc.model.model import Model, scorer_of
+from urdutc.model.model import Model, scorer_of, vocabulary_of
 from urdutc.model.ready import READY_MODELS, ready_path
+from urdutc.model.renaming import with_label_renamed
+
+_NO_SUCH_MODEL = "There is no such model in this workspace."
 
 
 def now() -> str:
@@ -32,12 +35,21 @@ class Shelf:
             {"key": str(id), "name": name, "made": made, **json.loads(about)} for id, name, made, about in held
         ]
 
+    def entry(self, key: str) -> dict[str, Any]:
+        for entry in self.entries():
+            if entry["key"] == key:
+                return entry
+        raise NotFoundError(_NO_SUCH_MODEL)
+
+    def sha256(self, key: str) -> str:
+        return hashlib.sha256(self.file(key)).hexdigest()
+
     def file(self, key: str) -> bytes:
         if key in READY_MODELS:
             return ready_path(key).read_bytes()
         for (data,) in self._store.rows("SELECT file FROM models WHERE CAST(id AS TEXT) = ?", key):
             return data
-        raise NotFoundError("There is no such model in this workspace.")
+        raise NotFoundError(_NO_SUCH_MODEL)
 
     def _load(self, key: str) -> Model:
         return Model(*storage.from_bytes(self.file(key), "The workspace's model"))
@@ -46,7 +58,7 @@ class Shelf:
         """`report` is for one that was taught here. Any other is held once, however often it is added."""
         data = storage.to_bytes(scorer_of(model).parameters, model.card)
         digest = hashlib.sha256(data).hexdigest()
-        about = {"labels": model.labels, "urdu_names": model.card.get("urdu_names", {}), "report": report}
+        about = _about(vocabulary_of(model), report)
         with self._store.changing() as database:
             for (key,) in [] if report else database.execute("SELECT id FROM models WHERE sha256 = ?", [digest]):
                 return str(key)
@@ -60,28 +72,24 @@ class Shelf:
         keys = []
         for key, stored in database.execute("SELECT id, about FROM models").fetchall():
             about = json.loads(stored)
-            if not about["report"] or old not in about["labels"] or new in about["labels"]:
+            labels, report = Vocabulary(about["labels"]), about["report"]
+            if not report or old not in labels or (new in labels and labels[new] != labels[old]):
                 continue
-            parameters, card = storage.from_bytes(self.file(str(key)), "The workspace's model")
-            about["labels"] = [new if label == old else label for label in about["labels"]]
-            for by_label in (card["data"]["labels"], card.get("held_out_f1", {}), about["report"]["sections"]):
-                if old in by_label:
-                    by_label[new] = by_label.pop(old)
-            data = storage.to_bytes(replace(parameters, labels=about["labels"]), card)
-            row = hashlib.sha256(data).hexdigest(), json.dumps(about), data, key
+            model = with_label_renamed(self._load(str(key)), labels.spelled(old), new)
+            if labels.spelled(old) in report["sections"]:
+                report["sections"][new] = report["sections"].pop(labels.spelled(old))
+            data = storage.to_bytes(scorer_of(model).parameters, model.card)
+            row = hashlib.sha256(data).hexdigest(), json.dumps(_about(vocabulary_of(model), report)), data, key
             database.execute("UPDATE models SET sha256 = ?, about = ?, file = ? WHERE id = ?", row)
             keys.append(str(key))
         self.load.cache_clear()
         return keys
 
 
+def _about(vocabulary: Vocabulary, report: dict[str, Any] | None) -> dict[str, Any]:
+    return {"labels": vocabulary.names, "urdu_names": vocabulary.urdu_names, "report": report}
+
+
 def _ready_entry(name: str) -> dict[str, Any]:
     parameters, card = storage.read_model(ready_path(name))
-    return {
-        "key": name,
-        "name": name,
-        "made": None,
-        "labels": parameters.labels,
-        "urdu_names": card["urdu_names"],
-        "report": None,
-    }
+    return {"key": name, "name": name, "made": None} | _about(Vocabulary.of_card(parameters.labels, card), None)

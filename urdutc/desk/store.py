@@ -9,9 +9,7 @@ from typing import Any
 
 from urdutc.errors import InputError, Message, SettingError, UrdutcError
 
-FORMAT = 1
-_SCHEMA = f"""
-BEGIN;
+_FORMAT_1 = """
 CREATE TABLE batches (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, made TEXT NOT NULL,
     is_whole INTEGER NOT NULL DEFAULT 0, size INTEGER, columns TEXT, needs_story_columns INTEGER, notes TEXT);
@@ -29,9 +27,14 @@ CREATE INDEX changes_by_batch ON changes (batch);
 CREATE TABLE sections (name TEXT PRIMARY KEY);
 CREATE TABLE models (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, made TEXT NOT NULL, sha256 TEXT, about TEXT, file BLOB);
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+_FORMAT_2 = """
+CREATE TABLE shortlists (
+    batch INTEGER NOT NULL, kind TEXT NOT NULL, section TEXT NOT NULL, stories BLOB, hints TEXT, hint BLOB,
+    UNIQUE (batch, kind, section));
+"""
+_STEPS = [_FORMAT_1, _FORMAT_2]  # each takes the file from the format before it to its own
+FORMAT = len(_STEPS)
 
 
 class NotFoundError(UrdutcError, LookupError):
@@ -74,7 +77,8 @@ class Store:
             raise self._unusable("is some other program's database")
         if not format:
             run("PRAGMA auto_vacuum = FULL")  # a deleted batch gives its space back
-            self._connection.executescript(_SCHEMA)
+        if format < FORMAT:  # in one transaction, so that a kill leaves the old format whole
+            self._connection.executescript(f"BEGIN; {''.join(_STEPS[format:])} PRAGMA user_version = {FORMAT}; COMMIT;")
         run("PRAGMA journal_mode = WAL")
         run("PRAGMA synchronous = FULL")  # what is shown as saved is on the disk
         self._connection.executescript("BEGIN IMMEDIATE; COMMIT")

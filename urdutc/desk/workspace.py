@@ -16,6 +16,7 @@ from urdutc.desk.shelf import Shelf
 from urdutc.desk.store import Store
 from urdutc.desk.uploads import Uploads
 from urdutc.errors import Message
+from urdutc.labels import Vocabulary
 
 _STORIES_AT_ONCE = 500
 _STOP_SECONDS = 1.0
@@ -54,7 +55,8 @@ class Workspace:
         self.scratch.mkdir()
         self.shelf, self.uploads, self.jobs = Shelf(self.store), Uploads(self.scratch), Jobs()
         self.revision = secrets.randbits(40)
-        self._sheet = lru_cache(3)(lambda batch: Sheet(self.store, batch))
+        self._sheet = lru_cache(3)(lambda batch: Sheet(self.store, batch, self.vocabulary()))
+        self._vocabulary: Vocabulary | None = None
         for (batch,) in self.store.rows("SELECT id FROM batches WHERE NOT is_whole"):  # cut off by a kill
             self.delete_batch(batch)
 
@@ -68,10 +70,35 @@ class Workspace:
             return self._sheet(batch)
 
     def changed(self, sheets_too: bool = False) -> None:
+        """`sheets_too` is for any change but that of a story's labels."""
         with self.store.lock:
             self.revision += 1
             if sheets_too:
                 self._sheet.cache_clear()
+                self._vocabulary = None
+
+    def sections(self) -> list[str]:
+        return [name for (name,) in self.store.rows("SELECT name FROM sections ORDER BY rowid")]
+
+    def vocabulary(self) -> Vocabulary:
+        """Every label in the workspace. A section's spelling comes first, then a model's, then that of a file."""
+        with self.store.lock:
+            if self._vocabulary is None:
+                of_models = [label for entry in self.shelf.entries() for label in entry["labels"]]
+                self._vocabulary = Vocabulary([*self.sections(), *of_models, *self.labels_of_people()])
+            return self._vocabulary
+
+    def labels_of_people(self) -> list[str]:
+        rows = self.store.rows("SELECT labels FROM corrections GROUP BY labels ORDER BY min(id)")
+        return [label for (labels,) in rows for label in json.loads(labels)]
+
+    def model_labels(self, key: str) -> list[str]:
+        return self.vocabulary().all_spelled(self.shelf.entry(key)["labels"])
+
+    def models(self) -> list[dict[str, Any]]:
+        """The shelf's entries, with their labels spelled as they are here."""
+        vocabulary = self.vocabulary()
+        return [entry | {"labels": vocabulary.all_spelled(entry["labels"])} for entry in self.shelf.entries()]
 
     def batches(self) -> list[dict[str, Any]]:
         rows = self.store.rows("SELECT id, name, made, size FROM batches WHERE is_whole ORDER BY id DESC")
@@ -104,7 +131,7 @@ class Workspace:
         """It is out of sight at once. The rest goes in short turns, or at the next start."""
         with self.store.changing() as database:
             database.execute("UPDATE batches SET is_whole = 0 WHERE id = ?", [batch])
-            for table in ("corrections", "changes", "guesses"):
+            for table in ("corrections", "changes", "guesses", "shortlists"):
                 database.execute(f"DELETE FROM {table} WHERE batch = ?", [batch])
             self.changed(sheets_too=True)
         for table, at_once in (("stories", 5000), ("blocks", 5)):

@@ -1,4 +1,4 @@
-"""The desk's routes. Each parses, calls one function of `desk`, and replies. They serve the page, and may change."""
+"""The desk's routes. Each parses, calls one function of `desk`, and replies. Released routes keep working."""
 
 import json
 from functools import partial
@@ -10,7 +10,8 @@ from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.background import BackgroundTask
 
-from urdutc.desk import browsing, correcting, exporting, importing, teaching
+from urdutc.desk import auditing, browsing, correcting, exporting, importing, lesson, teaching
+from urdutc.desk.examples import teaching_offer
 from urdutc.desk.jobs import Job
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
@@ -66,6 +67,8 @@ class Relabelling(_Body):
 
 class Teaching(_Body):
     this_batch_only: bool = False
+    batches: Annotated[list[int] | None, Field(description="Default: those that follow this batch's scheme.")] = None
+    afresh: Annotated[bool | None, Field(description="Default: only if the labels are a scheme of their own.")] = None
 
 
 class Export(_Body):
@@ -92,9 +95,9 @@ def overview(desk: Desk, request: Request) -> Response:
         {
             "revision": desk.revision,
             "batches": desk.batches(),
-            "models": desk.shelf.entries(),
+            "models": desk.models(),
             "usual_model": request.app.state.usual_model,
-            "sections": correcting.sections(desk),
+            "sections": desk.sections(),
             "jobs": [vars(job) for job in desk.jobs.all() if job.is_active],
         }
     )
@@ -176,13 +179,23 @@ def add_or_rename_section(desk: Desk, body: Section) -> Response:
 
 @router.get("/batches/{batch}/examples")
 def examples(desk: Desk, batch: Number) -> Response:
-    scopes = {"here": teaching.examples_by_section(desk, batch), "everywhere": teaching.examples_by_section(desk, None)}
-    return _reply(scopes | {"enough": teaching.ENOUGH_EXAMPLES})
+    return _reply(teaching_offer(desk, batch))
 
 
 @router.post("/batches/{batch}/teach")
 def teach(desk: Desk, batch: Number, body: Teaching) -> Response:
-    return _reply(vars(desk.jobs.start("teach", partial(teaching.teach, desk, batch, body.this_batch_only))))
+    work = partial(teaching.teach, desk, batch, body.this_batch_only, batches=body.batches, afresh=body.afresh)
+    return _reply(vars(desk.jobs.start("teach", work)))
+
+
+@router.get("/batches/{batch}/moves")
+def moves(desk: Desk, batch: Number) -> Response:
+    return _reply(lesson.moves(desk.sheet(batch)))
+
+
+@router.post("/batches/{batch}/audit")
+def audit(desk: Desk, batch: Number) -> Response:
+    return _reply(vars(desk.jobs.start("audit", partial(auditing.find_suspects, desk, batch))))
 
 
 @router.post("/batches/{batch}/model")
@@ -221,7 +234,7 @@ def exported_file(desk: Desk, job: str) -> Response:
 async def add_model(desk: Desk, request: Request, name: Annotated[str, Query(max_length=300)]) -> Response:
     def add(data: bytes) -> str:
         key = desk.shelf.add(Model(*storage.from_bytes(data, name)), printable(name))
-        desk.changed()
+        desk.changed(sheets_too=True)
         return key
 
     return _reply({"key": await run_in_threadpool(add, await request.body())})

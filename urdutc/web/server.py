@@ -35,6 +35,7 @@ def serve(
         token = workspace_token(workspace.folder)
         if model_path(usual) == usual:  # a file, not a ready model's name
             usual = workspace.shelf.add(loaded, Path(usual).name)
+            workspace.changed(sheets_too=True)
     app = create_app(loaded, workspace, token, usual)
     say(f"Serving on {address} (Ctrl-C stops it)")
     if workspace:
