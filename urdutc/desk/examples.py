@@ -11,6 +11,7 @@ import numpy as np
 
 from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document
+from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 
 _MOST_EXAMPLES = 300  # of a section, which bounds the time and the memory
 _LONGEST_EXAMPLE = 20_000  # bytes
@@ -79,8 +80,6 @@ class Plan:
 
 
 def teaching_offer(workspace: Workspace, batch: int) -> dict[str, Any]:
-    from urdutc.training.adapting.account import ENOUGH_EXAMPLES
-
     plan, names = Plan.of(workspace, batch), {entry["id"]: entry["name"] for entry in workspace.batches()}
     everywhere: Counter[str] = sum((Counter(scheme.sizes) for scheme in plan.schemes.values()), Counter())
     return {

@@ -13,6 +13,7 @@ from urdutc.documents import Document
 from urdutc.errors import InputError, Message, ignore
 from urdutc.model.decisions import Decisions
 from urdutc.model.model import Model
+from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 
 _GOOD_F1 = 0.7
 
@@ -79,8 +80,6 @@ def _trained_afresh(workspace: Workspace, documents: list[Document], note: Calla
 
 def _report(model: Model, earlier: str, notes: list[str]) -> dict[str, Any]:
     """Only a model that started afresh has figures here. They are from cross-validation over the checked stories."""
-    from urdutc.training.adapting.account import ENOUGH_EXAMPLES
-
     card = model.card
     f1, tested = card.get("held_out_f1", {}), card["scores"].get("documents", 0)
 

@@ -10,9 +10,9 @@ from urdutc.errors import Message
 from urdutc.labels import Vocabulary
 from urdutc.model.model import Model, decisions_of, scorer_of
 from urdutc.training.adapting.base import Base
+from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 from urdutc.version import __version__
 
-ENOUGH_EXAMPLES = 10  # of a new label
 _ENOUGH_UNLABELLED = 300
 _MANY_EXAMPLES = 1000
 _ALIKE = 0.8

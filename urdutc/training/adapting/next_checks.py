@@ -4,6 +4,7 @@ import numpy as np
 
 from urdutc.features.arrays import Floats, Integers
 
+ENOUGH_EXAMPLES = 10  # for a first model with the label
 NEXT_CHECKS = 20
 _MOST_DOUBTFUL_LEAD = 0.5  # a little inside the label, since a story that belongs teaches more than one that doesn't
 
