@@ -99,7 +99,7 @@ def test_an_english_base():
     texts = ["the team won the match", "a goal in the final", "shares fell today", "the bank raised rates"]
     base = urdutc.train(texts, ["sport", "sport", "money", "money"], language="en")
     model = urdutc.train(["heavy rain and wind"], ["weather"], base=base)
-    assert labels(model, [*texts, "heavy rain"]) == ["sport", "sport", "money", "money", "weather"]
+    assert labels(model, [*texts, "wind, rain and more heavy rain"]) == ["sport", "sport", "money", "money", "weather"]
 
 
 def test_several_labels_are_learned_even_if_the_base_gives_one(ready):

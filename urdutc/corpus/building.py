@@ -10,7 +10,7 @@ from typing import Any
 
 from urdutc.atomic import check_writable, write_text
 from urdutc.corpus.duplicates import remove_duplicates
-from urdutc.corpus.label_files import RowName, read_label_file
+from urdutc.corpus.label_files import Listed, RowName, read_label_file
 from urdutc.corpus.recipes import CorpusRecipe, SourceEntry, load_recipe
 from urdutc.corpus.sources import Locator, read_source
 from urdutc.documents import Document, Item, Unreadable, corpus_hash
@@ -63,9 +63,10 @@ class _Builder:
             if self._recipe.label_file and name not in self._awaited:
                 self.dropped["not in the label file"] += 1
                 continue
-            for listed in self._awaited.pop(name, [[]]):
-                made = self._document(entry, name, item, f"{entry.name}-{number:05}", listed)
+            for listed in self._awaited.pop(name, [Listed([], {})]):
+                made = self._document(entry, name, item, f"{entry.name}-{number:05}", listed.labels)
                 if isinstance(made, Document):
+                    made.meta |= listed.further_fields
                     yield made
                 else:
                     self.dropped[made] += 1
