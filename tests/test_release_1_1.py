@@ -9,7 +9,8 @@ import pytest
 import urdutc
 from tests.desk.support import Desk
 from tests.support import FIXTURES
-from urdutc.desk import correcting
+from urdutc.desk import correcting, teaching
+from urdutc.desk.jobs import Job
 
 RELEASE = FIXTURES / "release-1.1.0"
 ANSWERS = json.loads((RELEASE / "answers.json").read_text(encoding="utf-8"))
@@ -74,3 +75,9 @@ def test_an_export_comes_back_with_the_labels_of_people(desk, name):
     found = [story["labels"] for story in desk.page(batch, checked=True)["stories"]]
     expected = [verdict["labels"] for verdict in ANSWERS["verdicts"]["1"] if verdict["by_person"]]
     assert found == expected and len(found) == 16
+
+
+def test_an_old_batch_gets_its_tags_when_it_is_labelled_again(desk):
+    assert desk.page(2)["tag_counts"] == {} and desk.page(2, tag="cricket")["total"] == 0
+    teaching.relabel(desk.workspace, 2, "news", Job())
+    assert [story["labels"] for story in desk.page(2, tag="cricket")["stories"]] == [["other"]]

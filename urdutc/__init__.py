@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from urdutc.model.model import Model, classify, load
     from urdutc.model.prediction import Prediction
     from urdutc.text.preprocessor import Preprocessor
-    from urdutc.training.trainer import train
+    from urdutc.training.train import train
 
 _HOMES = {
     "C45Classifier": "classifiers.c45",
@@ -40,7 +40,7 @@ _HOMES = {
     "evaluate": "experiments.evaluation",
     "load": "model.model",
     "read_corpus": "files.reading",
-    "train": "training.trainer",
+    "train": "training.train",
 }
 
 __all__ = [

@@ -9,6 +9,8 @@ from typing import Any, Self
 
 from urdutc.text.normalize import normalize
 
+# While a tagger is trained, this stands for "none of the labels", where no label at all means "not known".
+NO_LABEL = "(no label)"
 # A model's card stores each detail as a mapping from label names, under these keys.
 _CARD_KEYS = {"code": "codes", "parent": "parents", "meaning": "meanings", "urdu_name": "urdu_names"}
 

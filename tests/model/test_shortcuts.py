@@ -21,14 +21,14 @@ from urdutc.text import tokenize
 def test_the_common_chunks_are_what_analysis_gives(name):
     model = urdutc.load(name)
     parameters = scorer_of(model).parameters
-    chunks = unpack(CommonChunks(parameters.common_chunks).analyzed.chunks)
+    chunks = unpack(CommonChunks(parameters.analyzed_chunks).analyzed.chunks)
     random.Random(0).shuffle(chunks)
     texts = [" ".join(chunks[start : start + 8]) for start in range(0, len(chunks), 8)]
     texts += [SPORTS, ENGLISH, SPORTS[::-1], "نےمیچ 12.5 \0"]
-    plain = Model(replace(parameters, common_chunks=None), model.card)
+    plain = Model(replace(parameters, analyzed_chunks=None), model.card)
     assert model.predict(texts) == plain.predict(texts)
     assert scorer_of(model).matcher.cached_chunks < 10_000 < scorer_of(plain).matcher.cached_chunks
-    assert sum(path.stat().st_size for path in bundled("resources").glob(f"{name}.[uc]*")) < 5_000_000
+    assert bundled("resources", f"{name}.urdutc").stat().st_size < 5_000_000
 
 
 @pytest.mark.parametrize("ending", ["", " \0", f" {ENGLISH}" * 900])

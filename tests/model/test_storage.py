@@ -42,7 +42,7 @@ def array(values):
         (b"", "truncated"),
         (pickle.dumps({}), "not a urdutc model"),
         (changed(urdutc=None), "not a urdutc model"),
-        (changed(urdutc=json.dumps({"format": 3})), "too new.*format 3"),
+        (changed(urdutc=json.dumps({"format": 99})), "too new.*format 99"),
         (changed(weights=array(np.zeros(3))), "not valid"),
         (changed(bias=array(np.array([print], object))), "not valid.*OBJECT"),
         (changed(words=None), "not valid"),

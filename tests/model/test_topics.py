@@ -60,4 +60,5 @@ def test_the_written_examples_are_marked(topics):
 def test_floor_under_its_figures(topics):
     found = urdutc.evaluate(topics, urdutc.read_corpus(shared("topics/test.jsonl.gz")))
     assert found.documents == 1726 and found.calibration_error <= 0.05
-    assert found.accuracy >= 0.775 and found.macro_f1 >= 0.70 and found.set_micro_f1 >= 0.785
+    assert found.accuracy >= 0.79 and found.macro_f1 >= 0.72 and found.set_micro_f1 >= 0.79
+    assert all(row["holds"] for row in found.precision)

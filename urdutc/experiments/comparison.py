@@ -14,7 +14,7 @@ from urdutc.experiments.evaluation import evaluate
 from urdutc.experiments.significance import ALPHA, bootstrap, from_resamples, holm, mcnemar, show_p
 from urdutc.experiments.typesetting import Table
 from urdutc.labels import Vocabulary, label_key
-from urdutc.model.model import Model
+from urdutc.model.model import Model, is_tagger
 from urdutc.validation import listed
 
 
@@ -46,6 +46,9 @@ def compare(
     named = dict(models) if isinstance(models, Mapping) else {f"model {n}": m for n, m in enumerate(listed(models), 1)}
     if len(named) < 2:
         raise SettingError(Message("There is nothing to compare.", "Give {model} two or more different ones."))
+    for name, model in named.items():
+        if isinstance(model, Model) and is_tagger(model):
+            raise SettingError(f"{name} is a tagger, and a comparison is of main labels. Evaluate each tagger alone.")
     documents = with_usual_spellings(documents)
     evaluations = {name: evaluate(model, documents, labels) for name, model in named.items()}
     asked = Vocabulary(next(iter(evaluations.values())).confusion["rows"])

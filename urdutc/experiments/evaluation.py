@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,18 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from urdutc.documents import Document, with_usual_spellings
 from urdutc.errors import InputError, Message
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix, per_class
+from urdutc.experiments.promise_check import check_promise
 from urdutc.experiments.significance import ALPHA, bootstrap
+from urdutc.experiments.tagger_scores import tagger_scores
 from urdutc.files.table_output import write_listing
 from urdutc.labels import Vocabulary
 from urdutc.model.decisions import choose_labels
-from urdutc.model.model import Model, gives_several_labels
+from urdutc.model.model import Model, decisions_of, gives_several_labels, is_tagger
 from urdutc.model.prediction import Prediction
 from urdutc.validation import unusable
 
 DECLINED = "(declined)"
+_NAMES_SHOWN = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +35,10 @@ class Evaluation:
 
     `errors` has each document whose main label was missed, with its prediction, the most confident first.
     `intervals` has the 95% bootstrap interval of `macro_f1` and of `accuracy`.
+    `precision` says, for each precision that the model can reach, what share passes and whether the promise holds.
+
+    A tagger's scores are all over sets of labels. Its `accuracy` is the share of documents whose whole set is right,
+    and its `confusion` is empty.
     """
 
     macro_f1: float
@@ -48,6 +56,7 @@ class Evaluation:
     per_class: dict[str, dict[str, float]] = field(repr=False)
     confusion: dict[str, Any] = field(repr=False)
     errors: list[tuple[Document, Prediction]] = field(repr=False)
+    precision: list[dict[str, Any]] | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, as `urdutc evaluate` prints them in JSON."""
@@ -55,22 +64,28 @@ class Evaluation:
         return {name: value for name, value in figures.items() if value is not None}
 
 
-def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] | None = None) -> Evaluation:
-    """A declined document counts as wrong. With `labels`, documents whose main label is another are left out."""
+def evaluate(
+    model: Model, documents: Iterable[Document], labels: Sequence[str] | None = None, *, precision: float | None = None
+) -> Evaluation:
+    """A declined document counts as wrong. With `labels`, documents whose main label is another are left out.
+
+    For a tagger, a document without a label counts as having none. `precision` is checked beside the usual ones.
+    """
     if not isinstance(model, Model):
         raise unusable("model", model, "a Model, from urdutc.load or urdutc.train")
     documents = with_usual_spellings(documents)
     known = Vocabulary(model.labels[place] for place in choose_labels(model.labels, labels))
+    if is_tagger(model):
+        return _evaluate_tagger(model, documents, known, bool(labels), precision)
     labelled = [document for document in documents if document.label]
     kept = [document for document in labelled if not labels or document.labels[0] in known]
     # In the model's spelling. A further label that the model wasn't asked for is no miss.
     truths = [[known.spelled(label) for label in document.labels if not labels or label in known] for document in kept]
     if not any(main in known for main, *_ in truths):
-        found = ", ".join(sorted({document.labels[0] for document in labelled})[:10]) or "none"
-        fact = f"No document has one of the labels {', '.join(known.names)}. The corpus's labels: {found}."
-        raise InputError(Message(fact, "Check the model, and {label_column}."))
+        raise _no_known_label(known, documents)
 
-    predictions = model.predict([document.full_text for document in kept], labels)
+    texts = [document.full_text for document in kept]
+    predictions = model.predict(texts, labels)
     names = list(dict.fromkeys([*known.names, *(main for main, *_ in truths)]))
     number = {name: place for place, name in enumerate([*names, None])}
     truth = np.array([number[main] for main, *_ in truths])
@@ -101,12 +116,59 @@ def evaluate(model: Model, documents: Iterable[Document], labels: Sequence[str] 
         },
         confusion={"rows": names, "columns": [*names, DECLINED], "counts": confusion[:-1].tolist()},
         errors=[(kept[place], predictions[place]) for place in wrong[np.argsort(-confidence[wrong], kind="stable")]],
+        precision=check_promise(model, texts, truths, labels, precision),
     )
 
 
-def write_errors(evaluation: Evaluation, path: Path) -> None:
-    rows = ([d.id, d.label, p.label or p.reason, round(p.confidence, 6), d.title, d.text] for d, p in evaluation.errors)
-    write_listing(["id", "label", "predicted", "confidence", "title", "text"], rows, path)
+def _no_known_label(known: Vocabulary, documents: list[Document]) -> InputError:
+    found = ", ".join(sorted({document.labels[0] for document in documents if document.label})[:10]) or "none"
+    names = ", ".join(known.names[:_NAMES_SHOWN]) + (", ..." if len(known) > _NAMES_SHOWN else "")
+    fact = f"No document has one of the labels {names}. The corpus's labels: {found}."
+    return InputError(Message(fact, "Check the model, and {label_column}."))
+
+
+def _evaluate_tagger(
+    model: Model, documents: list[Document], known: Vocabulary, only_known: bool, precision: float | None
+) -> Evaluation:
+    truths = [known.all_spelled(label for label in d.labels if not only_known or label in known) for d in documents]
+    if not any(label in known for truth in truths for label in truth):
+        raise _no_known_label(known, documents)
+    texts, unknown = (
+        [d.full_text for d in documents],
+        sorted({label for own in truths for label in own} - {*known.names}),
+    )
+    decisions, names = decisions_of(model, texts, known.names), [*known.names, *unknown]
+    predictions, marks = decisions.predictions(), MultiLabelBinarizer(classes=names).fit_transform
+    truth, given = marks(truths) > 0, marks(decisions.label_sets()) > 0
+    probabilities = np.pad(decisions.probabilities, [(0, 0), (0, len(unknown))])
+    surest_first = np.argsort(-np.abs(probabilities - truth).max(axis=1), kind="stable")
+    return Evaluation(
+        **tagger_scores(names, truth, given, probabilities),
+        documents=len(documents),
+        left_out=0,
+        unlabelled=0,
+        declined=dict(Counter(decisions.reasons.values())),
+        unknown_labels=unknown,
+        errors=[(documents[at], predictions[at]) for at in surest_first if (truth[at] != given[at]).any()],
+        precision=check_promise(model, texts, truths, known.names, precision),
+    )
+
+
+def write_errors(evaluation: Evaluation, path: Path, as_sets: bool = False) -> None:
+    """`as_sets` is for a tagger: the cells then have lists of labels."""
+
+    def row(document: Document, prediction: Prediction) -> list[Any]:
+        truth, given = (document.labels, prediction.labels) if as_sets else (document.label, prediction.label)
+        return [
+            document.id,
+            truth,
+            prediction.reason or given,
+            round(prediction.confidence, 6),
+            document.title,
+            document.text,
+        ]
+
+    write_listing(["id", "label", "predicted", "confidence", "title", "text"], starmap(row, evaluation.errors), path)
 
 
 def _over_sets(truths: list[list[str]], predictions: list[Prediction]) -> tuple[float, float]:

@@ -7,7 +7,10 @@ from typing import Any
 LABEL_COLUMNS = {
     "codes": "IPTC code",
     "parents": "Part of",
+    "precision": "Precision",
+    "recall": "Recall",
     "f1": "F1",
+    "test_items": "Test items",
     "held_out_f1": "Held-out F1",
     "meanings": "Meaning",
     "urdu_names": "In Urdu",
@@ -26,6 +29,8 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 
 
 def describe_scores(scores: dict[str, float]) -> str:
+    if "accuracy" not in scores:  # a tagger's
+        return f"micro-F1 was {scores['micro_f1']:.1%} and macro-F1 {scores['macro_f1']:.1%}"
     main = f"macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}"
     if "set_micro_f1" not in scores:
         return main

@@ -12,8 +12,9 @@ from urdutc.text.preprocessor import analyzer_of
 def check_parameters(parameters: Parameters) -> None:
     """Raises ValueError, or whatever error using them would."""
     terms, calibration = parameters.terms, parameters.calibration
-    if len(parameters.labels) < 2 or len(Vocabulary(parameters.labels)) < len(parameters.labels):
-        raise ValueError("it should have two labels or more, all different")
+    fewest = 1 if parameters.tagging else 2
+    if len(parameters.labels) < fewest or len(Vocabulary(parameters.labels)) < len(parameters.labels):
+        raise ValueError("it has too few labels, or two that are the same")
     if parameters.weighting not in WEIGHTINGS or (parameters.scale <= 0).any():
         raise ValueError("its weighting isn't known, or a term's scale isn't positive")
     if not (0 < calibration.sharpness < 1e6 and abs(calibration.length_exponent) <= 10):

@@ -13,7 +13,6 @@ import numpy as np
 
 from urdutc.features.chunks import ALPHABET, LONGEST_KEYED, ChunkIndex, unpack
 from urdutc.features.encoder import Analyzed, Encoder
-from urdutc.features.lookup import TermLookup
 from urdutc.model.parameters import Parameters
 from urdutc.text.language import Evidence, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
@@ -22,7 +21,7 @@ _KEPT = 80_000
 
 
 def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes:
-    """For a model without character n-grams, to which all unknown words are alike."""
+    """They serve any model with this one's preprocessor and language rules, and no character n-grams."""
     analyzer = analyzer_of(parameters.preprocessor)
     language = LanguageCheck(parameters.language_rules, analyzer.lexicon)
     spaces = str.maketrans(dict.fromkeys(analyzer.separators, " "))
@@ -30,14 +29,14 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
     keyed = (chunk for chunk, _ in counts.most_common() if len(chunk) <= LONGEST_KEYED and not chunk.strip(ALPHABET))
     chunks = list(islice(keyed, _KEPT))
     encoded = Encoder(parameters.preprocessor).encode_prepared(chunks)
-    words = TermLookup(parameters.terms).positions(encoded.new_words)[encoded.word] + 1
     evidence, kinds = np.unique([language.evidence(chunk) for chunk in chunks], axis=0, return_inverse=True)
     buffer = io.BytesIO()
     np.savez(  # not compressed, which would double the time to unpack it
         buffer,
         chunks=ChunkIndex("").pack(chunks)[1],
         word_counts=encoded.tokens_per_chunk.astype(np.uint8),
-        words=words.astype(np.min_scalar_type(words.max())),
+        words=encoded.word.astype(np.min_scalar_type(len(encoded.new_words))),
+        word_list=np.frombuffer("\n".join(encoded.new_words).encode("utf-16-le"), np.uint8),
         is_marker=np.array([chunk in language.markers for chunk in chunks]),
         evidence=evidence.astype(np.uint8),
         kinds=kinds.ravel().astype("<u2"),
@@ -46,7 +45,7 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
 
 
 class CommonChunks:
-    """Unpacked on first use. A word's number is its position in the model's words plus one, or 0."""
+    """Unpacked on first use. A word's number is its place in `words`."""
 
     def __init__(self, packed: bytes) -> None:
         self._packed = packed
@@ -59,6 +58,10 @@ class CommonChunks:
     def analyzed(self) -> Analyzed:
         arrays = self._arrays
         return Analyzed(arrays["chunks"], arrays["word_counts"], arrays["words"])
+
+    @property
+    def words(self) -> list[str]:
+        return self._arrays["word_list"].tobytes().decode("utf-16-le").split("\n")
 
     @property
     def is_marker(self) -> np.ndarray:

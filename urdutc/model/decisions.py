@@ -1,15 +1,16 @@
 """The last step of prediction: from scores to probabilities, labels and reasons, still as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from urdutc.errors import Message, SettingError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.labels import Vocabulary
-from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import LOW_CONFIDENCE, Prediction, predictions_of
 from urdutc.model.scoring import Scores
 from urdutc.validation import listed
@@ -17,7 +18,7 @@ from urdutc.validation import listed
 
 def choose_labels(known: Sequence[str], wanted: Sequence[str] | None) -> list[int]:
     """The places of the wanted labels among a model's, in the model's order. None is all of them."""
-    if wanted is None:
+    if wanted is None or wanted == known:
         return list(range(len(known)))
     vocabulary = Vocabulary(known)
     names = wanted.split(",") if isinstance(wanted, str) else [str(label) for label in listed(wanted)]
@@ -29,12 +30,23 @@ def choose_labels(known: Sequence[str], wanted: Sequence[str] | None) -> list[in
 
 
 @dataclass(frozen=True)
+class Choice:
+    """What a caller asks of one model."""
+
+    places: list[int]  # of the labels to choose among
+    min_confidence: float = 0.0
+    precision: float | None = None  # one that the model can reach
+
+
+@dataclass(frozen=True)
 class Decisions:
     names: list[str]  # the labels that were chosen among
     probabilities: Floats  # (texts, names); a row of zeros for a text that couldn't be scored
     best: Integers  # a place in `names`
     reasons: dict[int, str]  # a declined text's place, to the reason
-    further: dict[int, list[str]]  # a text's place, to its labels beyond the main one, the likeliest first
+    further: dict[int, list[int]]  # a text's place, to its labels beyond the main one, the likeliest first
+    untagged: list[int] = field(default_factory=list)  # texts to which a tagger gives no label
+    review: NDArray[np.bool_] | None = None  # with a precision: the texts that a person should check
 
     @property
     def confidence(self) -> Floats:
@@ -42,14 +54,17 @@ class Decisions:
 
     def main_labels(self) -> list[str | None]:
         labels: list[str | None] = list(map(self.names.__getitem__, self.best.tolist()))
-        for place in self.reasons:
+        for place in (*self.reasons, *self.untagged):
             labels[place] = None
         return labels
+
+    def further_labels(self, place: int) -> list[str]:
+        return [self.names[label] for label in self.further.get(place, ())]
 
     def label_sets(self) -> list[list[str]]:
         sets = [[] if label is None else [label] for label in self.main_labels()]
         for place, further in self.further.items():
-            sets[place] += further
+            sets[place] += map(self.names.__getitem__, further)
         return sets
 
     def is_scored(self, place: int) -> bool:
@@ -65,23 +80,21 @@ class Decisions:
         return predictions_of(self.main_labels(), self.confidence.tolist(), scores, reasons, self.label_sets())
 
 
-def decide(scores: Scores, parameters: Parameters, chosen: list[int], min_confidence: float = 0.0) -> Decisions:
-    names = [parameters.labels[place] for place in chosen]
-    margins = scores.margins.take(chosen, axis=1)  # by rows, so that a row adds up alike in any batch
-    probabilities = parameters.calibration.probabilities(margins, scores.known_terms)
-    best = margins.argmax(axis=1)
-    doubtful = np.flatnonzero(probabilities[np.arange(len(best)), best] < min_confidence).tolist()
-    reasons = dict.fromkeys(doubtful, LOW_CONFIDENCE) | scores.declined
-    probabilities[list(scores.declined)] = 0
+class Decider(Protocol):
+    """The one thing in which the kinds of model differ: how margins become labels."""
 
-    further: dict[int, list[str]] = {}
-    if parameters.further:
-        # Among all the model's labels, so that narrowing the choice never adds one.
-        applies = parameters.further.apply(parameters.calibration.logits(scores.margins, scores.known_terms))[:, chosen]
-        applies[np.arange(len(best)), best] = False
-        applies[list(reasons)] = False
-        texts, labels = np.nonzero(applies)
-        order = np.argsort(-margins[texts, labels], kind="stable")
-        for text, label in zip(texts[order].tolist(), labels[order].tolist(), strict=True):
-            further.setdefault(text, []).append(names[label])
-    return Decisions(names, probabilities, best, reasons, further)
+    def decide(self, scores: Scores, choice: Choice) -> Decisions: ...
+
+    def contest(self, decisions: Decisions, margins: Floats, choice: Choice) -> tuple[int, int | None] | None:
+        """For one text, the label to explain and its rival, if it has one. None where there is nothing to explain."""
+
+
+def further_labels(applies: NDArray[np.bool_], best: Integers, ranking: Floats) -> dict[int, list[int]]:
+    """For each text, the labels that apply beside its `best`, the highest in `ranking` first."""
+    texts, labels = np.divmod(np.flatnonzero(applies), applies.shape[1])
+    texts, labels = texts[labels != best[texts]], labels[labels != best[texts]]
+    order = np.argsort(-ranking[texts, labels], kind="stable")
+    further: dict[int, list[int]] = {}
+    for text, label in zip(texts[order].tolist(), labels[order].tolist(), strict=True):
+        further.setdefault(text, []).append(label)
+    return further

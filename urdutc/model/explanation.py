@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.features.terms import Terms
-from urdutc.model.decisions import decide
+from urdutc.model.deciders import decider_of
+from urdutc.model.decisions import Choice
 from urdutc.model.matching import Matches
 from urdutc.model.prediction import Prediction
 from urdutc.model.scoring import TextScorer
@@ -21,6 +22,8 @@ class Explanation:
 
     `spans` has (start, end, contribution) for each place in `text` that counted. A positive contribution
     spoke for the label and a negative one for the rival. A declined text has none.
+
+    A tagger's label has no rival: `margin` is then the own margin of the likeliest label, whether or not it is given.
     """
 
     text: str
@@ -52,15 +55,19 @@ def pieces(explanation: Explanation) -> Iterator[tuple[str, float]]:
 def explain(scorer: TextScorer, text: str, chosen: list[int]) -> Explanation:
     parameters = scorer.parameters
     matches, vectors, scores = scorer.trace([text])
-    [prediction] = decide(scores, parameters, chosen).predictions()
-    if prediction.label is None or len(chosen) < 2:
+    decider, choice = decider_of(parameters), Choice(chosen)
+    decisions = decider.decide(scores, choice)
+    [prediction] = decisions.predictions()
+    if (contest := decider.contest(decisions, scores.margins[0], choice)) is None:
         return Explanation(text, prediction)
-    best, rival = (chosen[place] for place in np.argsort(-scores.margins[0, chosen], kind="stable")[:2])
-    lead = parameters.weights[best, vectors.columns].astype(float) - parameters.weights[rival, vectors.columns]
+    best, rival = contest
+    lead, bias = parameters.weights[best, vectors.columns].astype(float), float(parameters.bias[best])
+    if rival is not None:
+        lead, bias = lead - parameters.weights[rival, vectors.columns], bias - float(parameters.bias[rival])
     by_term = vectors.values * lead
-    bias = float(parameters.bias[best]) - float(parameters.bias[rival])
     spans = _locate(text, matches, parameters.terms, by_term)
-    return Explanation(text, prediction, parameters.labels[rival], bias + float(by_term.sum()), bias, spans)
+    rival_name = None if rival is None else parameters.labels[rival]
+    return Explanation(text, prediction, rival_name, bias + float(by_term.sum()), bias, spans)
 
 
 def _locate(text: str, matches: Matches, terms: Terms, by_term: NDArray[np.float64]) -> list[tuple[int, int, float]]:

@@ -39,7 +39,7 @@ class Matcher:
         self._preprocessor, self._prepare = preprocessor, analyzer_of(preprocessor).prepare
         self._lookup = TermLookup(terms)
         self._has_subwords = len(terms.subwords) > 0
-        self._markers, self._common = markers, common
+        self._markers, self._common = markers, None if self._has_subwords else common
         self._forget()
 
     @property
@@ -47,8 +47,8 @@ class Matcher:
         return len(self._encoder.chunks)
 
     def _forget(self, common: CommonChunks | None = None) -> None:
-        words = len(self._lookup.terms.words)
-        self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, words + 1 if common else 0)
+        words = common.words if common else []
+        self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, len(words))
         self._marks = GrowingArray(np.int64)  # by chunk: 1 for a marker
         self._position = GrowingArray(np.int64)  # by word, as are the next two
         self._subword_start = GrowingArray(np.int64)
@@ -56,7 +56,7 @@ class Matcher:
         self._subword_columns = GrowingArray(np.int64)
         if common:
             self._marks.extend(common.is_marker)
-            self._position.extend(np.arange(-1, words))
+            self._position.extend(self._lookup.positions(words))
         self._unused_common = None if common else self._common
 
     def match(self, texts: list[str]) -> Matches:

@@ -9,10 +9,12 @@ from typing import Any
 from urdutc.features.arrays import Floats
 from urdutc.labels import Vocabulary
 from urdutc.model import storage
-from urdutc.model.decisions import Decisions, choose_labels, decide
+from urdutc.model.deciders import decider_of
+from urdutc.model.decisions import Choice, Decisions, choose_labels
 from urdutc.model.explanation import Explanation, explain
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import Prediction
+from urdutc.model.promise import promise_for
 from urdutc.model.ready import READY_MODELS, common_chunks_path, model_path, ready_path
 from urdutc.model.scoring import TextScorer
 from urdutc.text.values import as_text, as_texts
@@ -40,17 +42,30 @@ class Model:
         storage.write_model(self._scorer.parameters, self.card, path)
 
     def predict(
-        self, texts: Iterable[str | None], labels: Sequence[str] | None = None, *, min_confidence: float = 0.0
+        self,
+        texts: Iterable[str | None],
+        labels: Sequence[str] | None = None,
+        *,
+        min_confidence: float = 0.0,
+        precision: float | None = None,
     ) -> list[Prediction]:
-        """One prediction per text, chosen among `labels` if they are given. A missing value counts as empty."""
-        return decisions_of(self, texts, labels, min_confidence).predictions()
+        """One prediction per text, chosen among `labels` if they are given. A missing value counts as empty.
+
+        With a `precision`, it has only the further labels, or a tagger's labels, that are sure enough.
+        """
+        return decisions_of(self, texts, labels, min_confidence, precision).predictions()
+
+    def needs_review(self, texts: Iterable[str | None], precision: float) -> list[bool]:
+        """For each text, whether a person should check its main label, for the rest to have this precision."""
+        review = decisions_of(self, texts, precision=check_number("precision", precision, 0.5, 1)).review
+        return [] if review is None else review.tolist()
 
     def predict_proba(self, texts: Iterable[str | None]) -> Floats:
-        """Each label's probability of being the main one: texts by `labels`. A declined text has a row of zeros."""
+        """Texts by `labels`: the `scores` of each prediction. A declined text has a row of zeros."""
         return decisions_of(self, texts).probabilities
 
     def explain(self, text: str | None, labels: Sequence[str] | None = None) -> Explanation:
-        """The prediction, and the words that spoke for and against it."""
+        """The prediction, and the words that spoke for and against it. For one label of a tagger, give that alone."""
         return explain(self._scorer, as_text(text), choose_labels(self.labels, labels))
 
 
@@ -63,16 +78,37 @@ def vocabulary_of(model: Model) -> Vocabulary:
     return Vocabulary.of_card(model.labels, model.card)
 
 
+def is_tagger(model: Model) -> bool:
+    return model._scorer.parameters.tagging is not None
+
+
 def gives_several_labels(model: Model) -> bool:
-    return model._scorer.parameters.further is not None
+    return model._scorer.parameters.further is not None or is_tagger(model)
+
+
+def choice_for(
+    model: Model,
+    labels: Sequence[str] | None = None,
+    min_confidence: float = 0.0,
+    precision: float | None = None,
+    name: str = "The model",
+) -> Choice:
+    least = check_number("min_confidence", min_confidence, 0, 1)
+    if precision is not None:
+        promise_for(model._scorer.parameters.promise, precision, name)
+    return Choice(choose_labels(model.labels, labels), least, precision)
 
 
 def decisions_of(
-    model: Model, texts: Iterable[str | None], labels: Sequence[str] | None = None, min_confidence: float = 0.0
+    model: Model,
+    texts: Iterable[str | None],
+    labels: Sequence[str] | None = None,
+    min_confidence: float = 0.0,
+    precision: float | None = None,
 ) -> Decisions:
     """What `predict` gives, before an object is made for each text."""
-    least, chosen = check_number("min_confidence", min_confidence, 0, 1), choose_labels(model.labels, labels)
-    return decide(model._scorer.score(as_texts(texts)), model._scorer.parameters, chosen, least)
+    choice = choice_for(model, labels, min_confidence, precision)
+    return decider_of(model._scorer.parameters).decide(model._scorer.score(as_texts(texts)), choice)
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:
@@ -81,10 +117,14 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
         raise unusable("path", path, f"a model file, or one of: {', '.join(READY_MODELS)}")
     found = model_path(path)
     parameters, card = storage.read_model(found)
-    for ready in map(ready_path, READY_MODELS):
-        if found == ready:
-            parameters = replace(parameters, common_chunks=common_chunks_path(ready).read_bytes())
+    if any(found == ready_path(name) for name in READY_MODELS):
+        parameters = replace(parameters, analyzed_chunks=_common_chunks())
     return Model(parameters, card)
+
+
+@cache
+def _common_chunks() -> bytes:
+    return common_chunks_path().read_bytes()
 
 
 _default_model = cache(load)

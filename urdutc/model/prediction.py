@@ -30,6 +30,8 @@ class Prediction:
 
     `scores` maps labels to their probabilities of being the main one, and `confidence` is the highest of them.
     When the model declines, `label` is None and `reason` says why. Only `low_confidence` keeps its scores.
+
+    A tagger's scores are independent, and don't add up to 1. If no label applies, `label` and `reason` are both None.
     """
 
     label: str | None

@@ -7,15 +7,18 @@ from pathlib import Path
 from urdutc.bundled import bundled
 
 DEFAULT = "news"
-READY_MODELS = ("news", "topics")
+READY_TAGGERS = ("tags", "places")
+READY_CLASSIFIERS = ("news", "topics")
+READY_MODELS = (*READY_CLASSIFIERS, *READY_TAGGERS)
 
 
 def ready_path(name: str) -> Path:
     return bundled("resources", f"{name}.urdutc")
 
 
-def common_chunks_path(model: Path) -> Path:
-    return model.with_suffix(".chunks.npz")
+def common_chunks_path() -> Path:
+    """One file serves all the ready models, since they analyze text alike."""
+    return bundled("resources", "common-chunks.npz")
 
 
 def model_path(name_or_path: str | os.PathLike[str] | None) -> str | os.PathLike[str]:

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from urdutc.features.arrays import Floats, Integers, spans, sums_of_runs
 from urdutc.features.encoder import batches
+from urdutc.features.terms import merged
 from urdutc.model.common_chunks import CommonChunks
 from urdutc.model.matching import Matcher, Matches
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import EMPTY, NO_KNOWN_WORDS
-from urdutc.model.term_vectors import TermVectors, one_vector, term_vectors
+from urdutc.model.term_vectors import TermCounts, TermVectors
 from urdutc.text.language import PLAINLY_URDU, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 from urdutc.text.tokenize import PIECE_CHARACTERS
@@ -28,48 +29,99 @@ class Scores(NamedTuple):
     declined: dict[int, str]  # a text's place, to the reason that its margins mean nothing
 
 
-class TextScorer:
-    """It can be shared between threads."""
+def read_alike(first: Parameters, second: Parameters) -> bool:
+    """Whether two models find the same words in every text, and decline the same texts for their language."""
+    states = [analyzer_of(parameters.preprocessor).state for parameters in (first, second)]
+    return states[0] == states[1] and first.language_rules == second.language_rules
 
-    def __init__(self, parameters: Parameters) -> None:
+
+class TextScorer:
+    """For one model, or for several that `read_alike`. It can be shared between threads."""
+
+    def __init__(self, parameters: Parameters, *others: Parameters) -> None:
         self.parameters = parameters
-        common = CommonChunks(parameters.common_chunks) if parameters.common_chunks else None
+        models = [parameters, *others]
+        packed = next(filter(None, (model.analyzed_chunks for model in models)), None)
+        common = CommonChunks(packed) if packed else None
         lexicon = analyzer_of(parameters.preprocessor).lexicon
         self._language = LanguageCheck(parameters.language_rules, lexicon, common.packed_evidence if common else None)
-        self.matcher = Matcher(parameters.preprocessor, parameters.terms, self._language.markers, common)
+        self._terms, self._weights = parameters.terms, [_Weights(parameters)]
+        if others:
+            self._terms, columns = merged([model.terms for model in models])
+            self._weights = [
+                _Weights(model, _inverse(own, len(self._terms))) for model, own in zip(models, columns, strict=True)
+            ]
+        self.matcher = Matcher(parameters.preprocessor, self._terms, self._language.markers, common)
         self._lock = threading.Lock()
         # Once glibc has freed so large a block, it keeps a batch's memory for the next: a fifth of the time.
         np.empty(_BATCH_BYTES, np.uint8)
 
     def score(self, texts: list[str]) -> Scores:
-        margins = np.empty((len(texts), len(self.parameters.labels)))
-        known_terms = np.empty(len(texts), np.int64)
-        declined: dict[int, str] = {}
+        return self.score_each(texts)[0]
+
+    def score_each(self, texts: list[str]) -> list[Scores]:
+        """The scores of each model."""
+        wholes = [
+            Scores(np.empty((len(texts), len(weights.parameters.labels))), np.empty(len(texts), np.int64), {})
+            for weights in self._weights
+        ]
         for batch in batches(texts):
-            is_long = len(texts[batch.start]) > PIECE_CHARACTERS
-            scores = self._score_long(texts[batch.start]) if is_long else self.trace(texts[batch])[2]
-            margins[batch], known_terms[batch] = scores.margins, scores.known_terms
-            declined.update((batch.start + place, reason) for place, reason in scores.declined.items())
-        return Scores(margins, known_terms, declined)
+            counts, marker_share = self._count(texts[batch])
+            objections = self._objections(texts[batch], marker_share)
+            for weights, whole in zip(self._weights, wholes, strict=True):
+                scores = weights.scores(texts[batch], weights.vectors(counts), objections)
+                whole.margins[batch], whole.known_terms[batch] = scores.margins, scores.known_terms
+                whole.declined.update((batch.start + place, reason) for place, reason in scores.declined.items())
+        return wholes
 
     def trace(self, texts: list[str]) -> tuple[Matches, TermVectors, Scores]:
-        """One batch's scores, with the steps that led to them."""
+        """One batch's scores from a single model, with the steps that led to them."""
+        [weights] = self._weights
         with self._lock:
             matches = self.matcher.match(texts)
-        vectors = term_vectors(matches, self.parameters)
-        return matches, vectors, self._scores(texts, vectors, matches.marker_share)
+        vectors = weights.vectors(TermCounts.of(matches, len(self._terms)))
+        return matches, vectors, weights.scores(texts, vectors, self._objections(texts, matches.marker_share))
 
-    def _score_long(self, text: str) -> Scores:
+    def _count(self, batch: list[str]) -> tuple[TermCounts, Floats]:
         with self._lock:
-            counts, marker_share = self.matcher.count_in_long(text)
-        return self._scores([text], one_vector(counts, self.parameters), np.array([marker_share]))
+            if len(batch[0]) > PIECE_CHARACTERS:
+                counts, marker_share = self.matcher.count_in_long(batch[0])
+                return TermCounts.of_one_text(counts), np.array([marker_share])
+            matches = self.matcher.match(batch)
+        return TermCounts.of(matches, len(self._terms)), matches.marker_share
 
-    def _scores(self, texts: list[str], vectors: TermVectors, marker_share: Floats) -> Scores:
+    def _objections(self, texts: list[str], marker_share: Floats) -> dict[int, str]:
+        doubtful = np.flatnonzero(marker_share < PLAINLY_URDU).tolist() if self._language.rules else []
+        return {place: reason for place in doubtful if (reason := self._language.objection(texts[place]))}
+
+
+def _inverse(columns: Integers, size: int) -> Integers:
+    inverse = np.full(size, -1)
+    inverse[columns] = np.arange(len(columns))
+    return inverse
+
+
+class _Weights:
+    """One model's part in scoring. `own_column` has its column for each term that is counted for several, or -1."""
+
+    def __init__(self, parameters: Parameters, own_column: Integers | None = None) -> None:
+        self.parameters, self._own_column = parameters, own_column
+        # A tagger has many labels, and its weights are rounded already. Single precision halves its time.
+        self._precision = np.float32 if parameters.tagging else np.float64
+
+    def vectors(self, counts: TermCounts) -> TermVectors:
+        return (counts if self._own_column is None else counts.renumbered(self._own_column)).weighed(self.parameters)
+
+    def scores(self, texts: list[str], vectors: TermVectors, objections: dict[int, str]) -> Scores:
         known_terms = vectors.terms_per_text
-        return Scores(self._margins(vectors), known_terms, self._declined(texts, marker_share, known_terms))
+        unknown = {
+            place: NO_KNOWN_WORDS if any(map(str.isalnum, texts[place])) else EMPTY
+            for place in np.flatnonzero(known_terms == 0).tolist()
+        }
+        return Scores(self._margins(vectors), known_terms, unknown | objections)
 
     @cached_property
-    def _weights_by_term(self) -> NDArray[np.float32]:
+    def _by_term(self) -> NDArray[np.float32]:
         return np.ascontiguousarray(self.parameters.weights.T)
 
     def _margins(self, vectors: TermVectors) -> Floats:
@@ -79,20 +131,13 @@ class TextScorer:
         sizes = vectors.terms_per_text
         blocks = -(-sizes // _BLOCK)
         places = spans(_BLOCK * (np.cumsum(blocks) - blocks), sizes)
-        columns, values = np.zeros((blocks.sum(), _BLOCK), np.int64), np.zeros((blocks.sum(), 1, _BLOCK))
+        columns = np.zeros((blocks.sum(), _BLOCK), np.int64)
+        values = np.zeros((blocks.sum(), 1, _BLOCK), self._precision)
         columns.ravel()[places], values.ravel()[places] = vectors.columns, vectors.values
-        products = np.empty((len(columns), 1, len(self.parameters.labels)))
+        products = np.empty((len(columns), 1, len(self.parameters.labels)), self._precision)
         for start in range(0, len(columns), _BLOCKS_AT_ONCE):
             part = slice(start, start + _BLOCKS_AT_ONCE)
-            products[part] = values[part] @ self._weights_by_term.take(columns[part], axis=0).astype(np.float64)
+            products[part] = values[part] @ self._by_term.take(columns[part], axis=0).astype(
+                self._precision, copy=False
+            )
         return sums_of_runs(products[:, 0], blocks) + self.parameters.bias
-
-    def _declined(self, texts: list[str], marker_share: Floats, known_terms: Integers) -> dict[int, str]:
-        declined = {
-            place: NO_KNOWN_WORDS if any(map(str.isalnum, texts[place])) else EMPTY
-            for place in np.flatnonzero(known_terms == 0).tolist()
-        }
-        if self._language.rules:
-            doubtful = np.flatnonzero(marker_share < PLAINLY_URDU).tolist()
-            declined.update((place, reason) for place in doubtful if (reason := self._language.objection(texts[place])))
-        return declined

@@ -16,12 +16,13 @@ from urdutc.errors import Message, ModelFileError, SettingError
 from urdutc.features.terms import Terms
 from urdutc.model.card import render_card
 from urdutc.model.checks import check_parameters
-from urdutc.model.parameters import Calibration, FurtherLabels, Parameters
+from urdutc.model.parameters import Calibration, FurtherLabels, Parameters, Tagging
+from urdutc.model.promise import Promise, Thresholds
 from urdutc.text.preprocessor import analyzer_of, restore_preprocessor
 
-FORMAT = 2  # the newest that is read; a model is written in the lowest that can hold it
+FORMAT = 3  # the newest that is read; a model is written in the lowest that can hold it
 _MANIFEST = "urdutc.json"
-_FREE_CONTENT, _MOST_EXPANSION = 32 << 20, 20
+_FREE_CONTENT, _MOST_EXPANSION = 64 << 20, 50  # a tagger's weights are mostly zeros, and compress well
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, SyntaxError)
 
@@ -33,7 +34,7 @@ def check_storable(own_stemmer: str | None) -> None:
 
 
 def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
-    """The same model gives the same bytes. Arrays are stored as they are, which loads faster."""
+    """The same model gives the same bytes. Only a tagger's arrays are compressed, since that slows loading."""
     check_storable(analyzer_of(parameters.preprocessor).own_stemmer)
     terms = parameters.terms
     manifest: dict[str, Any] = {
@@ -44,6 +45,10 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
     }
     if parameters.further:
         manifest |= {"format": 2, "further": asdict(parameters.further)}
+    if parameters.tagging:
+        manifest |= {"format": 3, "tagging": asdict(parameters.tagging)}
+    if parameters.promise:  # it needs no new format: a release that doesn't know it gives the same answers
+        manifest["promise"] = asdict(parameters.promise)
     documents = {
         _MANIFEST: manifest,
         "card.json": card,
@@ -52,22 +57,33 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
         "words.json": terms.words,
     }
     arrays = {name: getattr(terms, name).astype("<i8") for name in ("singles", "pairs", "subwords")}
-    arrays |= {name: _narrowest(getattr(parameters, name)) for name in ("scale", "weights", "bias")}
+    arrays |= {name: _narrowest(getattr(parameters, name)) for name in ("scale", "bias")}
+    arrays["weights"] = (
+        _in_steps(parameters.weights, parameters.tagging) if parameters.tagging else _narrowest(parameters.weights)
+    )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, document in documents.items():
             data = json.dumps(document, ensure_ascii=False).encode(errors="replace")
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
-                np.save(member, np.ascontiguousarray(array), allow_pickle=False)
+            info = zipfile.ZipInfo(f"{name}.npy")
+            info.compress_type = zipfile.ZIP_DEFLATED if parameters.tagging else zipfile.ZIP_STORED
+            with archive.open(info, "w") as member:
+                np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
 
 
 def _narrowest(values: NDArray[np.float32]) -> NDArray[Any]:
     """Half precision where that loses nothing."""
     with np.errstate(over="ignore"):
-        return values.astype("<f2" if np.array_equal(values.astype(np.float16), values) else "<f4")
+        return values.astype("<f2" if np.array_equal(values.astype(np.float16), values) else "<f4", "C")
+
+
+def _in_steps(weights: NDArray[np.float32], tagging: Tagging) -> NDArray[Any]:
+    """Small integers, most of them 0. A term's lie together, as scoring needs them."""
+    steps = np.rint(weights / tagging.weight_step)
+    return steps.astype(np.min_scalar_type(-1 - int(np.abs(steps).max(initial=0))).newbyteorder("<"), "F")
 
 
 def write_model(parameters: Parameters, card: dict[str, Any], path: str | os.PathLike[str]) -> None:
@@ -127,6 +143,10 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
 
     terms = Terms(document("words"), *(array(name, np.int64) for name in ("singles", "pairs", "subwords")))
     labels = list(map(str, manifest["labels"]))
+    tagging = _tagging(manifest["tagging"], len(labels)) if manifest["format"] == 3 else None
+    weights = array("weights", np.float32, len(labels), len(terms))
+    if tagging:
+        weights = np.multiply(weights, tagging.weight_step, out=weights if weights.flags.writeable else None)
     parameters = Parameters(
         labels,
         restore_preprocessor(document("preprocessing")),
@@ -134,10 +154,12 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         terms,
         manifest["weighting"],
         array("scale", np.float32, len(terms)),
-        array("weights", np.float32, len(labels), len(terms)),
+        weights,
         array("bias", np.float32, len(labels)),
         Calibration(**{key: float(value) for key, value in manifest["calibration"].items()}),
-        _further_labels(manifest["further"], len(labels)) if manifest["format"] > 1 else None,
+        _further_labels(manifest["further"], len(labels)) if manifest["format"] == 2 else None,
+        tagging,
+        _promise(manifest["promise"], len(labels)) if "promise" in manifest else None,
     )
     check_parameters(parameters)
     return parameters
@@ -156,3 +178,27 @@ def _further_labels(stored: dict[str, Any], labels: int) -> FurtherLabels:
     if len(further.thresholds) != labels or not np.isfinite([further.rivalry, *further.thresholds]).all():
         raise ValueError("it should have a threshold for each label")
     return further
+
+
+def _tagging(stored: dict[str, Any], labels: int) -> Tagging:
+    names = "threshold", "length_offset", "weight_step", "bend"
+    threshold, length_offset, step, bend = (float(stored[name]) for name in names)
+    offsets = tuple(map(float, stored["offsets"]))
+    if len(offsets) != labels or not np.isfinite([length_offset, *offsets]).all():
+        raise ValueError("it should have an offset for each label")
+    if not (0 < threshold < 1 and 0 < step < 1e6 and 0 <= bend < 1e6):
+        raise ValueError("its threshold, its bend or its weights' step is out of range")
+    return Tagging(threshold, offsets, length_offset, step, bend)
+
+
+def _promise(stored: dict[str, Any], labels: int) -> Promise:
+    def thresholds(name: str) -> Thresholds:
+        pairs = tuple((float(precision), float(least)) for precision, least in stored[name])
+        if not np.isfinite(pairs).all() or list(pairs) != sorted(pairs):
+            raise ValueError("its thresholds for a precision are out of order")
+        return pairs
+
+    unmeasured = tuple(map(int, stored["unmeasured"]))
+    if not all(0 <= place < labels for place in unmeasured):
+        raise ValueError("its thresholds name a label that it doesn't have")
+    return Promise(thresholds("confidence"), thresholds("further"), unmeasured)

@@ -23,24 +23,37 @@ class TermVectors(NamedTuple):
         return np.diff(self.starts)
 
 
-def term_vectors(matches: Matches, parameters: Parameters) -> TermVectors:
-    bits = len(parameters.terms).bit_length()
-    cells = matches.encoded.text.take(matches.token) << bits | matches.column
-    narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
-    cells = np.sort(cells.astype(np.int32) if narrow else cells)
-    bounds = np.ones(len(cells) + 1, bool)
-    np.not_equal(cells[1:], cells[:-1], out=bounds[1:-1])
-    firsts = np.flatnonzero(bounds)
-    cells, counts = cells.take(firsts[:-1]).astype(np.int64), np.diff(firsts)
-    return _weighed(cells >> bits, cells & (1 << bits) - 1, counts, len(matches.marker_share), parameters)
+class TermCounts(NamedTuple):
+    """How often each text has each term, sorted in the same way."""
 
+    rows: Integers
+    columns: Integers
+    counts: Integers
+    texts: int
 
-def one_vector(counts: Integers, parameters: Parameters) -> TermVectors:
-    """From one text's count of each term."""
-    columns = np.flatnonzero(counts)
-    return _weighed(np.zeros_like(columns), columns, counts[columns], 1, parameters)
+    @classmethod
+    def of(cls, matches: Matches, terms: int) -> "TermCounts":
+        bits = terms.bit_length()
+        cells = matches.encoded.text.take(matches.token) << bits | matches.column
+        narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
+        cells = np.sort(cells.astype(np.int32) if narrow else cells)
+        bounds = np.ones(len(cells) + 1, bool)
+        np.not_equal(cells[1:], cells[:-1], out=bounds[1:-1])
+        firsts = np.flatnonzero(bounds)
+        cells = cells.take(firsts[:-1]).astype(np.int64)
+        return cls(cells >> bits, cells & (1 << bits) - 1, np.diff(firsts), len(matches.marker_share))
 
+    @classmethod
+    def of_one_text(cls, counts: Integers) -> "TermCounts":
+        columns = np.flatnonzero(counts)
+        return cls(np.zeros_like(columns), columns, counts[columns], 1)
 
-def _weighed(rows: Integers, columns: Integers, counts: Integers, texts: int, parameters: Parameters) -> TermVectors:
-    values = weigh(parameters.weighting, rows, counts, parameters.scale.take(columns))
-    return TermVectors(rows, columns, values, rows.searchsorted(np.arange(texts + 1)))
+    def renumbered(self, new_column: Integers) -> "TermCounts":
+        """A term whose new column is -1 is left out."""
+        columns = new_column.take(self.columns)
+        kept = np.flatnonzero(columns >= 0)
+        return TermCounts(self.rows.take(kept), columns.take(kept), self.counts.take(kept), self.texts)
+
+    def weighed(self, parameters: Parameters) -> TermVectors:
+        values = weigh(parameters.weighting, self.rows, self.counts, parameters.scale.take(self.columns))
+        return TermVectors(self.rows, self.columns, values, self.rows.searchsorted(np.arange(self.texts + 1)))

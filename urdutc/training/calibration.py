@@ -1,52 +1,77 @@
 """Turning margins into probabilities, fitted on documents that the classifier didn't see."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import softmax
 from sklearn.metrics import f1_score
 
 from urdutc.features.arrays import Floats, Integers
-from urdutc.model.parameters import Calibration, FurtherLabels
+from urdutc.labels import NO_LABEL
+from urdutc.model.parameters import Calibration, FurtherLabels, Tagging
+from urdutc.model.promise import Promise
 from urdutc.training.dataset import Dataset
 from urdutc.training.further_labels import fit_rule, given_labels, typical_rule
 from urdutc.training.held_out import FOLDS, HeldOut, hold_out
+from urdutc.training.promising import thresholds_for
 from urdutc.training.recipe import Recipe
-from urdutc.training.training_part import document_weights
+from urdutc.training.training_part import document_weights, fit_classifier
 
 # Used when there is too little to hold out, and as the start and the weak prior of a fit.
 _TYPICAL = {"svm": Calibration(2.0, 0.0), "logistic": Calibration(1.0, 0.0)}
 _TYPICAL_FOR_BAYES = Calibration(1.0, -0.5)
+NOT_CALIBRATED = "Too few documents to calibrate: the scores use a typical scale, and are not true probabilities."
 
 
 @dataclass(frozen=True)
 class Calibrated:
     calibration: Calibration
-    further: FurtherLabels | None  # where some document has several labels
     method: str
-    scores: dict[str, float]
-    f1_by_label: dict[str, float]
+    scores: dict[str, float] = field(default_factory=dict)
+    f1_by_label: dict[str, float] = field(default_factory=dict)
+    further: FurtherLabels | None = None  # where some document has several labels
+    tagging: Tagging | None = None
+    promise: Promise | None = None
 
 
 def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
     typical = _TYPICAL.get(recipe.classifier or "svm", _TYPICAL_FOR_BAYES)
-    if (held := hold_out(dataset, groups, recipe)) is None:
-        method = "Too few documents to calibrate: the scores use a typical scale, and are not true probabilities."
-        return Calibrated(
-            typical, typical_rule(len(dataset.labels)) if dataset.has_label_sets else None, method, {}, {}
-        )
+    if (held := hold_out(dataset, groups, recipe, fit_classifier)) is None:
+        further = typical_rule(len(dataset.labels)) if dataset.has_label_sets else None
+        return Calibrated(typical, NOT_CALIBRATED, further=further)
     weights = document_weights(dataset, held.documents, replace(recipe, class_weights={})) * (held.known_terms > 0)
     calibration = fit_calibration(held.margins, held.known_terms, dataset.classes[held.documents], weights, typical)
     logits = calibration.logits(held.margins, held.known_terms)
     further = fit_rule(logits, dataset.membership[held.documents]) if dataset.has_label_sets else None
-
-    method = f"Probabilities were calibrated on {held.is_whole.sum():,} documents, held out {held.method}."
-    sizes = dataset.membership.sum(axis=0)
-    if thin := [label for label, size in zip(dataset.labels, sizes, strict=True) if size < FOLDS]:
-        method += f" Too thin to calibrate alone, and scaled like the other classes: {', '.join(thin)}."
     return Calibrated(
-        calibration, further, method, _scores(dataset, held, logits, further), _f1_by_label(dataset, held)
+        calibration,
+        calibration_method(dataset, held),
+        _scores(dataset, held, logits, further),
+        _f1_by_label(dataset, held),
+        further,
+        promise=_promise(dataset, held, logits, further),
     )
+
+
+def calibration_method(dataset: Dataset, held: HeldOut) -> str:
+    method = f"Probabilities were calibrated on {held.is_whole.sum():,} documents, held out {held.method}."
+    sizes = zip(dataset.labels, dataset.membership.sum(axis=0), strict=True)
+    if thin := [label for label, size in sizes if size < FOLDS and label != NO_LABEL]:
+        method += f" Too thin to calibrate alone, and scaled like the other classes: {', '.join(thin)}."
+    return method
+
+
+def _promise(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> Promise:
+    is_labelled = held.is_whole & (held.known_terms > 0)
+    logits, documents = logits[is_labelled], held.documents[is_labelled]
+    best = logits.argmax(axis=1)
+    of_main = thresholds_for(softmax(logits, axis=1).max(axis=1), best == dataset.classes[documents])
+    if further is None:
+        return Promise(of_main)
+    excess = further.excess(logits)
+    excess[np.arange(len(best)), best] = -1
+    return Promise(of_main, thresholds_for(excess[excess >= 0], dataset.membership[documents][excess >= 0]))
 
 
 def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> dict[str, float]:

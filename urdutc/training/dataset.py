@@ -1,7 +1,7 @@
 """Labelled documents as a matrix of counts, made once and shared by every fold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,7 @@ class Dataset:
     short_row: Integers
     unlabelled_rows: Integers
     prior: WordPrior | None
+    held_out_parts: list[str | None] | None = None  # each document's, where the caller chooses the folds
 
     @classmethod
     def build(
@@ -82,6 +83,10 @@ class Dataset:
     @property
     def has_label_sets(self) -> bool:
         return bool(self.membership.sum() > len(self.classes))
+
+    def with_terms(self, columns: Integers) -> "Dataset":
+        """Only these columns, which must include every single word."""
+        return replace(self, terms=self.terms.subset(columns), counts=self.counts[:, columns])
 
     def examples(self, documents: Integers) -> tuple[Integers, Integers]:
         """One for each label of each document, the main labels first: its place in `documents`, and its class."""

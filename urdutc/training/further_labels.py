@@ -40,7 +40,7 @@ def _fit_thresholds(rivalry: float, logits: Floats, membership: NDArray[np.bool_
     counts = np.array([(given.sum(axis=0), (given & membership).sum(axis=0)) for given in given_at])
     given, right = counts[:, 0], counts[:, 1]  # (candidates, labels)
     f1 = 2 * right.sum(axis=1) / (given.sum(axis=1) + membership.sum())
-    shared = _middle_of_best(f1)
+    shared = middle_of_best(f1)
 
     # Giving a label raises micro-F1 wherever it is right more often than half of that F1.
     break_even = f1[shared] / 2
@@ -48,7 +48,7 @@ def _fit_thresholds(rivalry: float, logits: Floats, membership: NDArray[np.bool_
     noise = np.sqrt(np.abs(given - given[shared]) * break_even * (1 - break_even))
     chosen = [
         own if gain[own, label] > _STANDARD_ERRORS * noise[own, label] else shared
-        for label, own in enumerate(map(_middle_of_best, gain.T))
+        for label, own in enumerate(map(middle_of_best, gain.T))
     ]
     return FurtherLabels(rivalry, tuple(candidates[chosen].round(4).tolist()))
 
@@ -57,7 +57,7 @@ def _is_main(logits: Floats) -> NDArray[np.bool_]:
     return np.eye(logits.shape[1], dtype=bool)[logits.argmax(axis=1)]
 
 
-def _middle_of_best(merits: Floats) -> int:
+def middle_of_best(merits: Floats) -> int:
     """Of candidates that tie, the middle one is the farthest from any held-out row."""
     best = np.flatnonzero(merits == merits.max())
     return int(best[len(best) // 2])

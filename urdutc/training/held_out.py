@@ -1,20 +1,23 @@
 """A recipe's margins on documents that it didn't see, for calibration and for the card's scores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from urdutc.classifiers.linear import Linear
 from urdutc.errors import InputError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.training.dataset import Dataset
+from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.folds import Split, group_splits, stratified_splits, without_leaks
 from urdutc.training.recipe import Recipe
-from urdutc.training.training_part import TrainingPart
 
 FOLDS = 5
 _ENOUGH = 5000
 _FEWEST = 10
+Fit = Callable[[Dataset, Integers, Recipe], tuple[FeatureSpace, Linear]]  # on some of a dataset's documents
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,10 @@ class HeldOut:
     method: str
 
 
-def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe) -> HeldOut | None:
+def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit) -> HeldOut | None:
     """None where too few documents can be held out."""
     splits, method = _splits(dataset, groups, recipe.seed)
-    folds = [fold for split in splits if (fold := _run_fold(dataset, groups, recipe, split, method))]
+    folds = [fold for split in splits if (fold := _run_fold(dataset, groups, recipe, fit, split, method))]
     if sum(fold.is_whole.sum() for fold in folds) < _FEWEST:
         return None
     return HeldOut(
@@ -45,6 +48,9 @@ def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe) -> HeldOut | No
 
 def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split], str]:
     """Whole sources where there are several, since new text will come from yet another. Else folds."""
+    if parts := dataset.held_out_parts:
+        splits = [split for split in group_splits([part or "" for part in parts]) if split.name]
+        return [without_leaks(split, groups) for split in splits], "several whole sources at a time"
     classes = dataset.classes
     if dataset.sources.max() < 2 * FOLDS:
         splits, method = group_splits(dataset.sources.astype(str).tolist()), "one source at a time"
@@ -59,7 +65,9 @@ def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split],
     return [split for split, before in zip(splits, held_out, strict=False) if before < _ENOUGH], method
 
 
-def _run_fold(dataset: Dataset, groups: Integers, recipe: Recipe, split: Split, method: str) -> HeldOut | None:
+def _run_fold(
+    dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit, split: Split, method: str
+) -> HeldOut | None:
     # A document with a label that the training part would lack stays in it, and so do its copies.
     lacking = ~dataset.membership[split.train].any(axis=0)
     needed = split.test[dataset.membership[split.test][:, lacking].any(axis=1)]
@@ -69,7 +77,7 @@ def _run_fold(dataset: Dataset, groups: Integers, recipe: Recipe, split: Split, 
         return None
     rows, places = dataset.with_short_forms(test)
     try:
-        space, linear = TrainingPart(dataset, train, recipe).fit_linear(recipe)
+        space, linear = fit(dataset, train, recipe)
     except InputError:  # this part has no terms
         return None
     vectors = space.term_vectors(dataset, rows)

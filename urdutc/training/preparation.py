@@ -1,12 +1,13 @@
 """Which of the given documents can be learned from, and their fields."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
-from urdutc.labels import label_key
+from urdutc.labels import NO_LABEL, label_key
 from urdutc.validation import check_text
 
 MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
@@ -32,6 +33,21 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
         raise InputError(f"There is a single class, {kept[0].label!r}. Add documents of at least one more class.")
     if len(kept) < (_LEAST_DOCUMENTS if for_training else 1):
         raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per class.")
+    return kept
+
+
+def usable_for_a_tagger(documents: Iterable[Document], note: Callable[[str], None]) -> list[Document]:
+    kept = usable(documents, note, for_training=False)
+    sizes = Counter(label for document in kept for label in document.labels)
+    if len(kept) < _LEAST_DOCUMENTS:
+        raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per label.")
+    if sizes.keys() == {NO_LABEL}:
+        raise InputError(Message("Every document's list of labels is empty.", "Check {label_column}."))
+    for label in sizes:
+        if sizes[label] == len(kept):
+            raise InputError(
+                f"Every document has the label {label!r}. Add some that don't have it, as negative examples."
+            )
     return kept
 
 

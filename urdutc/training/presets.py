@@ -8,6 +8,18 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": {},
     "few": _WITH_VECTORS
     | {"features": 20_000, "topic_hints": True, "self_training": True, "balance": 0.5, "cost": 0.5},
+    "tags": _WITH_VECTORS
+    | {
+        "features": 60_000,
+        "concentration": 0.4,
+        "balance": 0.2,
+        "pairs": True,
+        "title_rows": True,
+        "topic_hints": True,
+        "vector_weight": 0.6,
+        "cost": 0.5,
+        "intercept": True,
+    },
     "news": _WITH_VECTORS
     | {
         "features": 60_000,

@@ -1,34 +1,37 @@
 """From labelled documents to a model."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from urdutc.classifiers.linear import LINEAR
-from urdutc.documents import Document, as_labels, corpus_hash
-from urdutc.errors import InputError, Message, SettingError, log_warning
+from urdutc.classifiers.linear import LINEAR, Linear
+from urdutc.documents import Document, corpus_hash
+from urdutc.errors import Message, SettingError
+from urdutc.labels import NO_LABEL
 from urdutc.model.model import Model
 from urdutc.model.parameters import Parameters
 from urdutc.plugins import Plugin
 from urdutc.text.language import LanguageCheck, bundled_check
-from urdutc.text.values import as_list, as_texts
 from urdutc.text.word_lists import bundled_list
-from urdutc.training.adapting.base import Base, BaseModel
-from urdutc.training.adapting.building import build_on
-from urdutc.training.calibration import calibrate
+from urdutc.training.calibration import Calibrated, calibrate
 from urdutc.training.dataset import Dataset
+from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.folds import groups_of
 from urdutc.training.preparation import (
     field_values,
     set_unlabelled_aside,
     usable,
+    usable_for_a_tagger,
     warn_of_joined_labels,
     with_corrections,
 )
 from urdutc.training.presets import PRESETS
 from urdutc.training.recipe import SMALL_CORPUS, Recipe, recorded, report_idle
-from urdutc.training.training_part import TrainingPart
+from urdutc.training.tagger_calibration import calibrate_tagger
+from urdutc.training.tagger_fitting import fit_tagger, tag_places
+from urdutc.training.training_part import fit_classifier
 from urdutc.version import __version__
 
 _NAMES = {
@@ -39,110 +42,58 @@ _NAMES = {
     "logistic": "Logistic regression",
 }
 _LANGUAGE_SAMPLE = 100
-Training = Callable[[Iterable[Document], Callable[[str], None]], Model]  # from documents, and a function for warnings
-
-
-def train(
-    texts: Iterable[str | None],
-    labels: Iterable[Any],
-    *,
-    titles: Iterable[str | None] | None = None,
-    sources: Iterable[str] | None = None,
-    base: BaseModel | None = None,
-    **settings: Any,
-) -> Model:
-    """A calibrated model: naive Bayes for under 1,000 texts, else a linear SVM, over terms selected by IG.
-
-    A label may be a list, the main one first; the model can then give several. `settings` are the options of
-    `urdutc train`, with underscores: `scorer="chi"`, `title_rows=True`. `preset="few"` is the best for up to about
-    100 examples a class, and learns from texts whose label is None too. `sources` names each text's outlet, for
-    balancing and calibration. What is left out is a warning on the "urdutc" logger; `model.card` says what was chosen.
-
-    With `base` (a ready model's name, a path or a Model), the result keeps all the labels and knowledge of that model,
-    learns your corrections, and gains any new labels. Texts whose label is None show it what ordinary stories are like.
-    """
-    training = training_with(settings, base, None if sources is None else "source")
-    columns: dict[str, list[Any]] = {"texts": as_texts(texts), "labels": list(map(as_labels, as_list(labels)))}
-    columns |= {
-        name: as_texts(given) for name, given in (("titles", titles), ("sources", sources)) if given is not None
-    }
-    if len({len(values) for values in columns.values()}) > 1:
-        sizes = ", ".join(f"{len(values)} {name}" for name, values in columns.items())
-        raise InputError(f"The lengths differ: {sizes}. Give one of each for every text.")
-    blank = [""] * len(columns["texts"])
-    rows = zip(
-        columns["texts"], columns.get("titles", blank), columns["labels"], columns.get("sources", blank), strict=True
-    )
-    documents = [
-        Document(place, text, title, meta={"source": source}, labels=label_set)
-        for place, (text, title, label_set, source) in enumerate(rows)
-    ]
-    return training(documents, log_warning)
-
-
-def training_with(settings: Mapping[str, Any], base: BaseModel | None, source_field: str | None) -> Training:
-    """Checks the settings and loads the base, so that a mistake is found before a large corpus is read."""
-    if base is None:
-        recipe = Recipe.of(settings)
-        return lambda documents, warn: train_documents(documents, recipe, source_field, warn)
-    loaded, seed = Base.of(base), Recipe.of(settings).seed
-    loaded.check_settings(settings)
-    if source_field:
-        raise SettingError(Message("Sources are not used when building on a base.", "Remove {source_field} or {base}."))
-    return lambda documents, warn: build_on(loaded, documents, warn, seed)
 
 
 def train_documents(
-    documents: Iterable[Document], asked: Recipe, source_field: str | None, warn: Callable[[str], None]
+    documents: Iterable[Document],
+    asked: Recipe,
+    source_field: str | None,
+    warn: Callable[[str], None],
+    is_tagger: bool = False,
+    held_out_field: str | None = None,
 ) -> Model:
-    documents, unlabelled = (
-        set_unlabelled_aside(documents, asked.seed, warn) if asked.self_training else (documents, [])
-    )
+    """With a `held_out_field`, calibration holds out each of its values in turn, however many documents that is."""
+    unlabelled: list[str] = []
+    if asked.self_training and not is_tagger:
+        documents, unlabelled = set_unlabelled_aside(documents, asked.seed, warn)
+    check = usable_for_a_tagger if is_tagger else usable
     # Checked again, since corrections may leave a single class.
-    documents = usable(with_corrections(usable(documents, warn), warn), warn)
+    documents = check(with_corrections(check(documents, warn), warn), warn)
     warn_of_joined_labels(documents, warn)
     recipe = asked.settled(len(documents))
     if recipe.classifier not in LINEAR or isinstance(recipe.classifier, Plugin):
         fact = f"{recipe.classifier} can be benchmarked, but not saved: a model file holds linear weights, and no code."
         raise SettingError(Message(fact, f"Set {{classifier}} to one of: {', '.join(LINEAR)}."))
     idle = report_idle(asked, [recipe], warn)
-    language_rules = bundled_list("language") if recipe.language == "ur" else []
-    if language_rules:
+    if recipe.language == "ur":
         _check_language(documents, bundled_check(), warn)
 
     sources = field_values(documents, source_field, "source_field") if source_field else None
     dataset = Dataset.build(documents, recipe, sources, short=True, unlabelled=unlabelled)
-    idle |= _idle_on_this_data(dataset, recipe, warn)
-    space, linear = TrainingPart(dataset, np.arange(len(documents)), recipe).fit_linear(recipe)
-    calibrated = calibrate(dataset, groups_of(documents), recipe)
-    parameters = Parameters(
-        dataset.labels,
-        dataset.preprocessor,
-        language_rules,
-        dataset.terms.subset(space.columns),
-        space.weighting,
-        space.scale.astype(np.float32),
-        # A weight for every word of the vectors makes a large file, which half precision halves.
-        np.ascontiguousarray(linear.weights.T.astype(np.float16 if recipe.vectors else np.float32), np.float32),
-        linear.bias.astype(np.float32),
-        calibrated.calibration,
-        calibrated.further,
-    )
+    idle |= _idle_on_this_data(dataset, recipe, is_tagger, warn)
+    if held_out_field:
+        dataset = replace(dataset, held_out_parts=[document.meta.get(held_out_field) for document in documents])
+    everything, groups = np.arange(len(documents)), groups_of(documents)
+    space, linear = (fit_tagger if is_tagger else fit_classifier)(dataset, everything, recipe)
+    if is_tagger:
+        vector_length = float(sparse.linalg.norm(space.term_vectors(dataset, everything), axis=1).mean())
+        calibrated = calibrate_tagger(dataset, groups, recipe, vector_length)
+    else:
+        calibrated = calibrate(dataset, groups, recipe)
+
+    parameters = _parameters(dataset, space, linear, calibrated, recipe)
+    sizes = dict(zip(dataset.labels, dataset.membership.sum(axis=0).tolist(), strict=True))
+    is_advised = asked.classifier is None and recipe.is_advised(len(space.columns)) and not is_tagger
     card = {
         "version": __version__,
-        "summary": _summary(
-            recipe,
-            len(space.columns),
-            advised=asked.classifier is None and recipe.is_advised(len(space.columns)),
-            dataset=dataset,
-        ),
+        "summary": _summary(recipe, len(space.columns), is_advised, dataset) + _kind(parameters, sizes),
         "data": {
             "documents": len(documents),
-            "labels": dict(zip(dataset.labels, dataset.membership.sum(axis=0).tolist(), strict=True)),
+            "labels": {label: sizes[label] for label in parameters.labels},
             "sha256": corpus_hash(documents),
         },
         "features": len(space.columns),
-        "recipe": recorded(recipe, idle),
+        "recipe": recorded(recipe, idle) | ({"independent": True} if is_tagger else {}),
         "calibration": calibrated.method,
         "scores": calibrated.scores,
         "held_out_f1": calibrated.f1_by_label,
@@ -150,12 +101,41 @@ def train_documents(
     return Model(parameters, card)
 
 
-def _idle_on_this_data(dataset: Dataset, recipe: Recipe, warn: Callable[[str], None]) -> set[str]:
+def _parameters(
+    dataset: Dataset, space: FeatureSpace, linear: Linear, calibrated: Calibrated, recipe: Recipe
+) -> Parameters:
+    if calibrated.tagging:
+        labels = [dataset.labels[place] for place in tag_places(dataset)]
+        weights = calibrated.tagging.in_steps(linear.weights.T)
+        scale = np.maximum(space.scale, 1e-4).astype(np.float16).astype(float)
+    else:
+        # A weight for every word of the vectors makes a large file, which half precision halves.
+        weights = np.ascontiguousarray(
+            linear.weights.T.astype(np.float16 if recipe.vectors else np.float32), np.float32
+        )
+        labels, scale = dataset.labels, space.scale
+    return Parameters(
+        labels,
+        dataset.preprocessor,
+        bundled_list("language") if recipe.language == "ur" else [],
+        dataset.terms.subset(space.columns),
+        space.weighting,
+        scale.astype(np.float32),
+        weights,
+        linear.bias.astype(np.float32),
+        calibrated.calibration,
+        calibrated.further,
+        calibrated.tagging,
+        calibrated.promise,
+    )
+
+
+def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: Callable[[str], None]) -> set[str]:
     idle = {}
     if recipe.title_rows and (dataset.short_row < 0).all():
         idle["title_rows"] = "no document has a title, or a text long enough to open with"
     if recipe.self_training and not len(dataset.unlabelled_rows):
-        idle["self_training"] = "there is no text without a label"
+        idle["self_training"] = "a tagger doesn't use it" if is_tagger else "there is no text without a label"
     for name, reason in idle.items():
         if name not in PRESETS[recipe.preset]:
             warn(Message("", f"{{{name}}} has no effect: {reason}."))
@@ -175,7 +155,14 @@ def _summary(recipe: Recipe, features: int, advised: bool, dataset: Dataset) -> 
         small = recipe.classifier == "nb"
         size = f"under {SMALL_CORPUS:,} documents" if small else f"{SMALL_CORPUS:,} documents or more"
         summary += f", as Zia et al. 2015 advise for {size}"
-    return f"{summary}. It can give a text several labels." if dataset.has_label_sets else f"{summary}."
+    return f"{summary}."
+
+
+def _kind(parameters: Parameters, sizes: dict[str, int]) -> str:
+    if parameters.tagging:
+        negatives = f"{sizes.get(NO_LABEL, 0):,} of its training documents had none"
+        return f" It is a tagger: a text gets any number of its labels, and {negatives}."
+    return " It can give a text several labels." if parameters.further else ""
 
 
 def _check_language(documents: Sequence[Document], check: LanguageCheck, warn: Callable[[str], None]) -> None:

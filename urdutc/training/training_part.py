@@ -29,13 +29,19 @@ def document_weights(dataset: Dataset, documents: Integers, recipe: Recipe) -> F
     classes = dataset.classes[documents]
     cells = dataset.sources[documents] * len(dataset.labels) + classes
     weights = np.maximum(np.bincount(cells)[cells], _SMALLEST_CELL * len(documents)) ** -recipe.balance
-    vocabulary = Vocabulary(dataset.labels)
+    weights *= label_weights(dataset, recipe)[classes]
+    return weights / weights.mean()
+
+
+def label_weights(dataset: Dataset, recipe: Recipe) -> Floats:
+    """The recipe's class weight for each of the dataset's labels."""
+    vocabulary, weights = Vocabulary(dataset.labels), np.ones(len(dataset.labels))
     for label, weight in recipe.class_weights.items():
         if label not in vocabulary:
             fact = f"No class {label!r} to weight. The corpus has: {', '.join(dataset.labels)}."
             raise SettingError(Message(fact, "Change {class_weights}."))
-        weights[classes == vocabulary.place(label)] *= weight
-    return weights / weights.mean()
+        weights[vocabulary.place(label)] *= weight
+    return weights
 
 
 class TrainingPart:
@@ -116,3 +122,7 @@ class TrainingPart:
         space = self.feature_space(recipe)
         linear = space.folded(LINEAR[recipe.classifier or "svm"](self.fold_vectors(space, recipe)))
         return replace(space, projection=None), linear
+
+
+def fit_classifier(dataset: Dataset, documents: Integers, recipe: Recipe) -> tuple[FeatureSpace, Linear]:
+    return TrainingPart(dataset, documents, recipe).fit_linear(recipe)

@@ -3,12 +3,13 @@
 import difflib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from urdutc.documents import Document, corpus_hash
 from urdutc.errors import Message
-from urdutc.labels import Vocabulary
-from urdutc.model.model import Model, decisions_of, scorer_of
+from urdutc.labels import NO_LABEL, Vocabulary
+from urdutc.model.model import Model, decisions_of, is_tagger, scorer_of
 from urdutc.training.adapting.base import Base
 from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 from urdutc.version import __version__
@@ -17,6 +18,10 @@ _ENOUGH_UNLABELLED = 300
 _MANY_EXAMPLES = 1000
 _ALIKE = 0.8
 _FEW_EXAMPLES, _CATCHES_UP_AT = 5, 2000  # docs/correcting.md has the measurement
+_CALIBRATION = (
+    "The probabilities, and the thresholds for a precision, are those of the base. They were not measured again, "
+    "so with a precision an added label never counts as sure."
+)
 _OF_THE_BASE = " of the first base"
 
 
@@ -26,22 +31,24 @@ def card_of(
     sizes = Counter(label for example in examples for label in example.labels)
     new_labels = model.labels[len(base.model.labels) :]
     texts = [example.full_text for example in examples]
-    before, after = (decisions_of(each, texts + unlabelled).main_labels() for each in (base.model, model))
-    wanted = [example.label for example in examples]
+    before, after = (decisions_of(each, texts + unlabelled).label_sets() for each in (base.model, model))
+    wanted = [[label for label in example.labels if label != NO_LABEL] for example in examples]
+    is_right = partial(_has_tags, {*base.added_labels, *new_labels}) if is_tagger(model) else _has_main_label
+    is_same = _has_same_tags if is_tagger(model) else _has_main_label
     added = {
         "name": base.name,
         "sha256": base.sha256,
         "documents": base.documents,
         "new_labels": new_labels,
         "added_labels": [*base.added_labels, *new_labels],
-        "corrections": _differences(wanted, before),
-        "unlearned": _differences(wanted, after),
+        "corrections": len(texts) - sum(map(is_right, before, wanted)),
+        "unlearned": len(texts) - sum(map(is_right, after, wanted)),
         "unlabelled": len(unlabelled),
-        "moved": _differences(before[len(texts) :], after[len(texts) :]),
+        "moved": len(unlabelled) - sum(map(is_same, before[len(texts) :], after[len(texts) :])),
     }
     return vocabulary.to_card() | {
         "version": __version__,
-        "summary": _summary(added, len(examples)),
+        "summary": _summary(added, len(examples), "labels" if is_tagger(model) else "main label"),
         "base": added,
         "data": {
             "documents": len(examples),
@@ -50,28 +57,36 @@ def card_of(
         },
         "features": len(scorer_of(model).parameters.terms),
         "recipe": base.model.card["recipe"],
-        "calibration": "The probabilities have the base's scale. They were not calibrated again on these examples.",
+        "calibration": _CALIBRATION,
         "scores": {},
         "sections": _inherited_sections(base),
     }
 
 
-def _differences(first: Sequence[str | None], second: Sequence[str | None]) -> int:
-    return sum(one != other for one, other in zip(first, second, strict=False))
+def _has_main_label(given: list[str], wanted: list[str]) -> bool:
+    return given[:1] == wanted[:1]
 
 
-def _summary(added: dict[str, Any], examples: int) -> str:
+def _has_same_tags(given: list[str], wanted: list[str]) -> bool:
+    return set(given) == set(wanted)
+
+
+def _has_tags(added: set[str], given: list[str], wanted: list[str]) -> bool:
+    """An example that has only added tags says nothing about the others."""
+    has_only_added = bool(wanted) and added.issuperset(wanted)
+    return _has_same_tags([tag for tag in given if tag in added or not has_only_added], wanted)
+
+
+def _summary(added: dict[str, Any], examples: int, what: str) -> str:
     sentences = [f"Built on {added['name']}, with all of its labels."]
     if added["new_labels"]:
         sentences.append(f"New label(s): {', '.join(added['new_labels'])}.")
     sentences.append(
-        f"The base gave the right main label to {examples - added['corrections']:,} of the {examples:,} example(s), "
-        f"and this model gives it to {examples - added['unlearned']:,}."
+        f"The base gave the right {what} to {examples - added['corrections']:,} of the {examples:,} example(s), "
+        f"and this model does so for {examples - added['unlearned']:,}."
     )
     if added["unlabelled"]:
-        sentences.append(
-            f"It changes the main label of {added['moved']:,} of {added['unlabelled']:,} unlabelled texts."
-        )
+        sentences.append(f"It changes the {what} of {added['moved']:,} of {added['unlabelled']:,} unlabelled texts.")
     return " ".join(sentences)
 
 
@@ -99,6 +114,8 @@ def advise(model: Model, base: Base, warn: Callable[[str], None]) -> None:
             f"model what ordinary stories look like. It had {added['unlabelled']:,}."
         )
     afresh = "remove {base} and set {preset} to few"
+    if is_tagger(model):
+        return
     if len(added["new_labels"]) > 1 and not any(sizes[label] for label in base.model.labels):
         fact = f"No example has a label of {base.name}, but the new model can still give those labels."
         warn(Message(fact, f"If your labels are meant to replace them, {afresh}. That is also more accurate."))

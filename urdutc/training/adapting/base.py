@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.errors import Message, ModelFileError, SettingError
-from urdutc.model.model import Model, load
+from urdutc.model.model import Model, is_tagger, load
 from urdutc.model.ready import READY_MODELS, model_hash
 from urdutc.training.recipe import Recipe, recorded
 from urdutc.validation import unusable
@@ -44,8 +44,11 @@ class Base:
         """The labels that it, or a model before it, added to a base."""
         return self.model.card.get("base", {}).get("added_labels", [])
 
-    def check_settings(self, settings: Mapping[str, Any]) -> None:
+    def check_settings(self, settings: Mapping[str, Any], independent: bool) -> None:
         """The new model reads and weighs words as the base does, so a setting can only repeat the base's."""
+        if independent and not is_tagger(self.model):
+            fact = f"{self.name} gives every text one main label, so a model that builds on it can't be a tagger."
+            raise SettingError(Message(fact, "Remove {independent}, or set {base} to a tagger, such as tags."))
         asked = recorded(Recipe.of(settings), set())
         own = asdict(Recipe()) | self.model.card["recipe"]
         for name in settings:

@@ -7,7 +7,7 @@ import numpy as np
 
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message
-from urdutc.labels import Vocabulary
+from urdutc.labels import NO_LABEL, Vocabulary
 from urdutc.model.model import Model, decisions_of, scorer_of, vocabulary_of
 from urdutc.model.parameters import FurtherLabels, Parameters
 from urdutc.model.prediction import NO_KNOWN_WORDS, REASON_WORDS
@@ -17,9 +17,11 @@ from urdutc.training.adapting.corrections import with_corrections_learned
 from urdutc.training.adapting.material import Material, with_terms_of
 from urdutc.training.adapting.new_labels import with_labels_learned, with_new_labels
 from urdutc.training.adapting.stand_ins import stand_in_texts
+from urdutc.training.adapting.tags import with_tags_learned
 from urdutc.training.further_labels import typical_rule
 from urdutc.training.preparation import one_of_each_story, set_unlabelled_aside, usable, warn_of_joined_labels
 
+_FINER_STEPS = 4  # for a tagger's weights, so that rounding doesn't undo a small correction
 _ORDINARY_ROWS = 900  # stand-ins make up the unlabelled texts to this many
 _LEAST_STAND_INS = 60  # the unlabelled texts may all be on one subject
 
@@ -29,7 +31,7 @@ def build_on(base: Base, documents: Iterable[Document], warn: Callable[[str], No
     documents, unlabelled = set_unlabelled_aside(_in_names_of(base, documents, warn), seed, warn)
     examples = one_of_each_story(_learnable(base, usable(documents, warn, for_training=False), warn), warn)
     known = vocabulary_of(base.model)
-    vocabulary = Vocabulary([*known, *sorted({label for example in examples for label in example.labels})])
+    vocabulary = Vocabulary([*known, *sorted({label for example in examples for label in example.labels} - {NO_LABEL})])
     warn_of_joined_labels(examples, warn, known.names)
     reasons = decisions_of(base.model, unlabelled).reasons
     unlabelled = [text for place, text in enumerate(unlabelled) if place not in reasons]
@@ -78,16 +80,29 @@ def _fitted(
     texts = [example.full_text for example in examples]
     widened = with_terms_of(original, texts, base.model.card["recipe"].get("drop_numbers", False))
     membership = np.zeros((len(examples), len(vocabulary)), bool)
+    main = np.zeros(len(examples), np.int64)
     for row, example in enumerate(examples):
-        membership[row, list(map(vocabulary.place, example.labels))] = True
-    main = np.array([vocabulary.place(example.labels[0]) for example in examples])
+        if places := [vocabulary.place(label) for label in example.labels if label != NO_LABEL]:
+            membership[row, places], main[row] = True, places[0]
     stand_ins = stand_in_texts(original, max(_ORDINARY_ROWS - len(unlabelled), _LEAST_STAND_INS), seed)
     material = Material.of(widened, [*texts, *unlabelled, *stand_ins], main, membership, len(unlabelled))
 
     new_labels = vocabulary.names[len(original.labels) :]
-    parameters = with_new_labels(widened, new_labels, material)
     added = [vocabulary.place(label) for label in [*base.added_labels, *new_labels] if label in vocabulary]
-    parameters = with_labels_learned(parameters, material, [p for p in added if membership[:, p].any()], widened)
+    if widened.promise:
+        widened = replace(widened, promise=replace(widened.promise, unmeasured=tuple(added)))
+    with_examples = [place for place in added if membership[:, place].any()]
+    if not (tagging := widened.tagging):
+        return _with_labels_and_corrections(base, widened, material, new_labels, with_examples)
+    if "base" not in base.model.card:
+        tagging = replace(tagging, weight_step=tagging.weight_step / _FINER_STEPS)
+    return with_tags_learned(widened, tagging, material, vocabulary.names, with_examples, base.documents)
+
+
+def _with_labels_and_corrections(
+    base: Base, widened: Parameters, material: Material, new_labels: list[str], added: list[int]
+) -> Parameters:
+    parameters = with_labels_learned(with_new_labels(widened, new_labels, material), material, added, widened)
     parameters = replace(parameters, further=_further_rule(widened, parameters, material))
     parameters = with_corrections_learned(parameters, material, base.documents)
     # A model with word vectors has its weights in half precision, which halves its file.

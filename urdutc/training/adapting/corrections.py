@@ -1,6 +1,8 @@
 """Moving a model's weights until its examples get their labels, while ordinary stories keep theirs."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,33 +19,48 @@ _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.3, 0.1
 _PENALTY, _VECTOR_LENGTH, _HINT_LENGTH = (0.1, 0.3), (0.3, 1.5), (0.0, 3.0)
 # An example that isn't learned yet gets more weight in the next round. Among very many, some labels are simply wrong.
 _ROUNDS, _MORE_WEIGHT, _MOST_TO_INSIST_ON = 5, 4.0, 500
-_LEAST_LEAD = 0.5  # in logits, so that a later round of corrections doesn't undo this one
+LEAST_LEAD = 0.5  # in logits, so that a later round of corrections doesn't undo this one
 
 
 def with_corrections_learned(parameters: Parameters, material: Material, base_documents: int) -> Parameters:
     start, examples = material.logits(parameters.weights, parameters.bias), material.examples
     targets = softmax(start, axis=1)
     targets[:examples] = _example_targets(material)
-    weights, share = row_weights(material, base_documents), examples / (examples + base_documents)
-    change = Change(material, directions_for(material, share), len(parameters.labels))
-    corrections = (start[:examples].argmax(axis=1) != material.main).sum()
-    for _ in range(_ROUNDS if corrections <= _MOST_TO_INSIST_ON else 1):
-        change.fit(_cross_entropy(start, targets, weights), _between(_PENALTY, share))
-        unlearned = _unlearned(material, start[:examples], (start + change.logits())[:examples], parameters.further)
-        if not unlearned.any():
+
+    def unlearned(added: Floats) -> NDArray[np.bool_]:
+        return _unlearned(material, start[:examples], (start + added)[:examples], parameters.further)
+
+    loss = partial(_cross_entropy, start, targets)
+    added = insistent_fit(material, len(parameters.labels), base_documents, loss, unlearned)
+    return replace(parameters, weights=parameters.weights + added.astype(np.float32))
+
+
+def insistent_fit(
+    material: Material,
+    labels: int,
+    base_documents: int,
+    loss: Callable[[Floats], Loss],
+    unlearned: Callable[[Floats], NDArray[np.bool_]],
+) -> Floats:
+    """The change to the weights. `loss` is given each row's weight, and `unlearned` what is added to the logits."""
+    weights, share = _row_weights(material, base_documents), material.examples / (material.examples + base_documents)
+    change = Change(material, _directions(material, share), labels)
+    for _ in range(_ROUNDS if unlearned(change.logits()).sum() <= _MOST_TO_INSIST_ON else 1):
+        change.fit(loss(weights), _between(_PENALTY, share))
+        if not (is_unlearned := unlearned(change.logits())).any():
             break
-        weights[:examples][unlearned] *= _MORE_WEIGHT
-    return replace(parameters, weights=parameters.weights + change.folded()[0].astype(np.float32))
+        weights[: material.examples][is_unlearned] *= _MORE_WEIGHT
+    return change.folded()[0]
 
 
-def row_weights(material: Material, base_documents: int) -> Floats:
+def _row_weights(material: Material, base_documents: int) -> Floats:
     """Ordinary stories hold the base's answers in place. Together they never weigh more than its own documents."""
     weights = material.by_kind(1, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT)
     weights[material.examples :] *= min(1, base_documents / weights[material.examples :].sum())
     return weights
 
 
-def directions_for(material: Material, share: float) -> Directions:
+def _directions(material: Material, share: float) -> Directions:
     columns = np.unique(material.vectors[: material.examples].indices)
     by_vectors = at_length(material, material.words.vectors, _between(_VECTOR_LENGTH, share))
     by_hints = at_length(material, material.words.hints, _between(_HINT_LENGTH, share))
@@ -80,7 +97,7 @@ def _unlearned(material: Material, before: Floats, after: Floats, further: Furth
     """The examples whose main label is still wrong, or that keep the label that was corrected as a further one."""
     rows = np.arange(material.examples)
     others = np.where(material.membership, -np.inf, after)
-    is_wrong = (after.argmax(axis=1) != material.main) | (after[rows, material.main] < others.max(axis=1) + _LEAST_LEAD)
+    is_wrong = (after.argmax(axis=1) != material.main) | (after[rows, material.main] < others.max(axis=1) + LEAST_LEAD)
     if further is None:
         return is_wrong
     earlier = before.argmax(axis=1)

@@ -34,7 +34,7 @@ def with_terms_of(base: Parameters, texts: Sequence[str], drop_numbers: bool) ->
     scale = np.full(len(kept), np.percentile(base.scale, _NEW_SCALE_PERCENTILE, method="lower"), np.float32)
     weights = np.zeros((len(base.labels), len(kept)), np.float32)
     scale[old], weights[:, old] = base.scale, base.weights
-    return replace(base, terms=terms.subset(kept), scale=scale, weights=weights, common_chunks=None)
+    return replace(base, terms=terms.subset(kept), scale=scale, weights=weights, analyzed_chunks=None)
 
 
 @dataclass(frozen=True)

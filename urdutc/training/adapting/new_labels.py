@@ -36,7 +36,7 @@ def with_new_labels(parameters: Parameters, names: list[str], material: Material
 def with_labels_learned(parameters: Parameters, material: Material, places: list[int], base: Parameters) -> Parameters:
     """Each of the labels at `places` is learned on its own, against the base's other labels."""
     weights, bias = parameters.weights.copy(), parameters.bias.copy()
-    logits, emphasis = material.logits(weights, bias), _term_emphasis(base)
+    logits, emphasis = material.logits(weights, bias), term_emphasis(base)
     for place in places:
         rivals = [rival for rival in range(len(base.labels)) if rival != place]
         log_odds = logits[:, place] - logsumexp(logits[:, rivals], axis=1)
@@ -74,7 +74,7 @@ def logistic_loss(start: Floats, targets: Floats, weights: Floats) -> Loss:
     return loss
 
 
-def _term_emphasis(base: Parameters) -> Floats:
+def term_emphasis(base: Parameters) -> Floats:
     """How much each term says about any of the base's labels, 1 being usual. A term that is new to it is usual."""
     spread = np.linalg.norm(base.weights - base.weights.mean(axis=0), axis=0)
     return np.sqrt(np.where(spread > 0, spread / np.median(spread[spread > 0]), 1)) if spread.any() else spread + 1

@@ -1,0 +1,122 @@
+"""A main model and further ones, which label the same texts. Each text is analyzed once for all that read alike."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from urdutc.errors import Message, SettingError
+from urdutc.model.deciders import decider_of
+from urdutc.model.decisions import Choice, Decisions
+from urdutc.model.model import Model, choice_for, is_tagger, load, scorer_of, vocabulary_of
+from urdutc.model.prediction import UNREADABLE
+from urdutc.model.scoring import Scores, TextScorer, read_alike
+from urdutc.text.values import as_texts
+from urdutc.validation import check_choice
+
+NAME_STYLES = {"key": "name", "urdu": "urdu_name", "iptc": "code"}  # to the label's detail that is written
+_OWN_KEYS = ("id", "label", "confidence", "scores", "reason", "labels", "headline", "review")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """A choice for each of a panel's models, and the names to write for their labels."""
+
+    choices: list[Choice]
+    names: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    main: Decisions
+    also: dict[str, list[list[str]]]  # for each further model, each text's labels
+
+
+class Panel:
+    """It can be shared between threads, and pickled."""
+
+    def __init__(self, model: Model, also: Mapping[str, Model] | None = None) -> None:
+        self.model, self.also = model, dict(also or {})
+        self._models = [model, *self.also.values()]
+        parameters = [scorer_of(each).parameters for each in self._models]
+        self._deciders = list(map(decider_of, parameters))
+        groups: dict[int, list[int]] = {}
+        for place, own in enumerate(parameters):
+            groups.setdefault(
+                next((first for first in groups if read_alike(parameters[first], own)), place), []
+            ).append(place)
+        self._scorers = [
+            (
+                places,
+                TextScorer(*(parameters[place] for place in places)) if places[1:] else scorer_of(self._models[first]),
+            )
+            for first, places in groups.items()
+        ]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Panel, (self.model, self.also)
+
+    def wishes(
+        self,
+        labels: Sequence[str] | None = None,
+        min_confidence: float = 0.0,
+        precision: float | None = None,
+        names: str = "key",
+    ) -> Wishes:
+        """`labels` and `min_confidence` are for the main model alone."""
+        choices = [choice_for(self.model, labels, min_confidence, precision)]
+        choices += [
+            choice_for(model, precision=precision, name=f"The model {name}") for name, model in self.also.items()
+        ]
+        detail = NAME_STYLES[check_choice("names", names, NAME_STYLES)]
+        written = [_written_names(model, detail) for model in self._models]
+        return Wishes(
+            choices, [[own[place] for place in choice.places] for own, choice in zip(written, choices, strict=True)]
+        )
+
+    def decide(self, texts: Sequence[str | None], wishes: Wishes) -> Verdicts:
+        cleaned = as_texts(texts)
+        scores: dict[int, Scores] = {}
+        for places, scorer in self._scorers:
+            scores.update(zip(places, scorer.score_each(cleaned), strict=True))
+        main, *others = (
+            replace(decider.decide(scores[place], wishes.choices[place]), names=wishes.names[place])
+            for place, decider in enumerate(self._deciders)
+        )
+        also = zip(self.also.items(), others, strict=True)
+        return Verdicts(main, {name: _sure_labels(model, decisions) for (name, model), decisions in also})
+
+
+def with_unreadable(verdicts: Verdicts, texts: Sequence[str | None]) -> Verdicts:
+    """For texts from files, where None stands for a document that couldn't be read."""
+    reasons = verdicts.main.reasons
+    unreadable = {place: UNREADABLE for place in reasons if texts[place] is None}
+    return replace(verdicts, main=replace(verdicts.main, reasons=reasons | unreadable))
+
+
+def _sure_labels(model: Model, decisions: Decisions) -> list[list[str]]:
+    """A further model has no `review` of its own, so a main label that would need one is left out."""
+    sets = decisions.label_sets()
+    if decisions.review is None or is_tagger(model):
+        return sets
+    return [labels[1:] if is_unsure else labels for labels, is_unsure in zip(sets, decisions.review, strict=True)]
+
+
+def _written_names(model: Model, detail: str) -> list[str]:
+    """A label keeps its key if it has no such name, or if another label would be written the same."""
+    names = [getattr(label, detail) or label.name for label in vocabulary_of(model)]
+    counts = Counter(names)
+    return [name if counts[name] == 1 else key for name, key in zip(names, model.labels, strict=True)]
+
+
+def load_further_models(names_or_paths: Iterable[str]) -> dict[str, Model]:
+    """Each by the name of its key or column in the output."""
+    models: dict[str, Model] = {}
+    for given in dict.fromkeys(names_or_paths):
+        name = Path(given).stem
+        if name in models or name in _OWN_KEYS or name.startswith(("score_", "label_", "confidence_")):
+            fact = f"The labels of {given} would be written under {name!r}, and the output already uses that name."
+            raise SettingError(Message(fact, "Rename the file that you give as {also}."))
+        models[name] = load(given)
+    return models

@@ -1,0 +1,56 @@
+"""How sure a model must be of a label, for a chosen share of such labels to be right."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from urdutc.errors import Message, SettingError
+from urdutc.features.arrays import Floats
+from urdutc.validation import check_number
+
+Thresholds = tuple[tuple[float, float], ...]  # (precision, the least score that reaches it), by rising precision
+
+
+@dataclass(frozen=True)
+class Promise:
+    """Measured on held-out documents. A precision that they didn't reach has no entry."""
+
+    confidence: Thresholds  # for the main label's probability; in a tagger, for any label's
+    further: Thresholds = ()  # for a further label's strength above its usual threshold
+    unmeasured: tuple[int, ...] = ()  # the places of labels that were added later, which are never sure enough
+
+    @property
+    def highest(self) -> float:
+        return self.confidence[-1][0] if self.confidence else 0.0
+
+    def least_confidence(self, precision: float) -> float:
+        return _threshold(self.confidence, precision)
+
+    def least_confidences(self, precision: float, labels: int) -> Floats:
+        return self._by_label(self.least_confidence(precision), labels)
+
+    def least_further(self, precision: float, labels: int) -> Floats:
+        return self._by_label(_threshold(self.further, precision), labels)
+
+    def _by_label(self, least: float, labels: int) -> Floats:
+        by_label = np.full(labels, least)
+        by_label[list(self.unmeasured)] = math.inf
+        return by_label
+
+
+def _threshold(thresholds: Thresholds, precision: float) -> float:
+    return next((least for reached, least in thresholds if reached >= precision), math.inf)
+
+
+def promise_for(promise: Promise | None, precision: float, name: str = "The model") -> Promise:
+    """Raises unless the model can reach the precision."""
+    precision = check_number("precision", precision, 0.5, 1)
+    if promise is None:
+        fact = f"{name} has no thresholds for a precision. It is from an earlier release, or had too few examples."
+        raise SettingError(Message(fact, "Train it again, or remove {precision}."))
+    if precision > promise.highest:
+        best = f"Its highest is {promise.highest:g}." if promise.confidence else "It didn't reach 0.5."
+        fact = f"{name} couldn't reach a precision of {precision:g} on documents that it had not trained on. {best}"
+        raise SettingError(Message(fact, "Lower {precision}, or train it on more examples."))
+    return promise

@@ -1,0 +1,27 @@
+"""Finding, on held-out documents, how sure a model must be for each precision."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.features.arrays import Floats
+from urdutc.model.promise import Thresholds
+
+_PRECISIONS = [*(np.arange(50, 100) / 100).tolist(), 0.995]
+_STANDARD_ERRORS = 1.0
+
+
+def thresholds_for(scores: Floats, is_right: NDArray[np.bool_]) -> Thresholds:
+    """For each precision, the lowest score above which the labels reach it with a standard error to spare.
+
+    The spare is that of a Wilson interval, so a handful of right labels can't promise much.
+    """
+    order = np.argsort(-scores, kind="stable")
+    scores, count = scores[order], np.arange(1, len(scores) + 1)
+    share, squared = np.cumsum(is_right[order]) / count, _STANDARD_ERRORS**2
+    spread = _STANDARD_ERRORS * np.sqrt(share * (1 - share) / count + squared / (4 * count**2))
+    least_share = (share + squared / (2 * count) - spread) / (1 + squared / count)
+    least_share[:-1][scores[:-1] == scores[1:]] = 0  # a threshold can't part equal scores
+    reached = ((precision, np.flatnonzero(least_share >= precision)) for precision in _PRECISIONS)
+    return tuple((precision, math.floor(scores[at[-1]] * 1e6) / 1e6) for precision, at in reached if len(at))
