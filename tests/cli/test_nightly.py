@@ -13,6 +13,7 @@ import pytest
 from lxml import html
 
 import urdutc
+from tests.desk.support import as_csv
 from tests.support import COMMAND, COMMERCE, ENGLISH, ROOT, SAMPLE, SPORTS, invented, json_rows, run
 from urdutc.files.writing import write_jsonl
 
@@ -72,8 +73,40 @@ def test_the_summary_as_a_page_keeps_labels_as_text(night, tmp_path):
     run("classify", night, "--model", tmp_path / "mine.urdutc", "--summary", tmp_path / "s.html")
     page = html.fromstring((tmp_path / "s.html").read_text(encoding="utf-8"))
     assert not page.xpath("//b") and "mine.urdutc" in page.text_content()
-    bars = page.xpath("//div[bdi='<b>sports']/following-sibling::div[1]/span/@title")
-    assert bars == ["2024-01: 1", "2024-02: 0", "2024-03: 1"]
+    bars = page.xpath("//figure[figcaption/b/bdi='<b>sports']/div/span/@title")
+    assert bars == ["Jan 2024: 1", "Feb 2024: 0", "Mar 2024: 1"]
+
+
+def test_the_summary_shows_which_tags_grew_and_leaves_out_a_mistyped_year(tmp_path):
+    rows = [
+        [SPORTS if day < 5 * month else COMMERCE, f"{day + 1:02}-{name}-24"]
+        for month, name in enumerate(["Jan", "Feb", "Mar", "Apr"], 1)
+        for day in range(25)
+    ]
+    (tmp_path / "a.csv").write_text(as_csv(["text", "when"], *rows, [SPORTS, "05-Mar-04"]), encoding="utf-8")
+    options = ["classify", "a.csv", "--model", "topics", "--also", "tags", "--format", "jsonl", "--summary"]
+    assert (
+        "No document has a date in a column 'day'"
+        in run(*options, "s.json", "--date-column", "day", cwd=tmp_path).stderr
+    )
+    run(*options, "s.html", "--date-column", "When", cwd=tmp_path)
+    page = html.fromstring((tmp_path / "s.html").read_text(encoding="utf-8"))
+    assert "Check these dates: 2004-03." in page.text_content()
+    assert page.xpath("//table[@class='changes']//tr[td/bdi='cricket']//span/text()") == ["30.0% → 70.0% ▲"]
+    assert page.xpath("//figure[figcaption/b/bdi='cricket']//small/text()") == ["Jan", "2024", "Feb", "Mar", "Apr"]
+
+    labelled = json_rows(run(*options, "s.json", "--date-column", "when", "--precision", 0.9, cwd=tmp_path).stdout)
+    summary = json.loads((tmp_path / "s.json").read_text())
+    assert summary["also"]["tags"]["cricket"] == 51 and summary["also"]["tags"]["squash"] == 0
+    assert summary["months"]["2024-02"]["also"]["tags"]["cricket"] == 10
+    assert summary["mean_confidence"] == pytest.approx(sum(row["confidence"] for row in labelled) / 101, abs=1e-4)
+
+
+@pytest.mark.parametrize("options", [[], ["--precision", 0.9]])
+def test_a_monitor_sees_the_share_for_review(night, tmp_path, options):
+    run("classify", night, "--summary", tmp_path / "s.json", *options)
+    summary = json.loads((tmp_path / "s.json").read_text())
+    assert (summary["precision"], summary["review_share"]) == (0.9, 0.4)
 
 
 @pytest.mark.parametrize("options", ["--summary s.txt", "--summary a.json -o a.json", "--resume", "--max-declined nan"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from urdutc.batch.months import month_of
+from urdutc.batch.months import month_of_document
 from urdutc.documents import Document, Item, Unreadable
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class Wanted:
     columns: bool = False
     headline: bool = False
     month: bool = False
+    date_column: str | None = None
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Batch:
         if wanted.headline:
             self.headlines.append(_headline(text) if text else None)
         if wanted.month:
-            self.months.append(month_of(document.meta.get("date")) if document else None)
+            self.months.append(month_of_document(document, wanted.date_column) if document else None)
         self.size += len(text or "")
         return len(self.ids) >= _MOST_DOCUMENTS or self.size >= _MOST_CHARACTERS
 

@@ -29,14 +29,13 @@ class Journal:
 
     def start(self, identity: Identity, resume: bool, say: Callable[[str], None]) -> None:
         earlier = dict(self._database.execute("SELECT aspect, value FROM run"))
-        done = sum(
-            Tally.from_lists(json.loads(row[0])).documents for row in self._database.execute("SELECT tally FROM pieces")
-        )
+        tallies = [tally for (tally,) in self._database.execute("SELECT tally FROM pieces")]
         changed = [aspect for aspect, value in identity.items() if earlier.get(aspect) != value]
-        if resume and done and not changed:
+        if resume and tallies and not changed:  # only then are they sure to be in this version's form
+            done = sum(Tally.from_lists(json.loads(tally)).documents for tally in tallies)
             say(f"Carrying on after the {done:,} documents that the stopped run had done.")
             return
-        if resume and done:
+        if resume and tallies:
             say(f"Starting afresh: {' and '.join(changed)} changed since the stopped run.")
         elif resume:
             say("Starting afresh: there is no stopped run to carry on.")

@@ -1,7 +1,7 @@
 """A stream of documents to one row each, in a file or on standard output."""
 
 import hashlib
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -19,10 +19,8 @@ from urdutc.errors import Message, SettingError, ignore
 from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.files.output import data_suffix
 from urdutc.files.table_output import BINARY_FORMATS, write_pieces, write_table
-from urdutc.model.decisions import choose_labels
-from urdutc.model.model import Model
+from urdutc.model.panel import Panel
 from urdutc.model.prediction import UNREADABLE
-from urdutc.validation import check_number
 from urdutc.version import __version__
 
 if TYPE_CHECKING:
@@ -58,17 +56,11 @@ class _StaleProgressError(Exception):
 
 
 def labeller_for(
-    model: Model,
-    output: Path | None,
-    output_format: str | None,
-    labels: Sequence[str] | None,
-    min_confidence: float,
-    top_k: int | None,
-    keep_columns: bool,
+    panel: Panel, output: Path | None, output_format: str | None, top_k: int | None, keep_columns: bool, **wishes: Any
 ) -> Labeller:
-    chosen = [model.labels[place] for place in choose_labels(model.labels, labels)]
-    least = check_number("min_confidence", min_confidence, 0, 1)
-    return Labeller(model, chosen, least, top_k, _output_format(output_format, output, keep_columns), keep_columns)
+    """`wishes` are those of `Panel.wishes`."""
+    format = _output_format(output_format, output, keep_columns)
+    return Labeller(panel, panel.wishes(**wishes), top_k, format, keep_columns)
 
 
 @dataclass
@@ -76,13 +68,14 @@ class Run:
     """With no `output`, the rows go to standard output as they are made. A file appears whole or not at all."""
 
     labeller: Labeller
-    model_hash: Callable[[], str]
+    model_hashes: Callable[[], list[str]]
     feed: Feed
     output: Path | None
     jobs: int = 1
     scheduler: str | None = None
     resume: bool = False
     by_month: bool = False
+    date_column: str | None = None
     tally: Tally = field(default_factory=Tally)
 
     def write(self, progress: Callable[[int], None] = ignore) -> None:
@@ -109,10 +102,10 @@ class Run:
         from urdutc.batch.journal import journal_for, stamps
 
         labeller, feed = self.labeller, self.feed
-        settings = labeller.labels, labeller.min_confidence, labeller.top_k, labeller.format, self._wanted
+        settings = labeller.wishes, list(labeller.panel.also), labeller.top_k, labeller.format, self._wanted
         aspects = {
             "the input": (feed.paths, feed.texts, stamps(feed.paths)),
-            "the model": self.model_hash(),
+            "the model": self.model_hashes(),
             "the options": (settings, sorted(feed.reading.items())),
             "the version of urdutc": __version__,
         }
@@ -121,7 +114,7 @@ class Run:
 
     @property
     def _wanted(self) -> Wanted:
-        return Wanted(self.labeller.keep_columns, self.labeller.has_headlines, self.by_month)
+        return Wanted(self.labeller.keep_columns, self.labeller.has_headlines, self.by_month, self.date_column)
 
     def _pieces(self, journal: "Journal | None") -> Generator[Piece, None, None]:
         items, is_resumed = self.feed.items(), False

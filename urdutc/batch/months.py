@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from urdutc.documents import Document
+from urdutc.files.column_names import name_key
 from urdutc.text.normalize import normalize
 
 _URDU = "جنوری فروری مارچ اپریل مئی جون جولائی اگست ستمبر اکتوبر نومبر دسمبر"
@@ -14,28 +16,60 @@ _NUMBERS = {name: number for names in (_URDU, _ENGLISH) for number, name in enum
 _NAME = re.compile(rf"(?<![^\W\d])({'|'.join(_NUMBERS)})")
 _YEAR = re.compile(r"(?<![\d+])(\d{4})(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<![\d./-])(\d{4})(?:[-/.](\d\d?)(?!\d)|(\d\d)\d\d(?:\d{6})?(?!\d))")
-_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)(?:[-/.](\d{4})|/(\d\d))(?!\d)")
+_SHORT_YEAR_AFTER_NAME = re.compile(r"(?<!\d)\d\d?[-/ ][^\W\d]+[-/ ](\d\d)(?![\d:])")  # as in 05-Mar-24
+_UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[6-9]\d{8})(?:\d{3}){0,3}(?:\.\d+)?")  # 1989 to 2030, in seconds or finer
+# The likeliest first. The readers rename the plainest names to "date", and the others must keep their own.
+_DATE_COLUMNS = [
+    name_key(name)
+    for name in """date published_at date_published publish_date published_date publication_date published_on
+    published_time publish_time post_date posted_at posted_on date_posted story_date article_date issue_date
+    تاریخ_اشاعت اشاعت مورخہ date_time timestamp created_at date_created created version_created time وقت""".split()
+]
+
+
+def month_of_document(document: Document, column: str | None) -> str | None:
+    """From the column of that name, or else from the likeliest date column that has a date."""
+    fields = {**document.meta, **(document.row or {})} if column else document.meta
+    return next(filter(None, (month_of(fields[name]) for name in _date_fields(tuple(fields), column))), None)
+
+
+@lru_cache(maxsize=256)
+def _date_fields(names: tuple[str, ...], column: str | None) -> list[str]:
+    if column:
+        return [name for name in names if name_key(name) == name_key(column)]
+    keys = {name: name_key(name.rpartition(".")[2]) for name in names}
+    return [name for wanted in _DATE_COLUMNS for name in names if keys[name] == wanted]
 
 
 def month_of(date: Any) -> str | None:
     """As 2024-03. Where the day and the month can't be told apart, as in 05/03/2024, it is 2024-05-03 for now."""
     if isinstance(date, datetime.date):
         return f"{date.year:04}-{date.month:02}"
-    return _month_in(str(date).strip()[:60]) if isinstance(date, str | int) else None
+    return _month_in(str(date).strip()[:60]) if isinstance(date, str | int | float) else None
 
 
 @lru_cache(maxsize=4096)
 def _month_in(text: str) -> str | None:
+    if found := _UNIX_TIME.fullmatch(text):
+        return month_of(datetime.datetime.fromtimestamp(int(found[1]), datetime.UTC))
     if found := _YEAR_FIRST.match(text):
         return _month_after_year(found)
     if found := _YEAR_LAST.search(text):
-        first, second, year = map(int, found.groups())
-        return f"{year:04}-{first:02}-{second:02}" if _month(found[3], min(first, second)) else None
-    name, year_found = _NAME.search(normalize(text).lower()), _YEAR.search(text)
+        first, second, year = int(found[1]), int(found[2]), _whole_year(found[3] or found[4])
+        return f"{year}-{first:02}-{second:02}" if _month(year, min(first, second)) else None
+    plain = normalize(text).lower()
+    name, year_found = _NAME.search(plain), _YEAR.search(text) or _SHORT_YEAR_AFTER_NAME.search(plain)
     if name and year_found:
-        return _month(year_found[1], _NUMBERS[name[1]])
+        return _month(_whole_year(year_found[1]), _NUMBERS[name[1]])
     found = _YEAR_FIRST.search(text)  # after a weekday, say
     return _month_after_year(found) if found else None
+
+
+def _whole_year(digits: str) -> str:
+    """Two digits are read as `strptime` reads them: 69 to 99 are in the 1900s."""
+    year = int(digits)
+    return str(year if len(digits) > 2 else year + (1900 if year >= 69 else 2000))
 
 
 def _month_after_year(found: re.Match[str]) -> str | None:

@@ -43,12 +43,12 @@ def _label(labeller: Labeller, whole: Batch) -> Piece:
     piece, texts = Piece(), []
     items = (item for span in whole.spans for item in span.read(piece.said))
     for batch in in_batches(items, whole.wanted) if whole.spans else [whole]:
-        decisions = labeller.decide(batch.texts)
-        piece.tally.add(Tally.of(decisions, batch.months))
+        verdicts = labeller.decide(batch.texts)
+        piece.tally.add(labeller.tally(verdicts, batch.months))
         if labeller.as_cells:
             piece.columns += batch.leading_columns()
-            piece.cells += labeller.cells(decisions, batch.headlines)
+            piece.cells += labeller.cells(verdicts, batch.headlines)
         else:
-            texts.append(labeller.text(batch.ids, decisions))
+            texts.append(labeller.text(batch.ids, verdicts))
     piece.text = "".join(texts)
     return piece

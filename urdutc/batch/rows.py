@@ -2,31 +2,62 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
+from urdutc.batch.tally import Tally
 from urdutc.files.guards import to_json
 from urdutc.files.table_output import BINARY_FORMATS, delimited
 from urdutc.model.decisions import Decisions
-from urdutc.model.model import Model, decisions_of, gives_several_labels
-from urdutc.model.prediction import UNREADABLE
+from urdutc.model.model import gives_several_labels, is_tagger, scorer_of
+from urdutc.model.panel import Panel, Verdicts, Wishes, with_unreadable
 from urdutc.text.damage import for_terminal
 
 _DIGITS = 6
-_JSON_LINE = '{"id": %s, "label": %s, "confidence": %.6f, "scores": {%s}, "reason": %s, "labels": [%s]}\n'
+_USUAL_PRECISION = 0.9
+_JSON_LINE = '{"id": %s, "label": %s, "confidence": %.6f, "scores": {%s}, "reason": %s, "labels": [%s]%s}\n'
+_ALSO_WIDTH = 24  # of a further model's column in the table
 _quoted = cache(to_json)  # for labels and reasons, which are few
+
+
+@lru_cache(maxsize=20_000)
+def _json_entry(key: str, labels: tuple[str, ...]) -> str:
+    return f", {to_json(key)}: {to_json(labels)}"
 
 
 @dataclass(frozen=True)
 class Labeller:
-    model: Model
-    labels: list[str]
-    min_confidence: float
+    panel: Panel
+    wishes: Wishes
     top_k: int | None
     format: str
     keep_columns: bool
+
+    @property
+    def labels(self) -> list[str]:
+        """The main model's, as they are written."""
+        return self.wishes.names[0]
+
+    @property
+    def precision(self) -> float | None:
+        return self.wishes.choices[0].precision
+
+    @property
+    def tallied_precision(self) -> float | None:
+        """What the tally's count for review is for. Without a precision it is the usual one, so that drift shows."""
+        return self.precision or (_USUAL_PRECISION if self._least_sure else None)
+
+    @cached_property
+    def _least_sure(self) -> float | None:
+        promise = scorer_of(self.panel.model).parameters.promise
+        can_reach = promise and promise.highest >= _USUAL_PRECISION and not is_tagger(self.panel.model)
+        return promise.least_confidence(_USUAL_PRECISION) if promise and can_reach else None
+
+    def tally(self, verdicts: Verdicts, months: list[str | None]) -> Tally:
+        return Tally.of(verdicts, months, is_tagger(self.panel.model), self._least_sure)
 
     @property
     def as_cells(self) -> bool:
@@ -37,10 +68,8 @@ class Labeller:
     def has_headlines(self) -> bool:
         return self.format == "xlsx" and not self.keep_columns
 
-    def decide(self, texts: list[str | None]) -> Decisions:
-        decisions = decisions_of(self.model, texts, self.labels, self.min_confidence)
-        unreadable = {place: UNREADABLE for place in decisions.reasons if texts[place] is None}
-        return replace(decisions, reasons=decisions.reasons | unreadable)
+    def decide(self, texts: list[str | None]) -> Verdicts:
+        return with_unreadable(self.panel.decide(texts, self.wishes), texts)
 
     def ranked(self, decisions: Decisions, count: int | None) -> tuple[np.ndarray, np.ndarray]:
         """For each text, its `count` likeliest labels and their probabilities."""
@@ -57,10 +86,11 @@ class Labeller:
             scores = [f"score_{label}" for label in self.labels]
         else:
             scores = [f"{name}_{rank}" for rank in range(2, self._shown + 1) for name in ("label", "confidence")]
-        last = [name for name, applies in (("labels", self._has_sets), ("headline", self.has_headlines)) if applies]
-        return ["label", "confidence", "reason", *scores, *last]
+        optional = {"labels": self._has_sets, "headline": self.has_headlines, "review": self.precision}
+        return ["label", "confidence", "reason", *scores, *filter(optional.get, optional), *self.panel.also]
 
-    def cells(self, decisions: Decisions, headlines: Sequence[str | None] = ()) -> list[list[Any]]:
+    def cells(self, verdicts: Verdicts, headlines: Sequence[str | None] = ()) -> list[list[Any]]:
+        decisions = verdicts.main
         scores: list[list[Any]]
         if self.top_k is None:
             scores = decisions.probabilities.round(_DIGITS).tolist()
@@ -73,29 +103,30 @@ class Labeller:
         rows = [[label, confidence, None, *row] for label, confidence, row in leading]
         for place, reason in decisions.reasons.items():
             rows[place][2:] = [reason, *(scores[place] if decisions.is_scored(place) else [None] * len(scores[place]))]
-        if self._has_sets:
-            for row, labels in zip(rows, decisions.label_sets(), strict=True):
-                row.append(labels)
-        for row, headline in zip(rows, headlines, strict=False):
-            row.append(headline)
+        sets = decisions.label_sets() if self._has_sets else []
+        review = [] if decisions.review is None else decisions.review.tolist()
+        for column in (sets, headlines, review, *verdicts.also.values()):  # one that this run lacks is empty
+            for row, cell in zip(rows, column, strict=False):
+                row.append(cell)
         return rows
 
     def header(self) -> str:
         if self.format == "table":
             ranks = [("LABEL", "CONFIDENCE")] + [(f"LABEL {n}", "CONFIDENCE") for n in range(2, self._shown + 1)]
-            return self._table_line(ranks, "ALSO", "ID")
+            return self._table_line(ranks, "ALSO", "REVIEW", [name.upper() for name in self.panel.also], "ID")
         return "" if self.format == "jsonl" else delimited([["id", *self.columns()]], self.format)
 
-    def text(self, ids: list[str | int], decisions: Decisions) -> str:
+    def text(self, ids: list[str | int], verdicts: Verdicts) -> str:
         if self.format == "table":
-            return self._table_lines(ids, decisions)
+            return self._table_lines(ids, verdicts)
         if self.format == "jsonl":
-            return self._json_lines(ids, decisions)
-        rows = zip(ids, self.cells(decisions), strict=True)
+            return self._json_lines(ids, verdicts)
+        rows = zip(ids, self.cells(verdicts), strict=True)
         return delimited(([identifier, *cells] for identifier, cells in rows), self.format)
 
-    def _json_lines(self, ids: list[str | int], decisions: Decisions) -> str:
+    def _json_lines(self, ids: list[str | int], verdicts: Verdicts) -> str:
         """Formatted directly: the JSON encoder would take longer than classifying a headline does."""
+        decisions = verdicts.main
         quoted = replace(decisions, names=list(map(_quoted, decisions.names)))
         names, probabilities = self.ranked(quoted, self.top_k)
         pairs = np.stack([names, probabilities], axis=2).reshape(len(ids), -1).tolist()
@@ -103,37 +134,59 @@ class Labeller:
         label = np.array(quoted.names, object)[decisions.best].tolist()
         labels, reasons = label.copy(), ["null"] * len(ids)
         for place, further in decisions.further.items():
-            labels[place] = ", ".join([label[place], *map(_quoted, further)])
+            labels[place] = ", ".join([label[place], *map(quoted.names.__getitem__, further)])
+        for place in (*decisions.reasons, *decisions.untagged):
+            label[place], labels[place] = "null", ""
         for place, reason in decisions.reasons.items():
-            label[place], labels[place], reasons[place] = "null", "", _quoted(reason)
-            scores[place] = scores[place] if decisions.is_scored(place) else ""
+            reasons[place], scores[place] = _quoted(reason), scores[place] if decisions.is_scored(place) else ""
         identifiers = [identifier if type(identifier) is int else to_json(identifier) for identifier in ids]
-        rows = zip(identifiers, label, probabilities[:, 0].tolist(), scores, reasons, labels, strict=True)
+        endings = _json_endings(verdicts)
+        rows = zip(identifiers, label, decisions.confidence.tolist(), scores, reasons, labels, endings, strict=True)
         return "".join(map(_JSON_LINE.__mod__, rows))
 
-    def _table_lines(self, ids: list[str | int], decisions: Decisions) -> str:
-        lines = []
+    def _table_lines(self, ids: list[str | int], verdicts: Verdicts) -> str:
+        decisions, lines = verdicts.main, []
+        untagged = set(decisions.untagged)
         for place, (names, row) in enumerate(self._ranked_rows(decisions, self._shown)):
             ranks = [(name, f"{score:.3f}") for name, score in zip(names, row, strict=True)]
             if not decisions.is_scored(place):
                 ranks = [("-", "-")] * len(ranks)
             if reason := decisions.reasons.get(place):
                 ranks[0] = f"({reason})", ranks[0][1]
-            also = ",".join(decisions.further.get(place, "-"))
-            lines.append(self._table_line(ranks, also, " ".join(str(ids[place]).splitlines())))
+            elif place in untagged:
+                ranks[0] = "-", "-"
+            further = ",".join(decisions.further_labels(place)) or "-"
+            review = "yes" if decisions.review is not None and decisions.review[place] else "-"
+            also = [",".join(sets[place]) or "-" for sets in verdicts.also.values()]
+            lines.append(self._table_line(ranks, further, review, also, " ".join(str(ids[place]).splitlines())))
         return "".join(lines)
 
     @property
     def _has_sets(self) -> bool:
-        return gives_several_labels(self.model)
+        return gives_several_labels(self.panel.model)
 
     @property
     def _shown(self) -> int:
         return min(self.top_k or 1, len(self.labels))
 
-    def _table_line(self, ranks: list[tuple[str, str]], also: str, identifier: str) -> str:
+    def _table_line(
+        self, ranks: list[tuple[str, str]], further: str, review: str, also: list[str], identifier: str
+    ) -> str:
         width = max(len("(no_known_words)"), *map(len, self.labels))
         cells = [f"{label:<{width}}  {score:>10}" for label, score in ranks]
         if self._has_sets:
-            cells.append(f"{also:<{width}}")
+            cells.append(f"{further:<{width}}")
+        if self.precision:
+            cells.append(review.ljust(len("REVIEW")))
+        cells += [labels.ljust(_ALSO_WIDTH) for labels in also]
         return for_terminal("  ".join([*cells, identifier])) + "\n"  # the id last, where its Urdu disturbs no column
+
+
+def _json_endings(verdicts: Verdicts) -> list[str]:
+    """For each row, the keys that follow `labels`."""
+    columns: list[Iterator[str]] = [
+        map(_json_entry, repeat(name), map(tuple, sets)) for name, sets in verdicts.also.items()
+    ]
+    if verdicts.main.review is not None:
+        columns.insert(0, map((', "review": false', ', "review": true').__getitem__, verdicts.main.review.tolist()))
+    return list(map("".join, zip(*columns, strict=True))) if columns else [""] * len(verdicts.main.best)

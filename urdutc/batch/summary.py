@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.atomic import write_text
-from urdutc.batch.tally import Tally, ranked
+from urdutc.batch.rows import Labeller
+from urdutc.batch.tally import MAIN, Tally, ranked, with_zeros
+from urdutc.batch.trends import trends_of
 from urdutc.errors import Message, SettingError
 from urdutc.model.prediction import REASON_WORDS
 from urdutc.pages import render
 from urdutc.version import __version__
 
 _PAGES = (".html", ".htm")
-_MOST_MONTHS = 600  # over a longer stretch, the chart leaves out the months that have no story
 
 
 def check_summary_name(path: Path) -> None:
@@ -21,10 +22,21 @@ def check_summary_name(path: Path) -> None:
         raise SettingError(Message(f"{path}: a summary is JSON or a page.", "End {summary} in .json or .html."))
 
 
-def summary_of(tally: Tally, labels: list[str], model_name: str, model_hash: str) -> dict[str, Any]:
+def summary_of(tally: Tally, labeller: Labeller, model_name: str, model_hash: str) -> dict[str, Any]:
     """Every label is counted, even with no document, so that a monitor finds its key."""
-    months, is_guess = tally.by_month()
-    counts = dict(ranked(tally.labels)) | {label: 0 for label in labels if label not in tally.labels}
+    sizes, months, is_guess = tally.by_month()
+    counts = with_zeros(tally.labels, labeller.labels)
+    further_models = zip(labeller.panel.also, labeller.wishes.names[1:], strict=True)
+    also = {name: with_zeros(tally.of_further_model(name), labels) for name, labels in further_models}
+
+    def in_month(month: str, model: str, labels: dict[str, int]) -> dict[str, int]:
+        return {label: count for label in labels if (count := months[month][model][label])}
+
+    def about(month: str) -> dict[str, Any]:
+        own = {"labels": in_month(month, MAIN, counts), "declined": months[month][MAIN][None]}
+        return own | ({"also": {name: in_month(month, name, also[name]) for name in also}} if also else {})
+
+    precision, confidence = labeller.tallied_precision, tally.mean_confidence
     return {
         "urdutc": __version__,
         "finished": datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -32,26 +44,21 @@ def summary_of(tally: Tally, labels: list[str], model_name: str, model_hash: str
         "documents": tally.documents,
         "labels": counts,
         "declined": dict(ranked(tally.declined)),
-        "months": {
-            month: {"labels": {label: found[label] for label in counts if found[label]}, "declined": found[None]}
-            for month, found in months.items()
-        },
-        "undated": tally.documents - tally.dated.total(),
+        "months": {month: about(month) for month in months},
+        "undated": tally.documents - sizes.total(),
         "day_first_assumed": is_guess,
+        "documents_by_month": dict(sorted(sizes.items())),
+        "untagged": tally.totals["untagged"],
+        "also": also,
+        "mean_confidence": confidence and round(confidence, 4),
+        "precision": precision,
+        "review_share": round(tally.totals["review"] / tally.documents, 4) if precision and tally.documents else None,
     }
 
 
 def write_summary(path: Path, summary: dict[str, Any]) -> None:
     if path.suffix.lower() in _PAGES:
-        values = {"summary": summary, "reasons": REASON_WORDS, "axis": _axis(list(summary["months"]))}
+        values = {"summary": summary, "reasons": REASON_WORDS, "trends": trends_of(summary)}
         write_text(path, render("summary.html", title="What was sorted", **values))
     else:
         write_text(path, json.dumps(summary, ensure_ascii=False, indent=2) + "\n")
-
-
-def _axis(months: list[str]) -> list[str]:
-    """Every month from the first to the last."""
-    numbers = [12 * int(month[:4]) + int(month[5:]) - 1 for month in months]
-    if not numbers or numbers[-1] - numbers[0] > _MOST_MONTHS:
-        return months
-    return [f"{number // 12:04}-{number % 12 + 1:02}" for number in range(numbers[0], numbers[-1] + 1)]

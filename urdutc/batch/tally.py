@@ -2,55 +2,106 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Self
+
+import numpy as np
 
 from urdutc.batch.months import settled
 from urdutc.errors import InputError, Message
-from urdutc.model.decisions import Decisions
+from urdutc.model.panel import Verdicts
+
+MAIN = ""  # stands for the main model, where the further ones have their names
+_MILLION = 1_000_000
+_MOST_LINES = 20  # of labels, at the end of a run
+Month = dict[str, Counter[str | None]]  # by model and label. The main model has None for the declined
 
 
 @dataclass
 class Tally:
-    labels: Counter[str] = field(default_factory=Counter)  # main labels
+    labels: Counter[str] = field(default_factory=Counter)  # main labels; or all the labels of a tagger
     declined: Counter[str] = field(default_factory=Counter)
-    dated: Counter[tuple[str, str | None]] = field(default_factory=Counter)  # by `month_of` and label
+    also: Counter[tuple[str, str]] = field(default_factory=Counter)  # by further model and label
+    dated: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)  # by `month_of`, model and label
+    months: Counter[str] = field(default_factory=Counter)  # documents, by `month_of`
+    # Of "documents", those "untagged" and those for "review"; and "confidence" in millionths, so that sums are exact.
+    totals: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, decisions: Decisions, months: list[str | None]) -> Self:
-        labels = decisions.main_labels()
-        dated = Counter((month, label) for month, label in zip(months, labels, strict=False) if month)
-        return cls(Counter(filter(None, labels)), Counter(decisions.reasons.values()), dated)
+    def of(cls, verdicts: Verdicts, months: list[str | None], is_tagger: bool, least_sure: float | None) -> Self:
+        """Without a `review` in the verdicts, a main label under the confidence `least_sure` counts for one."""
+        main = verdicts.main
+        labels = main.main_labels()
+        is_labelled = np.ones(len(labels), bool)
+        is_labelled[[*main.reasons, *main.untagged]] = False
+        confidence = main.confidence * is_labelled
+        review = confidence < (least_sure or 0) if main.review is None else main.review
+        tally = cls(declined=Counter(main.reasons.values()), months=Counter(filter(None, months)))
+        tally.labels.update(chain.from_iterable(main.label_sets()) if is_tagger else filter(None, labels))
+        tally.totals.update(documents=len(labels), untagged=len(main.untagged), review=int(review.sum()))
+        tally.totals.update(confidence=int(np.rint(confidence * _MILLION).sum()))
+        for name, sets in verdicts.also.items():
+            tally.also.update({(name, label): count for label, count in Counter(chain.from_iterable(sets)).items()})
+        if tally.months:
+            of_main = main.label_sets() if is_tagger else [[label] if label else [] for label in labels]
+            for name, sets in ({MAIN: of_main} | verdicts.also).items():
+                pairs = zip(months, sets, strict=True)
+                tally.dated.update((month, name, label) for month, own in pairs if month for label in own)
+            tally.dated.update((month, MAIN, None) for place in main.reasons if (month := months[place]))
+        return tally
 
     @classmethod
     def from_lists(cls, stored: list[Any]) -> Self:
-        labels, declined, dated = stored
-        return cls(Counter(labels), Counter(declined), Counter({tuple(key): count for key, count in dated}))
+        counters = (
+            Counter({tuple(key) if isinstance(key, list) else key: count for key, count in items}) for items in stored
+        )
+        return cls(*counters)  # type: ignore[arg-type]
 
     def to_lists(self) -> list[Any]:
-        return [self.labels, self.declined, list(self.dated.items())]
+        return [list(counter.items()) for counter in vars(self).values()]
 
     @property
     def documents(self) -> int:
-        return self.labels.total() + self.declined.total()
+        return self.totals["documents"]
+
+    @property
+    def labelled(self) -> int:
+        return self.documents - self.declined.total() - self.totals["untagged"]
+
+    @property
+    def mean_confidence(self) -> float | None:
+        return self.totals["confidence"] / _MILLION / self.labelled if self.labelled else None
 
     def add(self, other: "Tally") -> None:
-        self.labels.update(other.labels)
-        self.declined.update(other.declined)
-        self.dated.update(other.dated)
+        for name, counter in vars(self).items():
+            counter.update(getattr(other, name))
 
-    def by_month(self) -> tuple[dict[str, Counter[str | None]], bool]:
-        """In order, with None for the declined; and whether the order of day and month had to be guessed."""
-        month_of, is_guess = settled({month for month, _ in self.dated})
-        months: dict[str, Counter[str | None]] = defaultdict(Counter)
-        for (month, label), count in self.dated.items():
-            months[month_of[month]][label] += count
-        return dict(sorted(months.items())), is_guess
+    def of_further_model(self, name: str) -> Counter[str]:
+        return Counter({label: count for (model, label), count in self.also.items() if model == name})
 
-    def lines(self) -> list[str]:
+    def by_month(self) -> tuple[Counter[str], dict[str, Month], bool]:
+        """The documents of each month, their labels, and whether the order of day and month had to be guessed."""
+        month_of, is_guess = settled(self.months)
+        sizes: Counter[str] = Counter()
+        months: dict[str, Month] = defaultdict(lambda: defaultdict(Counter))
+        for month, count in self.months.items():
+            sizes[month_of[month]] += count
+        for (month, model, label), count in self.dated.items():
+            months[month_of[month]][model][label] += count
+        return sizes, {month: months[month] for month in sorted(sizes)}, is_guess
+
+    def lines(self, has_review: bool = False) -> list[str]:
         """Each label comes last in its line, where Urdu disturbs no column."""
-        rows = [*ranked(self.labels), *((f"({reason})", count) for reason, count in ranked(self.declined))]
+        rows = ranked(self.labels)
+        if len(rows) > _MOST_LINES + 1:
+            others = rows[_MOST_LINES:]
+            rows[_MOST_LINES:] = [(f"({len(others)} other labels)", sum(count for _, count in others))]
+        rows += [(f"({reason})", count) for reason, count in ranked(self.declined)]
         total = f"{self.documents:,}"
-        opening = f"{total} document(s): {self.labels.total():,} labelled, {self.declined.total():,} declined."
+        untagged = f"{self.totals['untagged']:,} with no label, " if self.totals["untagged"] else ""
+        opening = f"{total} document(s): {self.labelled:,} labelled, {untagged}{self.declined.total():,} declined."
+        if has_review:
+            opening += f" {self.totals['review']:,} need review."
         return [opening, *(f"{count:>{len(total) + 2},}  {name}" for name, count in rows)]
 
     def check_declined(self, most: float) -> None:
@@ -64,3 +115,8 @@ class Tally:
 def ranked(counts: Counter[str]) -> list[tuple[str, int]]:
     """The largest first, and ties by name, however the work was shared."""
     return sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
+
+
+def with_zeros(counts: Counter[str], labels: list[str]) -> dict[str, int]:
+    """Ranked, and then the labels that have no document."""
+    return dict(ranked(counts)) | {label: 0 for label in labels if label not in counts}

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,30 +13,40 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 
 @click.command("evaluate")
 @corpus_inputs
-@click.option("--model", "models", multiple=True, metavar="news|topics|FILE", help="A ready model, or a model file.")
+@click.option("--model", "models", multiple=True, metavar=options.MODEL_NAMES, help="A ready model, or a model file.")
 @click.option("--errors", type=options.FILE, help="List the mistakes in this file, the most confident first.")
 @options.labels
+@click.option("--precision", type=float, metavar="P", help="Check this precision too, beside the usual ones.")
 @options.report_format
 def command(
-    inputs: Inputs, models: tuple[str, ...], errors: Path | None, labels: tuple[str, ...] | None, style: str
+    inputs: Inputs,
+    models: tuple[str, ...],
+    errors: Path | None,
+    labels: tuple[str, ...] | None,
+    precision: float | None,
+    style: str,
 ) -> None:
     """Score a model on labelled documents.
 
     A declined document counts as wrong. With --labels, documents whose main label is another are left out.
+    For a tagger, a document without a label counts as having none. The table of precisions shows what share of
+    your documents would pass `classify --precision`, and whether the promise holds for them.
 
     \b
     Example:
       urdutc evaluate test.csv --model mine.urdutc
     """
     from urdutc.experiments.evaluation import evaluate, write_errors
-    from urdutc.model.model import load
+    from urdutc.experiments.promise_check import promise_table
+    from urdutc.model.model import is_tagger, load
 
     if len(models) > 1:
         say(f"Only the last --model, {models[-1]}, is evaluated. To set several side by side, use urdutc compare.")
     inputs.protect(errors, *models)
-    evaluation = evaluate(load(models[-1] if models else None), inputs.documents(), labels)
+    model = load(models[-1] if models else None)
+    evaluation = evaluate(model, inputs.documents(), labels, precision=precision)
     if errors:
-        write_errors(evaluation, errors)
+        write_errors(evaluation, errors, is_tagger(model))
         say(f"Wrote {len(evaluation.errors):,} mistake(s) to {errors}.")
     result = evaluation.to_dict()
     for key, why in (("left_out", "another label"), ("unlabelled", "no label")):
@@ -51,6 +62,24 @@ def command(
         for label, scores in result["per_class"].items()
     ]
     print_table(["Label", "Precision", "Recall", "F1", "Documents"], rows)
+    show_scores = _show_taggers_scores if is_tagger(model) else _show_scores
+    show_scores(result)
+    if result.get("precision"):
+        print()
+        print_table(*promise_table(result["precision"]))
+
+
+def _show_taggers_scores(result: dict[str, Any]) -> None:
+    show(
+        f"\nMicro-F1 {result['micro_f1']:.1%}, macro-F1 {result['macro_f1']:.1%}, "
+        f"whole set right {result['accuracy']:.1%}, calibration error {result['calibration_error']:.3f}, "
+        f"on {result['documents']:,} documents"
+    )
+    spans = ["{:.1%} to {:.1%}".format(*result["intervals"][name]) for name in ("micro_f1", "macro_f1")]
+    show(f"95% intervals: micro-F1 {spans[0]}, macro-F1 {spans[1]}")
+
+
+def _show_scores(result: dict[str, Any]) -> None:
     show(
         f"\nMacro-F1 {result['macro_f1']:.1%}, micro-F1 {result['micro_f1']:.1%}, accuracy {result['accuracy']:.1%}, "
         f"calibration error {result['calibration_error']:.3f}, on {result['documents']:,} documents"

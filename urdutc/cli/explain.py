@@ -11,7 +11,7 @@ from urdutc.cli.console import say, show
 from urdutc.cli.inputs import Inputs, text_inputs
 
 if TYPE_CHECKING:
-    from urdutc.model.explanation import Explanation
+    from urdutc.batch.explaining import Explained
 
 
 @click.command("explain")
@@ -25,39 +25,44 @@ if TYPE_CHECKING:
 def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, top: int, html: Path | None) -> None:
     """Show the words that spoke for and against each label.
 
-    The contributions add up to the margin: the label's lead over the runner-up.
+    The contributions add up to the margin: the label's lead over the runner-up. A tagger's labels are
+    explained one by one, and --labels shows why a text didn't get one.
 
     \b
     Example:
       urdutc explain article.txt --html why.html
     """
     from urdutc.batch.explaining import explain_items, write_page
-    from urdutc.model.model import load
+    from urdutc.model.model import is_tagger, load
 
     inputs.protect(html, model)
     loaded = load(model)
-    explained: Iterable[tuple[str | int, Explanation]] = explain_items(loaded, inputs.items(), labels)
+    explained: Iterable[Explained] = explain_items(loaded, inputs.items(), labels)
     if html:
         explained = list(explained)
-        write_page(html, explained)  # before printing, which a closed pipe would cut short
+        write_page(html, explained, loaded)  # before printing, which a closed pipe would cut short
         say(f"Wrote {html}.")
-    for identifier, explanation in explained:
-        _show(identifier, explanation, top)
+    for each in explained:
+        _show(each, top, is_tagger(loaded))
 
 
-def _show(identifier: str | int, explanation: "Explanation", top: int) -> None:
+def _show(explained: "Explained", top: int, is_tagger: bool) -> None:
+    identifier, explanation = explained
     prediction, words = explanation.prediction, explanation.words
-    if prediction.label is None:
+    if prediction.reason:
         show(f"declined ({prediction.reason})  {identifier}")
+    elif prediction.label is None:
+        show(f"no label; the nearest is {explained.label} ({prediction.confidence:.3f})  {identifier}")
     else:
         also = f", also {', '.join(prediction.labels[1:])}" if prediction.labels[1:] else ""
         show(f"{prediction.label} ({prediction.confidence:.3f}){also}  {identifier}")
-    if explanation.rival:
+    if explanation.rival or (is_tagger and not prediction.reason):
         shown = [word for word in words[:top] if word[1] > 0] + [word for word in words[-top:] if word[1] < 0]
         for word, contribution in shown:
             show(f"  {contribution:+8.3f}  {'for' if contribution > 0 else 'against':7}  {word}")
         if len(words) > len(shown):
             rest = sum(value for _, value in words) - sum(value for _, value in shown)
             show(f"  {rest:+8.3f}  {len(words) - len(shown)} other word(s)")
-        show(f"  {explanation.bias:+8.3f}  bias\n  {explanation.margin:+8.3f}  margin over {explanation.rival}")
+        margin = f"margin over {explanation.rival}" if explanation.rival else "margin"
+        show(f"  {explanation.bias:+8.3f}  bias\n  {explanation.margin:+8.3f}  {margin}")
     print()

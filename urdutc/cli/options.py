@@ -15,7 +15,7 @@ SCORER_NAMES = (
 )
 CLASSIFIER_NAMES = "svm, svm-poly, svm-rbf, logistic, nb, nb-bernoulli, nb-complement, knn, c45"
 WEIGHTINGS = ("binary", "counts", "tfidf")
-MODEL_NAMES = "news|topics|FILE"
+MODEL_NAMES = "news|topics|tags|places|FILE"
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -120,9 +120,9 @@ scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCOR
 one_model = combine(
     click.option(
         "--preset",
-        type=click.Choice(["paper", "few", "news"]),
+        type=click.Choice(["paper", "few", "news", "tags"]),
         help="paper (the default): as Zia et al. advise. few: the best for up to 100 examples a class. "
-        "news: the ready model's settings. Other options override it.",
+        "news: the ready model's settings. tags: the default for a tagger. Other options override it.",
     ),
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),

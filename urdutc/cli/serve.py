@@ -19,7 +19,8 @@ def command(model: str | None, workspace: Path | None, open_browser: bool, host:
     """Serve the editor's desk, and a JSON API.
 
     At the desk you sort a batch of stories, correct the labels, teach a model, and take both away. It needs the
-    token in the address that is printed. The paste box and the API need none.
+    token in the address that is printed. The paste box and the API need none. Without --model, the desk
+    starts with topics, and the API with news.
 
     \b
     Example:

@@ -19,9 +19,16 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
     metavar=options.MODEL_NAMES,
     help="Build on this model: keep its labels and all that it knows, and learn your corrections and new labels.",
 )
+@click.option(
+    "--independent",
+    is_flag=True,
+    help="Train a tagger: a text gets any number of labels, or none. A row with an empty label cell has none of them.",
+)
 @options.one_model
 @options.fitting
-def command(inputs: Inputs, output: Path, base: str | None, source_field: str | None, **settings: Any) -> None:
+def command(
+    inputs: Inputs, output: Path, base: str | None, independent: bool, source_field: str | None, **settings: Any
+) -> None:
     """Train a model on labelled documents.
 
     With no options it follows Zia et al. 2015: naive Bayes on 500 terms for under 1,000 documents, else a
@@ -37,27 +44,32 @@ def command(inputs: Inputs, output: Path, base: str | None, source_field: str | 
       urdutc train examples.xlsx corrections.csv -o desk.urdutc --preset few
       urdutc train archive/ -o mine.urdutc --preset news
       urdutc train corrections.csv unlabelled.csv --base topics -o mine.urdutc
+      urdutc train tagged.csv --independent --label-column tags --label-separator , -o my-tags.urdutc
     """
     from urdutc.model.card import describe_scores
     from urdutc.model.storage import check_storable
     from urdutc.training.recipe import is_small
     from urdutc.training.replacing import check_replaceable
-    from urdutc.training.trainer import training_with
+    from urdutc.training.train import Training
 
     settings = options.given_settings(options.without_defaults(settings))
-    training = training_with(settings, base, source_field)
+    training = Training(settings, base, independent, source_field)
+    if training.is_tagger:  # with a base, an empty cell is an unlabelled row
+        inputs.reading["empty_is_no_label"] = "lists" if base else "all"
     check_storable(settings["stem"] if isinstance(settings.get("stem"), str) else None)
     inputs.protect(output)
     with working("Training"):
         documents = inputs.documents()
         check_replaceable(output, documents, inputs.lost, bool(inputs.messages.failures), keeps_labels=bool(base))
-        model = training(documents, say)
+        model = training.run(documents, say)
     model.save(output)
     card, data = model.card, model.card["data"]
     say(f"{data['documents']:,} documents: " + ", ".join(f"{label} {n:,}" for label, n in data["labels"].items() if n))
     say(card["summary"])
     say(card["calibration"] + (f" On them, {describe_scores(card['scores'])}." if card["scores"] else ""))
     say(f"Wrote {output}.")
-    could_use_few = not base and not card["recipe"].get("vectors") and card["recipe"]["language"] == "ur"
+    could_use_few = (
+        not (base or independent) and not card["recipe"].get("vectors") and card["recipe"]["language"] == "ur"
+    )
     if could_use_few and is_small(data["documents"], len(model.labels)):
         say("On a corpus this small, --preset few usually does much better.")

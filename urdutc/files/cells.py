@@ -72,6 +72,10 @@ def cell_labels(value: Any, separator: str | None) -> list[str]:
     return [label for label in map(spelling_as_read, names) if label]
 
 
+def is_empty_list(value: Any) -> bool:
+    return value == [] or (isinstance(value, str) and "".join(value.split()) == "[]")
+
+
 def _written_list(text: str) -> Any:
     for parse in (json.loads, ast.literal_eval) if len(text) <= _LONGEST_LIST else ():
         try:

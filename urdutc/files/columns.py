@@ -5,11 +5,11 @@ from typing import Any
 
 from urdutc.documents import Document, Item, Unreadable, is_indicator_row
 from urdutc.errors import InputError, Message, message_of
-from urdutc.files.cells import cell_labels, cell_text
+from urdutc.files.cells import cell_labels, cell_text, is_empty_list
 from urdutc.files.column_names import DESK_MARK, DESK_ROLES, KEPT_PREFIX
 from urdutc.files.markup import without_html
 from urdutc.files.source import Source
-from urdutc.labels import label_key
+from urdutc.labels import NO_LABEL, label_key
 from urdutc.text.damage import damage
 
 Record = dict[str, Any]
@@ -70,7 +70,12 @@ class Columns:
         if labels and every and label_key(labels[0]) not in map(label_key, every):
             fact = f"its {self.roles['label']!r} isn't among its {self.roles['labels']!r}."
             raise InputError(Message(fact, "Make them agree, or choose one of the two with {label_column}."))
-        return labels + every
+        return labels + every or ([NO_LABEL] if self._says_no_label(record) else [])
+
+    def _says_no_label(self, record: Record) -> bool:
+        which = self.source.options.empty_is_no_label
+        cells = (record.get(self.roles[role]) for role in ("label", "labels") if role in self.roles)
+        return which == "all" or (which == "lists" and any(map(is_empty_list, cells)))
 
 
 def exported_labels(record: Record, column: str | None) -> list[str]:

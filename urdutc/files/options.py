@@ -51,6 +51,8 @@ class ReadOptions:
     per_file: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a glob, to options for its files
     # Labels are wanted: look for a label column by content too, and say if the choice is unclear.
     labelled: bool = False
+    # For a tagger, which empty label cells say "none of the labels": "lists" for [] alone, or "all".
+    empty_is_no_label: str | None = None
     categories: tuple[str, ...] | None = None
     note: Callable[[str], None] = ignore  # how a file was read
     warn: Callable[[str], None] = ignore  # what was passed over, or is in doubt
