@@ -18,16 +18,19 @@ function offerExport() {
   const [batch, model] = [currentBatch(), currentModel()];
   const radios = Object.keys(FORMATS).map((value, place) => element("input", { type: "radio", name: "format", value, checked: !place }));
   const checkedOnly = element("input", { type: "checkbox" });
+  const { tag, place } = state.view;
+  const taggedOnly = element("input", { type: "checkbox", checked: true });
   const modelFile = `${model.name.replace(/\.urdutc$/, "").replaceAll(" ", "-")}.urdutc`;
   const body = [
-    element("p", { className: "muted" }, "Your own columns, then each story's final labels, the confidence, and whether a person or the model gave them."),
+    element("p", { className: "muted" }, "Your own columns, then each story's final labels, the confidence, and whether a person or the model gave them. The tags and places come last."),
     ...radios.map((radio) => element("label", {}, radio, ` ${FORMATS[radio.value]}`)),
     element("label", {}, checkedOnly, " Only the stories that were checked"),
+    (tag || place) && element("label", {}, taggedOnly, ` Only the stories with ${[tag, place].filter(Boolean).join(" and ")}`),
     element("p", { className: "row" }, button("Download the model file", reporting(() => download(`/models/${model.key}/file`, modelFile))), element("span", { className: "muted" }, "for urdutc classify --model")),
   ];
   const run = async () => {
     await allSent();
-    const wish = { format: radios.find(({ checked }) => checked).value, checked_only: checkedOnly.checked };
+    const wish = { format: radios.find(({ checked }) => checked).value, checked_only: checkedOnly.checked, ...(taggedOnly.checked && { tag, place }) };
     reporting(followExport)(await post(`/batches/${batch.id}/export`, wish), batch.name);
   };
   openDialog("Download", body, { text: "Download the stories", run });

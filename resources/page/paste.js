@@ -31,7 +31,7 @@ async function classify() {
 function show({ prediction, rival, pieces }) {
   const { label, labels, reason, confidence, scores } = prediction;
   const further = labels.length > 1 ? [" · also ", ...chips({ labels: labels.slice(1) }, true)] : [];
-  const heading = label ? [labelName(label), ` · ${percent(confidence)}`, ...further] : [`No label: ${settings.reasons[reason]}`];
+  const heading = label ? [labelName(label), ` · ${percent(confidence)}`, ...further] : [reason ? `No label: ${settings.reasons[reason]}` : "No label applies"];
   byId("label").replaceChildren(...heading);
   byId("scores").replaceChildren(...scoreRows(scores, 5));
   byId("legend").replaceChildren(...legend(label, rival));

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 
 export const WHOLE_BATCH = { label: "", reason: "", shortlist: "", section: "", moved_from: null, moved_to: "" };
-export const FRESH_VIEW = { ...WHOLE_BATCH, checked: "", search: "", doubtful_first: false, key: 0 };
+export const FRESH_VIEW = { ...WHOLE_BATCH, checked: "", review: "", tag: "", place: "", search: "", doubtful_first: false, key: 0 };
 export const state = {
   overview: null, // the workspace's batches, models, sections and running jobs
   batch: null,
@@ -61,6 +61,9 @@ export async function loadPage(change = {}, opening = 0) {
     state.page = page;
     for (const story of page.stories) if (state.selected.has(story.number)) state.selected.set(story.number, story);
     if (!openStory()) state.open = page.stories.at(opening)?.number ?? null;
+  } catch (error) {
+    if (error.status !== 422 || !state.view.review) throw error;
+    await loadPage({ review: "", key: 0 }); // the batch now has a model that can't reach that precision
   } finally {
     if (turn === latest) state.isLoading = false;
     changed();

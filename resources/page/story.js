@@ -1,12 +1,13 @@
 // The open story, beside the table.
 
 import { get } from "./api.js";
-import { byId, element, paragraph, percent, stories } from "./dom.js";
+import { byId, element, paragraph, percent, redraw, stories } from "./dom.js";
 import { fillArticle, legend, scoreRows } from "./explanation.js";
 import { chips } from "./names.js";
 import { asEdited } from "./saving.js";
 import { currentModel, onChange, openStory, state } from "./state.js";
 import { standing } from "./table.js";
+import { tagButtons } from "./tags.js";
 
 let shown = ""; // what the body has, or is waiting for
 
@@ -40,6 +41,7 @@ function showOne(story) {
   const edited = asEdited(story);
   const isModels = !edited.by_person && !edited.saving && edited.confidence !== null;
   byId("story-id").textContent = story.id;
+  redraw(byId("story-tags"), tagButtons(story));
   byId("verdict").replaceChildren(...chips(edited, true), " ", isModels ? percent(edited.confidence) : standing(edited));
   const path = `/batches/${state.batch}/stories/${story.number}`;
   fill(JSON.stringify([path, state.page.model, currentModel()?.labels]), async () => body(await get(path)));
@@ -47,6 +49,7 @@ function showOne(story) {
 
 function showInstead(heading, hint) {
   byId("story-id").textContent = "";
+  byId("story-tags").replaceChildren();
   byId("verdict").replaceChildren(element("b", {}, heading));
   fill(hint, () => [paragraph("muted", hint)]);
 }

@@ -4,7 +4,8 @@ import { bar, byId, element, number, percent, redraw, reporting, stories, writte
 import { chips } from "./names.js";
 import { asEdited } from "./saving.js";
 import { hintOf } from "./shortlists.js";
-import { changed, filter, loadPage, onChange, state } from "./state.js";
+import { tagLine } from "./tags.js";
+import { changed, currentModel, filter, loadPage, onChange, state } from "./state.js";
 
 const DOUBTFUL_BELOW = 0.6;
 const TYPING_PAUSE = 250;
@@ -54,7 +55,7 @@ function row(story) {
     { onclick: open, ariaCurrent: String(story.number === state.open) },
     cell("pick", box),
     cell("id", element("span", { className: "line tail", title: story.id }, element("bdi", {}, story.id))),
-    cell("headline", written(story.problem ?? story.headline, story.problem ? "line bad" : "line")),
+    cell("headline", written(story.problem ?? story.headline, story.problem ? "line bad" : "line"), tagLine(story)),
     cell("labels", chips(edited), hintOf(story)),
     cell("sure", standing(edited)),
   );
@@ -82,7 +83,10 @@ export async function turnTo(key, opening = 0) {
 
 byId("first").onclick = reporting(() => turnTo(0));
 for (const name of ["previous", "next", "last"]) byId(name).onclick = reporting(() => turnTo(state.page[`${name}_key`]));
-byId("checked").onchange = reporting(({ target }) => filter({ checked: target.value }));
+byId("checked").onchange = reporting(({ target }) => {
+  const isReview = Number(target.value) > 0;
+  return filter({ checked: isReview ? "" : target.value, review: isReview ? target.value : "" });
+});
 byId("doubtful").onchange = reporting(({ target }) => filter({ doubtful_first: target.checked }));
 byId("pick-all").onchange = ({ target }) => pick(state.page.stories, target.checked);
 byId("clear-selection").onclick = () => pick([...state.selected.values()], false);
@@ -101,7 +105,9 @@ onChange(() => {
   redraw(byId("rows"), page?.stories.map(row) ?? [], (old, child) => old.isEqualNode(child) && isPicked(old) === isPicked(child));
   if (!page) return;
   if (typing === null) byId("search").value = view.search;
-  byId("checked").value = view.checked;
+  const forReview = (currentModel()?.precisions ?? []).map((precision) => [`Need review (for ${percent(precision)} right)`, precision]);
+  redraw(byId("checked"), [["All stories", ""], ["Not checked", "false"], ["Checked", "true"], ...forReview].map(([text, value]) => new Option(text, value)));
+  byId("checked").value = view.review || view.checked;
   byId("doubtful").checked = view.doubtful_first;
   byId("no-rows").hidden = page.total > 0;
   byId("pick-all").checked = page.total > 0 && page.stories.every((story) => selected.has(story.number));

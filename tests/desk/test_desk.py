@@ -10,8 +10,8 @@ import pytest
 
 import urdutc
 from tests.desk.support import Desk, as_csv, stories_csv
-from tests.support import COMMERCE, ENGLISH, FIXTURES, SPORTS, invented, run
-from urdutc.desk import browsing, correcting, importing, teaching
+from tests.support import COMMERCE, ENGLISH, FIXTURES, SPORTS, invented, json_rows, run
+from urdutc.desk import browsing, correcting, exporting, importing, teaching
 from urdutc.desk.jobs import CancelledError, Job
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
@@ -261,3 +261,29 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert desk.workspace.shelf.load("1").predict([SPORTS])[0].label == "sports"
     assert correcting.undo(desk.workspace, 1)["stories"][0]["labels"] == ["sports"]
     desk.workspace.close()
+
+
+def test_stories_have_tags_and_places_to_filter_and_export_by(desk):
+    texts = [d.full_text for d in DOCUMENTS]
+    batch = desk.add({"a.csv": as_csv(["text", "tags"], *([text, "mine"] for text in texts))}, "topics")
+    tags, places = ([p.labels for p in urdutc.load(name).predict(texts)] for name in ("tags", "places"))
+    teaching.relabel(desk.workspace, batch, "news", Job())
+    desk.reopen()
+    page = desk.page(batch)
+    assert [(s["tags"], s["places"]) for s in page["stories"]] == list(zip(tags, places, strict=True))[:50]
+    assert page["tag_counts"]["tags"]["cricket"] == desk.page(batch, tag="cricket")["total"] > 0
+    both = [n for n in range(120) if "cricket" in tags[n] and "pakistan" in places[n]]
+    assert [s["number"] for s in desk.page(batch, tag="cricket", place="pakistan")["stories"]] == both != []
+    name = exporting.export(desk.workspace, batch, "jsonl", False, Job(), tag="cricket", place="pakistan")
+    rows = json_rows((desk.workspace.scratch / name).read_text(encoding="utf-8"))
+    assert [(r["tags"], r["urdutc_tags"], r["places"]) for r in rows] == [("mine", tags[n], places[n]) for n in both]
+    with pytest.raises(urdutc.SettingError, match="is a tagger"):
+        desk.workspace.shelf.add(urdutc.load("places"), "places.urdutc")
+
+
+def test_only_the_unchecked_stories_that_need_review_can_be_listed(desk):
+    batch = desk.add(FILE, "topics")
+    review = urdutc.load("topics").needs_review([d.full_text for d in DOCUMENTS], 0.9)
+    first, *rest = [d.id for d, needs in zip(DOCUMENTS, review, strict=True) if needs]
+    correcting.correct(desk.workspace, batch, {int(first[1:]): ["arts"]})
+    assert desk.ids(batch, review=0.9) == rest[:50] and 0 < len(rest) < 119

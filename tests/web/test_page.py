@@ -47,10 +47,12 @@ def file(name, text):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
 
 
-def bring_in(page, server, *files):
+def bring_in(page, server, *files, model="news"):
     page.goto(f"{server.url}/?token={server.token}")
     expect(page.locator("#empty")).to_be_visible()
     page.set_input_files("#file", list(files))
+    expect(page.locator("#import-model")).to_have_value("topics")
+    page.select_option("#import-model", model)
     page.click("#import-start")
     expect(page.locator("#rows tr").first).to_be_visible()
 
@@ -157,6 +159,23 @@ def test_teaching_that_was_interrupted_says_so(page, server, is_reloaded):
     page.unroute("**/jobs/*")
     expect(page.locator("#error")).to_contain_text("Teaching was interrupted")
     expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_tags_and_places_are_shown_filtered_and_downloaded(page, server, tmp_path):
+    rows = as_csv(["id", "text"], [1, f"کراچی میں {SPORTS}"], [2, COMMERCE], [3, "آج کا دن"])
+    bring_in(page, server, file("a.csv", rows), model="topics")
+    expect(page.locator("#rows .tag-line").first).to_have_text("cricket · pakistan")
+    page.select_option("#checked", "0.9")
+    expect(page.locator("#rows .id")).to_have_text(["3"])
+    page.select_option("#checked", "")
+    page.click("#story-tags [name='tag cricket']")
+    expect(page.locator("#rows .id")).to_have_text(["1"])
+    expect(page.locator("#tag")).to_have_value("cricket")
+    page.click("#export")
+    with page.expect_download() as download:
+        page.click("#dialog .primary")
+    download.value.save_as(tmp_path / "out.xlsx")
+    assert [d.meta["tags"] for d in urdutc.read_corpus(tmp_path / "out.xlsx")] == ['["cricket"]']
 
 
 def test_search_many_at_once_and_a_second_tab(page, server):

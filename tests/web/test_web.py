@@ -7,8 +7,9 @@ import pytest
 
 from tests.support import COMMERCE, SAMPLE, SPORTS, invented, json_rows, run
 from tests.web.support import Server
+from urdutc.model.ready import model_hash
 from urdutc.web.bodies import MAX_BODY
-from urdutc.web.open_routes import MAX_BATCH
+from urdutc.web.classifying import MAX_BATCH
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,21 @@ def test_sixteen_clients_get_the_command_lines_results(url):
         assert (reply["label"], reply["scores"]) == (row["label"], pytest.approx(row["scores"], abs=1e-6))
 
 
+def test_documents_get_the_command_lines_tags_names_and_review(url):
+    options = "--model topics --also tags --also places --names urdu --precision 0.9 --format jsonl".split()
+    expected = json_rows(run("classify", "--text", f"کراچی\n{SPORTS}", "--text", "", *options).stdout)
+    body = {"model": "topics", "also": ["tags", "places"], "names": "urdu", "precision": 0.9}
+    documents = [{"id": "a", "title": "کراچی", "text": SPORTS}, {"id": 2}]
+    replies = httpx.post(f"{url}/api/classify", json=body | {"documents": documents}, timeout=60).json()["predictions"]
+    assert [reply["id"] for reply in replies] == ["a", 2] and replies[0]["tags"] == ["کرکٹ"]
+    for key in ("label", "labels", "reason", "review", "tags", "places"):
+        assert [reply[key] for reply in replies] == [row[key] for row in expected]
+    [released] = httpx.post(f"{url}/api/classify", json={"texts": [""]}).json()["predictions"]
+    assert released == {"label": None, "confidence": 0, "scores": {}, "reason": "empty", "labels": []}
+
+
 def test_health_and_openapi(url):
+    assert httpx.get(f"{url}/health").json()["model"] == {"name": "news", "sha256": model_hash("news")}
     assert httpx.get(f"{url}/health").json()["status"] == "ok"
     schema = httpx.get(f"{url}/openapi.json").json()
     assert {"/health", "/api/classify", "/api/explain", "/api/read"} <= set(schema["paths"])
@@ -54,6 +69,11 @@ def test_a_bad_byte_in_an_id_is_no_failure_of_the_servers(url):
         ({"texts": SPORTS}, 422),
         ({"texts": [SPORTS], "labels": ["x"]}, 422),
         ({"texts": [], "path": "a"}, 422),
+        ({}, 422),
+        ({"texts": [], "documents": []}, 422),
+        ({"texts": [], "model": "resources/news.urdutc"}, 422),
+        ({"texts": [], "precision": 1}, 422),
+        ({"documents": [{}] * (MAX_BATCH + 1)}, 413),
     ],
 )
 def test_bad_requests(url, body, status):

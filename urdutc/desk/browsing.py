@@ -12,6 +12,8 @@ from urdutc.desk.sheet import Mask, Sheet
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
 from urdutc.model.explanation import pieces
+from urdutc.model.model import scorer_of
+from urdutc.model.promise import promise_for
 
 PAGE_SIZE = 50
 _HEADLINE_BYTES = 300
@@ -30,6 +32,9 @@ class View:
     section: str = ""  # whose shortlist it is, for the kind that each new section has
     moved_from: str | None = None  # with `moved_to`, one pair of labels among the moved stories; "" is no label
     moved_to: str = ""
+    tag: str | None = None
+    place: str | None = None
+    review: float | None = None  # only the stories that need review, for the others to have this precision
 
 
 def page(workspace: Workspace, batch: int, view: View) -> dict[str, Any]:
@@ -39,18 +44,30 @@ def page(workspace: Workspace, batch: int, view: View) -> dict[str, Any]:
         wanted = sheet.having(view.label and workspace.vocabulary().spelled(view.label), view.reason)
         if view.checked is not None:
             wanted &= sheet.by_person == view.checked
+        wanted &= sheet.tagged(view.tag, view.place)
+        if view.review is not None:
+            wanted &= needing_review(workspace, sheet, view.review)
         listed = _listed(sheet, view) if view.shortlist else None
         order = None if listed is None else np.fromiter(listed, np.int64, len(listed))
         shown = sheet.page(wanted if found is None else wanted & found, view.doubtful_first, view.key, PAGE_SIZE, order)
         stories = [
             sheet.verdict(number)
             | {"id": story.id, "headline": " ".join((story.title or story.text).split()), "problem": story.problem}
+            | sheet.tags_of(number)
             | ({"hint": listed[number]} if listed else {})
             for number, story in zip(
                 shown.stories, workspace.stories(batch, shown.stories, _HEADLINE_BYTES), strict=True
             )
         ]
-        return asdict(shown) | {"stories": stories} | standing(workspace, batch)
+        tag_counts = {tagger: tags.counts for tagger, tags in sheet.tags.items()}
+        return asdict(shown) | {"stories": stories, "tag_counts": tag_counts} | standing(workspace, batch)
+
+
+def needing_review(workspace: Workspace, sheet: Sheet, precision: float) -> Mask:
+    model = workspace.shelf.load(sheet.model)
+    promise = promise_for(scorer_of(model).parameters.promise, precision)
+    least = promise.least_confidences(precision, len(model.labels)).tolist()
+    return sheet.needing_review(dict(zip(map(workspace.vocabulary().spelled, model.labels), least, strict=True)))
 
 
 def standing(workspace: Workspace, batch: int) -> dict[str, Any]:
@@ -106,12 +123,16 @@ def story(workspace: Workspace, batch: int, number: int) -> dict[str, Any]:
         if room > 0 and text:
             shown.append((text[:room], contribution))
         room -= len(text)
-    return sheet.verdict(number) | {
-        "id": found.id,
-        "problem": found.problem,
-        "title_length": len(found.title),
-        "pieces": shown,
-        "is_cut": room < 0,
-        "scores": {spelled(label): score for label, score in explanation.prediction.scores.items()},
-        "rival": explanation.rival and spelled(explanation.rival),
-    }
+    return (
+        sheet.verdict(number)
+        | sheet.tags_of(number)
+        | {
+            "id": found.id,
+            "problem": found.problem,
+            "title_length": len(found.title),
+            "pieces": shown,
+            "is_cut": room < 0,
+            "scores": {spelled(label): score for label, score in explanation.prediction.scores.items()},
+            "rival": explanation.rival and spelled(explanation.rival),
+        }
+    )

@@ -9,12 +9,20 @@ from urdutc.desk.jobs import Job
 from urdutc.desk.sheet import Sheet
 from urdutc.desk.workspace import Story, Workspace
 from urdutc.errors import InputError
-from urdutc.files.column_names import DESK_MARK, DESK_ROLES
+from urdutc.files.column_names import DESK_MARK, DESK_ROLES, KEPT_PREFIX
 from urdutc.files.table_output import write_table
 from urdutc.model.prediction import REASON_WORDS
 
 
-def export(workspace: Workspace, batch: int, format: str, checked_only: bool, job: Job) -> str:
+def export(
+    workspace: Workspace,
+    batch: int,
+    format: str,
+    checked_only: bool,
+    job: Job,
+    tag: str | None = None,
+    place: str | None = None,
+) -> str:
     """The file's name in the workspace's scratch folder. The labels are those of the moment at which it starts."""
     with workspace.store.lock:
         sheet = Sheet(workspace.store, batch, workspace.vocabulary())
@@ -26,11 +34,16 @@ def export(workspace: Workspace, batch: int, format: str, checked_only: bool, jo
     # Where a reader wouldn't find the stories among the original columns by itself.
     ours += [DESK_ROLES["title"], DESK_ROLES["text"]] if needs_story else []
 
+    # These come last, and give way to a user's own column of the same name.
+    ours += [KEPT_PREFIX + tagger if tagger in theirs else tagger for tagger in sheet.tags]
+    wanted = sheet.tagged(tag, place) & (sheet.by_person | (not checked_only))
+
     def rows() -> Iterator[list[Any]]:
         for number, (story, row) in enumerate(_stories_and_rows(workspace, batch, job, len(sheet))):
-            if sheet.by_person[number] or not checked_only:
+            if wanted[number]:
                 cells = [*map(row.get, theirs), *_our_cells(sheet.verdict(number), story)]
-                yield [*cells, story.title, story.text] if needs_story else cells
+                cells += [story.title, story.text] if needs_story else []
+                yield [*cells, *sheet.tags_of(number).values()]
 
     reserved = {*ours, *DESK_ROLES.values()}
     path = workspace.scratch / f"{job.id}.{format}"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutc.desk.tags import Tags
 from urdutc.model.decisions import Decisions
-from urdutc.model.model import Model, decisions_of
-from urdutc.model.prediction import UNREADABLE
+from urdutc.model.panel import Panel, with_unreadable
 
 
 class Outcome(NamedTuple):
@@ -28,15 +28,21 @@ class Guesses:
     outcomes: dict[Outcome, int] = field(default_factory=dict)
     outcome: bytearray = field(default_factory=bytearray)  # of little-endian int32
     confidence: bytearray = field(default_factory=bytearray)  # of little-endian float32
+    tags: dict[str, Tags] = field(default_factory=dict)  # by tagger, if the panel has any
 
-    def extend(self, model: Model, texts: list[str | None]) -> Decisions:
+    def extend(self, panel: Panel, texts: list[str | None]) -> Decisions:
         """None stands for a story that couldn't be read."""
-        decisions = decisions_of(model, texts)
+        verdicts = with_unreadable(panel.decide(texts, panel.wishes()), texts)
+        for tagger, label_sets in verdicts.also.items():
+            self.tags.setdefault(tagger, Tags()).extend(label_sets)
+        decisions = verdicts.main
         numbers = np.array([self._number(Outcome((name,))) for name in decisions.names], "<i4")[decisions.best]
-        for place, further in decisions.further.items():
-            numbers[place] = self._number(Outcome((decisions.names[decisions.best[place]], *further)))
+        for place in decisions.further:
+            numbers[place] = self._number(
+                Outcome((decisions.names[decisions.best[place]], *decisions.further_labels(place)))
+            )
         for place, reason in decisions.reasons.items():
-            numbers[place] = self._number(Outcome((), UNREADABLE if texts[place] is None else reason))
+            numbers[place] = self._number(Outcome((), reason))
         self.outcome += numbers.tobytes()
         self.confidence += decisions.confidence.astype("<f4").tobytes()
         return decisions
@@ -52,6 +58,8 @@ class Guesses:
     def write(self, database: sqlite3.Connection, batch: int) -> None:
         row = batch, self.model, json.dumps(list(self.outcomes)), self.outcome, self.confidence
         database.execute("INSERT OR REPLACE INTO guesses VALUES (?, ?, ?, ?, ?)", row)
+        for tagger, tags in self.tags.items():
+            tags.write(database, batch, tagger)
 
 
 def outcomes_from_json(stored: str) -> list[Outcome]:

@@ -11,7 +11,7 @@ from urdutc.desk import originals
 from urdutc.desk.guesses import Guesses
 from urdutc.desk.jobs import Job
 from urdutc.desk.search import fold
-from urdutc.desk.shelf import now
+from urdutc.desk.shelf import now, with_taggers
 from urdutc.desk.uploads import Choices, Upload, chosen
 from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document, Item, Unreadable
@@ -49,7 +49,7 @@ def import_upload(
 class _Import:
     def __init__(self, workspace: Workspace, upload: Upload, batch: int, model: str, job: Job) -> None:
         self._store, self._upload, self._batch, self._job = workspace.store, upload, batch, job
-        self._model, self._guesses = workspace.shelf.load(model), Guesses(model)
+        self._panel, self._guesses = with_taggers(workspace.shelf.load(model)), Guesses(model)
         self._size = self._bytes_read = 0
         self._file: IO[bytes] | None = None
         self._notes: list[str] = []
@@ -115,7 +115,7 @@ class _Import:
         if self._size + len(block) > MOST_STORIES:
             raise InputError(f"A batch can't have over {MOST_STORIES:,} stories. Split the files into several batches.")
         texts = [item.full_text if isinstance(item, Document) else None for item in block]
-        self._guesses.extend(self._model, texts)
+        self._guesses.extend(self._panel, texts)
         rows = list(map(originals.original_row, block))
         self._columns |= dict.fromkeys(chain.from_iterable(rows))
         self._has_rowless_stories |= any(isinstance(item, Document) and not item.row for item in block)

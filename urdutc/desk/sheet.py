@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from urdutc.desk.guesses import Outcome, outcomes_from_json
 from urdutc.desk.shortlists import read_shortlists
 from urdutc.desk.store import NotFoundError, Store
+from urdutc.desk.tags import Tags
 from urdutc.features.arrays import Integers
 from urdutc.labels import Vocabulary
 
@@ -50,6 +51,7 @@ class Sheet:
         self.by_person = np.zeros(len(self._final), bool)
         for story, labels in store.rows("SELECT story, labels FROM corrections WHERE batch = ?", batch):
             self.set(story, vocabulary.all_spelled(json.loads(labels)))
+        self.tags = Tags.read(store, batch)
         self.shortlists = read_shortlists(store, batch, vocabulary.spelled)
 
     def __len__(self) -> int:
@@ -104,6 +106,21 @@ class Sheet:
     def having(self, label: str | None, reason: str | None) -> Mask:
         wanted = [(not label or label in o.labels) and (not reason or reason == o.reason) for o in self._outcomes]
         return np.ones(len(self), bool) if all(wanted) else np.array(wanted).take(self._final)
+
+    def tags_of(self, story: int) -> dict[str, list[str]]:
+        return {tagger: tags.of(story) for tagger, tags in self.tags.items()}
+
+    def tagged(self, tag: str | None, place: str | None) -> Mask:
+        wanted = np.ones(len(self), bool)
+        for tagger, label in (("tags", tag), ("places", place)):
+            if label:
+                wanted &= self.tags[tagger].having(label) if tagger in self.tags else False
+        return wanted
+
+    def needing_review(self, least_confidence: Mapping[str, float]) -> Mask:
+        """The unchecked stories that have no label, or too low a confidence for their main one."""
+        least = [least_confidence.get(o.labels[0], np.inf) if o.labels else np.inf for o in self._outcomes]
+        return (self._confidence < np.array(least, np.float32).take(self._guessed)) & ~self.by_person
 
     def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int, order: Integers | None = None) -> Page:
         """`order` is a shortlist's stories. After the doubtful come those with no label, and then the checked."""

@@ -32,6 +32,7 @@ _FORMAT_2 = """
 CREATE TABLE shortlists (
     batch INTEGER NOT NULL, kind TEXT NOT NULL, section TEXT NOT NULL, stories BLOB, hints TEXT, hint BLOB,
     UNIQUE (batch, kind, section));
+CREATE TABLE tags (batch INTEGER NOT NULL, tagger TEXT NOT NULL, sets TEXT, numbers BLOB, UNIQUE (batch, tagger));
 """
 _STEPS = [_FORMAT_1, _FORMAT_2]  # each takes the file from the format before it to its own
 FORMAT = len(_STEPS)

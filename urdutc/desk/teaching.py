@@ -7,12 +7,14 @@ from urdutc.desk import lesson
 from urdutc.desk.examples import FEWEST_TO_START_AFRESH, Plan, checked_stories, unchecked_stories
 from urdutc.desk.guesses import Guesses
 from urdutc.desk.jobs import Job
+from urdutc.desk.shelf import with_taggers
 from urdutc.desk.shortlists import Shortlist, forget_teaching
 from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document
 from urdutc.errors import InputError, Message, ignore
 from urdutc.model.decisions import Decisions
 from urdutc.model.model import Model
+from urdutc.model.panel import Panel
 from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 
 _GOOD_F1 = 0.7
@@ -120,9 +122,10 @@ def _guesses(
     workspace: Workspace, batch: int, model: Model, job: Job, see: Callable[[Decisions], None] = ignore
 ) -> Guesses:
     guesses, size, done = Guesses(""), len(workspace.sheet(batch)), 0
+    panel = Panel(model) if workspace.sheet(batch).tags else with_taggers(model)
     for stories in workspace.in_parts(batch, range(size)):
         job.advance(f"Labelled {done:,} of {size:,} stories", done / size)
-        see(guesses.extend(model, [story.full_text for story in stories]))
+        see(guesses.extend(panel, [story.full_text for story in stories]))
         done += len(stories)
     return guesses
 

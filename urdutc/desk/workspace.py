@@ -131,7 +131,7 @@ class Workspace:
         """It is out of sight at once. The rest goes in short turns, or at the next start."""
         with self.store.changing() as database:
             database.execute("UPDATE batches SET is_whole = 0 WHERE id = ?", [batch])
-            for table in ("corrections", "changes", "guesses", "shortlists"):
+            for table in ("corrections", "changes", "guesses", "shortlists", "tags"):
                 database.execute(f"DELETE FROM {table} WHERE batch = ?", [batch])
             self.changed(sheets_too=True)
         for table, at_once in (("stories", 5000), ("blocks", 5)):

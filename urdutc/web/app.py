@@ -37,13 +37,15 @@ class Refusal(BaseModel):
     detail: str
 
 
-def create_app(model: Model, workspace: Workspace | None = None, token: str = "", usual_model: str = "news") -> FastAPI:
-    """`model` serves the open routes, and `usual_model` is its key in the workspace."""
+def create_app(
+    model: Model, identity: dict[str, str], workspace: Workspace | None, token: str, usual_model: str
+) -> FastAPI:
+    """`model` serves the open routes, and `usual_model` is the key of the one that the desk offers first."""
     refusals: dict[int | str, dict[str, Any]] = {422: {"model": Refusal, "description": "Refused, with the cause"}}
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(title="urdutc", version=__version__, docs_url=None, redoc_url=None, responses=refusals)
     app.add_middleware(BodyLimit)
-    app.include_router(open_routes(model))
+    app.include_router(open_routes(model, identity))
     if workspace:
         app.state.workspace, app.state.usual_model = workspace, usual_model
         app.include_router(desk_routes.router, dependencies=[Depends(needs_token(token))])

@@ -74,6 +74,8 @@ class Teaching(_Body):
 class Export(_Body):
     format: Literal["xlsx", "csv", "jsonl"]
     checked_only: bool = False
+    tag: Name | None = None
+    place: Name | None = None
 
 
 async def _workspace(request: Request) -> Workspace:
@@ -97,6 +99,7 @@ def overview(desk: Desk, request: Request) -> Response:
             "batches": desk.batches(),
             "models": desk.models(),
             "usual_model": request.app.state.usual_model,
+            "taggers": desk.shelf.taggers,
             "sections": desk.sections(),
             "jobs": [vars(job) for job in desk.jobs.all() if job.is_active],
         }
@@ -205,9 +208,8 @@ def relabel(desk: Desk, batch: Number, body: Relabelling) -> Response:
 
 @router.post("/batches/{batch}/export")
 def start_export(desk: Desk, batch: Number, body: Export) -> Response:
-    return _reply(
-        vars(desk.jobs.start("export", partial(exporting.export, desk, batch, body.format, body.checked_only)))
-    )
+    work = partial(exporting.export, desk, batch, body.format, body.checked_only, tag=body.tag, place=body.place)
+    return _reply(vars(desk.jobs.start("export", work)))
 
 
 @router.get("/jobs/{job}")

@@ -19,26 +19,13 @@ from urdutc.model.prediction import Prediction
 from urdutc.text.damage import printable
 from urdutc.version import __version__
 from urdutc.web.bodies import MAX_BODY, RAW_BODY
+from urdutc.web.classifying import MAX_BATCH, ClassifyReply, ClassifyRequest, classified
 from urdutc.web.wording import for_upload
 
-MAX_BATCH = 1000
 
-
-class _Request(BaseModel):
+class ExplainRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
     labels: list[str] | None = None
-
-
-class ClassifyRequest(_Request):
-    texts: Annotated[list[str | None], Field(description=f"At most {MAX_BATCH}.", max_length=MAX_BATCH)]
-    min_confidence: Annotated[float, Field(ge=0, le=1)] = 0.0
-
-
-class ClassifyReply(BaseModel):
-    predictions: list[Prediction]
-
-
-class ExplainRequest(_Request):
     text: str
 
 
@@ -89,18 +76,19 @@ def _read_upload(name: str, data: bytes, is_abandoned: threading.Event) -> ReadR
     return ReadReply(documents=documents, warnings=warnings)
 
 
-def open_routes(model: Model) -> APIRouter:
+def open_routes(model: Model, identity: dict[str, str]) -> APIRouter:
+    """`identity` has the model's name and SHA-256."""
     router = APIRouter()
 
     @router.get("/health")
     async def health() -> dict[str, Any]:
         limits = {"body_bytes": MAX_BODY, "batch": MAX_BATCH}
-        return {"status": "ok", "version": __version__, "labels": model.labels, "limits": limits}
+        return {"status": "ok", "version": __version__, "labels": model.labels, "limits": limits, "model": identity}
 
-    @router.post("/api/classify")
+    @router.post("/api/classify", response_model_exclude_unset=True)
     def classify(body: ClassifyRequest) -> ClassifyReply:
-        """One prediction per text, in order."""
-        return ClassifyReply(predictions=model.predict(body.texts, body.labels, min_confidence=body.min_confidence))
+        """One prediction per text or document, in order."""
+        return classified(model, body)
 
     @router.post("/api/explain")
     def explain(body: ExplainRequest) -> ExplainReply:

@@ -10,10 +10,12 @@ import uvicorn
 
 from urdutc.desk.workspace import Workspace, default_folder
 from urdutc.errors import Message, SettingError, message_of
-from urdutc.model.model import load
-from urdutc.model.ready import DEFAULT, model_path
+from urdutc.model.model import is_tagger, load
+from urdutc.model.ready import DEFAULT, model_hash, model_path
 from urdutc.web.access import workspace_token
 from urdutc.web.app import create_app
+
+_DESKS_MODEL = "topics"
 
 
 class _Server(uvicorn.Server):
@@ -30,13 +32,15 @@ def serve(
     loaded, listener = load(model), _listen(host, port)
     workspace, trouble = _open_workspace(folder)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    token, usual = "", model or DEFAULT
+    identity = {"name": Path(model or DEFAULT).name, "sha256": model_hash(model)}
+    token, usual = "", _DESKS_MODEL
     if workspace:
         token = workspace_token(workspace.folder)
-        if model_path(usual) == usual:  # a file, not a ready model's name
-            usual = workspace.shelf.add(loaded, Path(usual).name)
+        if model and not is_tagger(loaded):
+            is_file = model_path(model) == model
+            usual = workspace.shelf.add(loaded, identity["name"]) if is_file else model
             workspace.changed(sheets_too=True)
-    app = create_app(loaded, workspace, token, usual)
+    app = create_app(loaded, identity, workspace, token, usual)
     say(f"Serving on {address} (Ctrl-C stops it)")
     if workspace:
         address = f"{address.replace('//0.0.0.0', '//127.0.0.1').replace('[::]', '[::1]')}?token={token}"

@@ -1,0 +1,61 @@
+"""The tags and places of a batch's stories. They are the ready taggers', and stay the same whatever its model is."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from urdutc.desk.store import Store
+
+
+@dataclass
+class Tags:
+    """One tagger's labels for a whole batch. `sets` numbers the distinct ones, and `numbers` has each story's."""
+
+    sets: dict[tuple[str, ...], int] = field(default_factory=dict)
+    numbers: bytearray = field(default_factory=bytearray)  # of little-endian int32
+
+    @classmethod
+    def read(cls, store: Store, batch: int) -> dict[str, Self]:
+        """By tagger. A batch from a workspace of format 1 has none until it is labelled again."""
+        rows = store.rows("SELECT tagger, sets, numbers FROM tags WHERE batch = ? ORDER BY rowid", batch)
+        return {
+            tagger: cls({tuple(labels): number for number, labels in enumerate(json.loads(sets))}, bytearray(numbers))
+            for tagger, sets, numbers in rows
+        }
+
+    def write(self, database: Connection, batch: int, tagger: str) -> None:
+        row = batch, tagger, json.dumps(list(self.sets)), self.numbers
+        database.execute("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?)", row)
+
+    def extend(self, label_sets: Sequence[Sequence[str]]) -> None:
+        numbers = [self.sets.setdefault(tuple(labels), len(self.sets)) for labels in label_sets]
+        self.numbers += np.array(numbers, "<i4").tobytes()
+
+    def of(self, story: int) -> list[str]:
+        return list(self._sets_in_order[self._by_story[story]])
+
+    def having(self, label: str) -> NDArray[np.bool_]:
+        return np.array([label in labels for labels in self.sets]).take(self._by_story)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """The commonest first."""
+        counts: Counter[str] = Counter()
+        for labels, size in zip(self.sets, np.bincount(self._by_story).tolist(), strict=True):
+            counts.update(dict.fromkeys(labels, size))
+        return dict(counts.most_common())
+
+    @cached_property
+    def _sets_in_order(self) -> list[tuple[str, ...]]:
+        return list(self.sets)
+
+    @cached_property
+    def _by_story(self) -> NDArray[np.int32]:
+        return np.frombuffer(bytes(self.numbers), "<i4")
