@@ -2,10 +2,11 @@
 
 import argparse
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import ready_news
+import ready_tags
 import ready_topics
 from ready_cards import Corpus
 
@@ -20,7 +21,12 @@ from urdutc.model.common_chunks import analyze_common_chunks
 from urdutc.model.model import scorer_of
 from urdutc.model.ready import common_chunks_path
 
-MODELS = {"topics": (ready_topics, "topics-card.md"), "news": (ready_news, "model-card.md")}
+MODELS = {
+    "topics": (ready_topics.build, "topics-card.md"),
+    "tags": (partial(ready_tags.build, "tags"), "tags-card.md"),
+    "places": (partial(ready_tags.build, "places"), "places-card.md"),
+    "news": (ready_news.build, "model-card.md"),
+}
 
 
 def say(message: str) -> None:
@@ -29,7 +35,7 @@ def say(message: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=MODELS, help="build one model, not both")
+    parser.add_argument("--only", nargs="+", choices=MODELS, default=list(MODELS), help="build only these")
     parser.add_argument("--from", dest="folder", type=Path, help="take the sources from here, not from GitHub")
     parser.add_argument("--transfer", type=Path, help="measure news on this corpus, not on the transfer recipe's")
     parser.add_argument("--out", type=Path, default=bundled("resources"), help="the folder to write to")
@@ -41,13 +47,14 @@ def main() -> None:
             return Corpus(urdutc.read_corpus(arguments.transfer), {})
         return Corpus(*build_corpus(load_recipe(recipe), locator(arguments.folder, say), say))
 
-    for name in [arguments.only] if arguments.only else MODELS:
-        maker, card_file = MODELS[name]
-        model = maker.build(corpus, say)
+    for name in arguments.only:
+        build, card_file = MODELS[name]
+        model = build(corpus, say)
         model.save(arguments.out / f"{name}.urdutc")
-        texts = (document.full_text for document in corpus("news-text").documents)
-        common_chunks = analyze_common_chunks(scorer_of(model).parameters, texts)
-        common_chunks_path(arguments.out / f"{name}.urdutc").write_bytes(common_chunks)
+        if name == "news":  # the other models analyze text in the same way, and share these
+            texts = (document.full_text for document in corpus("news-text").documents)
+            common_chunks = analyze_common_chunks(scorer_of(model).parameters, texts)
+            (arguments.out / common_chunks_path().name).write_bytes(common_chunks)
         write_text(arguments.out / card_file, render_card(model.card))
         print(render_card(model.card))
 

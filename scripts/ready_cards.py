@@ -1,12 +1,13 @@
-"""What the cards of both ready models share: figures with intervals, and the sources' terms."""
+"""What the cards of the ready models share: figures with intervals, and the sources' terms."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from urdutc import Document, Model
+from urdutc import Document, Evaluation, Model
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix
+from urdutc.experiments.promise_check import promise_table
 from urdutc.model.card import markdown_table
 
 RESAMPLES = 2000
@@ -72,6 +73,10 @@ def coverage_table(outcomes_by_kind: dict[str, Outcomes]) -> str:
             kept = outcomes.confidence >= least
             rows[-1] += [f"{kept.mean():.1%}", f"{np.mean((outcomes.truth == outcomes.predicted)[kept]):.1%}"]
     return markdown_table(header, rows)
+
+
+def precision_table(evaluation: Evaluation) -> str:
+    return "With `--precision`:\n\n" + markdown_table(*promise_table(evaluation.precision or []))
 
 
 def terms_section(description: str, documents: Sequence[Document], *corpora: Corpus) -> str:

@@ -9,6 +9,7 @@ from ready_topics import model_written
 
 from urdutc import Document, Model
 from urdutc.documents import relabelled
+from urdutc.labels import Label, Vocabulary
 from urdutc.training.recipe import Recipe
 from urdutc.training.trainer import train_documents
 
@@ -91,10 +92,9 @@ def build(corpus: Callable[[str], Corpus], say: Callable[[str], None]) -> Model:
         "UrduPoint, Makhzan and Hook and Bait, and the model-written rows of corpora/topics, where all of a row's\n"
         "topics map to one label here. Those labels are a language model's, unchecked by people."
     )
-    model.card |= {
+    labels = Vocabulary(Label(name, urdu, meaning=meaning) for name, (urdu, meaning) in LABELS.items())
+    model.card |= labels.to_card() | {
         "name": "urdutc's ready model for Urdu news",
-        "meanings": {label: meaning for label, (_, meaning) in LABELS.items()},
-        "urdu_names": {label: name for label, (name, _) in LABELS.items()},
         "sections": {
             "Accuracy": measure(model, corpus("transfer").documents, corpus("everyday").documents),
             "Known failures": FAILURES,

@@ -1,13 +1,19 @@
 """The ready model `topics`: its data, its settings and its card."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from ready_cards import METHOD, Corpus, Outcomes, coverage_table, figure_table, terms_section
+import numpy as np
+from ready_cards import METHOD, Corpus, Outcomes, coverage_table, figure_table, precision_table, terms_section
+from ready_rows import HELD_OUT_FIELD, MODEL_WRITTEN, PROVENANCE, TEST_SET, with_openings
+from ready_tags import keywords
 
 import urdutc
 from urdutc import Document, Model
 from urdutc.bundled import bundled
+from urdutc.documents import relabelled
+from urdutc.labels import Label, Vocabulary
 from urdutc.training.recipe import Recipe
 from urdutc.training.trainer import train_documents
 
@@ -16,9 +22,22 @@ _TOWARD_A_NEWSPAPER = {"politics": 1.3, "health": 1.3, "crime": 1.2, "religion":
 _TOWARD_A_NEWSPAPER |= dict.fromkeys(["human-interest", "lifestyle", "science", "weather"], 0.8)
 _TOWARD_A_NEWSPAPER |= dict.fromkeys(["environment", "labour", "society"], 0.7)
 RECIPE = Recipe.of(
-    {"preset": "news", "vector_weight": 0.6, "concentration": 0.3, "balance": 0.3, "class_weights": _TOWARD_A_NEWSPAPER}
+    {
+        "preset": "news",
+        "title_rows": False,
+        "vector_weight": 0.6,
+        "concentration": 0.3,
+        "balance": 0.3,
+        "class_weights": _TOWARD_A_NEWSPAPER,
+    }
 )
 _KEYWORD_COPIES = 2
+_HELD_OUT = (  # every group has both headlines and articles, so the rest has both too
+    ("express-headlines", "voa-2016"),
+    ("urdupoint-2021", "news-2024"),
+    ("hook-and-bait", "makhzan", "tagged-2017"),
+)
+_MOSTLY = 0.6
 
 # label: the first two digits of its IPTC code, its Urdu name, and what it covers
 TOPICS = {
@@ -40,10 +59,6 @@ TOPICS = {
     "conflict": (16, "جنگ و تنازعات", "War, terrorism, riots, coups and peace talks"),
     "weather": (17, "موسم", "Forecasts, rain, heat, fog and snow"),
 }
-PROVENANCE = """\
-**Every label, in training and in the test set alike, was given by a language model, and no person has checked them.**
-It read each item's title and opening. So the figures here measure agreement with that model, not with an editor.
-The topics' Urdu names are model-written too."""
 FAILURES = """\
 - The topics of the lowest F1 above are the vaguest, and are confused with their neighbours most.
 - Most training rows are headlines, and a long text was labelled by its opening. A column that wanders gets the topic
@@ -59,13 +74,28 @@ def model_written() -> list[Document]:
     documents = []
     for row in urdutc.read_corpus(bundled("corpora", "topics/model-written.tsv")):
         texts = row.text.split("، ") * _KEYWORD_COPIES if row.meta["kind"] == "keywords" else [row.text]
-        documents += [replace(row, text=text, meta={"collection": "model-written"}) for text in texts]
+        documents += [replace(row, text=text, meta=MODEL_WRITTEN) for text in texts]
     return documents
+
+
+def keywords_of_tags(documents: list[Document]) -> list[Document]:
+    """A tag's keywords become examples of a topic, if most of that tag's documents have it as their main one."""
+    topics_of: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        for tag in document.meta["tags"]:
+            topics_of[tag][document.labels[0]] += 1
+    examples = []
+    for keyword in keywords("tags"):
+        [(topic, count)] = topics_of[keyword.labels[0]].most_common(1)
+        if count > _MOSTLY * topics_of[keyword.labels[0]].total():
+            examples.append(relabelled(keyword, [topic]))
+    return examples
 
 
 def build(corpus: Callable[[str], Corpus], say: Callable[[str], None]) -> Model:
     training, written = corpus("topics-train"), model_written()
-    model = train_documents(training.documents + written, RECIPE, None, say)
+    rows = with_openings(training.documents, _HELD_OUT) + keywords_of_tags(training.documents) + written
+    model = train_documents(rows, RECIPE, None, say, False, HELD_OUT_FIELD)
 
     test = corpus("topics-test").documents
     outcomes = Outcomes.of(model, test)
@@ -75,25 +105,38 @@ def build(corpus: Callable[[str], Corpus], say: Callable[[str], None]) -> Model:
         ("Micro-F1, sets of topics", outcomes, Outcomes.set_micro_f1),
         ("Calibration error", outcomes, Outcomes.calibration_error),
     ]
-    measured = (
-        "Measured on the recipe `topics-test`, from four collections that it wasn't trained on: Ax-to-Grind, UNBD,\n"
-        "COUNTER and Bend the Truth. A third of it was picked by keyword, to have some of every topic. The F1 of each\n"
-        f"topic above is from it too, and rests on few items for the rare ones.\n{METHOD}"
+    found = urdutc.evaluate(model, test)
+    predictions = zip(model.predict(document.full_text for document in test), test, strict=True)
+    further = [label in document.labels for prediction, document in predictions for label in prediction.labels[1:]]
+    about_further = (
+        "**A second topic is much less reliable than the main one.** "
+        f"Of the {len(further):,} further topics that it gives here,\n"
+        f"{np.mean(further):.0%} are among the item's topics. `--precision` keeps only the sure ones."
     )
     data = (
-        f"The recipe `topics-train`, and {len(written):,} model-written rows from corpora/topics/model-written.tsv:\n"
-        "verse, horoscopes, recipes, adverts and notices, and each topic's keywords, which count twice."
+        "The recipe `topics-train`, with the opening of each long text as a further row.\n"
+        f"It also has {len(written):,} model-written rows from corpora/topics/model-written.tsv:\n"
+        "verse, horoscopes, recipes, adverts and notices, and each topic's keywords, which count twice.\n"
+        "The tags' keywords are examples too, where a tag mostly goes with one topic."
     )
     del model.card["held_out_f1"]  # the test set's takes its place
-    model.card |= {
+    labels = [
+        Label(name, urdu, f"medtop:{code:02}000000", meaning=meaning) for name, (code, urdu, meaning) in TOPICS.items()
+    ]
+    model.card |= Vocabulary(labels).to_card() | {
         "name": "urdutc's ready model for the 17 IPTC topics",
         "summary": f"{model.card['summary']}\n\n{PROVENANCE}",
-        "codes": {label: f"medtop:{code:02}000000" for label, (code, _, _) in TOPICS.items()},
-        "f1": {label: round(scores["f1"], 4) for label, scores in urdutc.evaluate(model, test).per_class.items()},
-        "meanings": {label: meaning for label, (_, _, meaning) in TOPICS.items()},
-        "urdu_names": {label: name for label, (_, name, _) in TOPICS.items()},
+        "f1": {label: round(scores["f1"], 4) for label, scores in found.per_class.items()},
         "sections": {
-            "Accuracy": "\n\n".join([measured, figure_table(figures), coverage_table({"Items": outcomes})]),
+            "Accuracy": "\n\n".join(
+                [
+                    f"{TEST_SET}\n{METHOD}",
+                    figure_table(figures),
+                    about_further,
+                    precision_table(found),
+                    coverage_table({"Items": outcomes}),
+                ]
+            ),
             "Known failures": FAILURES,
             "Data and terms": terms_section(data, training.documents, training),
         },
