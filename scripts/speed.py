@@ -120,7 +120,8 @@ def desk(arguments: Arguments) -> None:
     speed_desk.measure("articles", urdutc.read_corpus(arguments.news4))
 
 
-PARTS = {name: getattr(speed_predict, name) for name in "predict fasttext startup stream jobs long_text".split()}
+_PREDICTING = "predict fasttext startup stream taggers jobs long_text".split()
+PARTS = {name: getattr(speed_predict, name) for name in _PREDICTING}
 PARTS |= {part.__name__: part for part in (desk, train, scorers, grid, zia_memory, reading)}
 
 

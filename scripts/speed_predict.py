@@ -18,7 +18,7 @@ from speed_tools import URDUTC, alternating, fresh, run, seconds
 
 import urdutc
 from urdutc.model.card import markdown_table
-from urdutc.model.ready import READY_MODELS
+from urdutc.model.ready import READY_CLASSIFIERS
 
 # What `urdutc classify IN -o OUT` does, for a sound file.
 _FASTTEXT_COMMAND = """
@@ -91,7 +91,7 @@ def _cold_and_warm(model: str | Path, texts: list[str]) -> list[float]:
 def fasttext(arguments: Namespace) -> None:
     """Each ready model beside fastText trained on the same corpus: `predict`, and then the whole command."""
     rows = []
-    for model in READY_MODELS:
+    for model in READY_CLASSIFIERS:
         with tempfile.TemporaryDirectory() as folder:
             peer, source, output = (Path(folder, name) for name in ("peer.bin", "in.jsonl", "out.jsonl"))
             speed_peers.train_fasttext(_training(model, arguments), speed_peers.on_one_line).save_model(str(peer))
@@ -109,9 +109,9 @@ def fasttext(arguments: Namespace) -> None:
 
 
 def startup(arguments: Namespace) -> None:
-    commands = [[*URDUTC, "classify", "--model", model, "--text", "قومی ٹیم نےمیچ جیت لیا"] for model in READY_MODELS]
+    commands = [[*URDUTC, "classify", "--model", model, "--text", "قومی ٹیم نےمیچ جیت لیا"] for model in READY_CLASSIFIERS]
     *ours, peer = alternating([*commands, [sys.executable, "-c", "import numpy, click"]], 31)
-    for model, took in zip(READY_MODELS, ours, strict=True):
+    for model, took in zip(READY_CLASSIFIERS, ours, strict=True):
         print(f"Start-up, {model}: {1000 * took:.0f} ms, {took / peer:.2f} times importing numpy and click")
 
 
@@ -135,11 +135,25 @@ def stream(arguments: Namespace) -> None:
     headlines = _headlines(arguments)
     with tempfile.TemporaryDirectory() as folder:
         sources = [_write(_numbered(headlines, count), Path(folder, f"{count}.jsonl")) for count in (10**5, 10**6)]
-        for model in READY_MODELS:
+        for model in READY_CLASSIFIERS:
             command = [*URDUTC, "classify", "--model", model, "-o", Path(folder, "out.jsonl")]
             tenth, whole = (run([*command, source])[1] for source in sources)
             print(f"A million headlines, {model}: peak {whole:.0f} MB, {whole / tenth:.2f} times a tenth's")
         print(f"A million headlines: {_two_jobs(sources[1])}")
+
+
+def taggers(arguments: Namespace) -> None:
+    """`topics` with both taggers, beside `topics` alone."""
+    headlines, also = _headlines(arguments), ["--also", "tags", "--also", "places"]
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "in.jsonl")
+        alone = [*URDUTC, "classify", source, "--model", "topics", "-o", Path(folder, "out.jsonl")]
+        for kind, texts in (("articles", _numbered(_articles(arguments), 30_000)), ("headlines", headlines)):
+            _write(texts, source)
+            without, with_both = alternating([alone, alone + also], 7)
+            print(f"With both taggers, {kind}: {with_both:.2f} s, {with_both / without:.2f} times topics alone")
+        _write(_numbered(headlines, 10**6), source)
+        print(f"With both taggers, a million headlines: peak {run(alone + also)[1]:.0f} MB")
 
 
 def jobs(arguments: Namespace) -> None:
@@ -152,7 +166,7 @@ def long_text(arguments: Namespace) -> None:
     text = " ".join(_articles(arguments) * 3)
     with tempfile.TemporaryDirectory() as folder:
         for name, whole in (("with spaces", text), ("without a space", "".join(text.split()))):
-            for model in READY_MODELS:
+            for model in READY_CLASSIFIERS:
                 results = []
                 for size in (3_100_000, 31_000_000):
                     Path(folder, "in.txt").write_text(whole.encode()[:size].decode(errors="ignore"), encoding="utf-8")

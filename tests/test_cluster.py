@@ -61,3 +61,9 @@ def test_a_scheduler_without_urdutc_gets_a_message(cluster, monkeypatch):
     monkeypatch.setitem(sys.modules, "urdutc.version", None)  # the scheduler runs in this process
     done = run("classify", "--text", SPORTS, "--scheduler", cluster.scheduler.address, code=2)
     assert "scheduler" in done.stderr and "has no urdutc" in done.stderr
+
+
+def test_tags_and_review_are_the_same_on_a_cluster(cluster, corpus_file):
+    arguments = ["classify", corpus_file, "--model", "topics", "--also", "tags", "--precision", 0.9, "--format", "csv"]
+    there = run(*arguments, "--scheduler", cluster.scheduler.address).stdout
+    assert there == run(*arguments).stdout and "cricket" in there

@@ -72,7 +72,7 @@ def test_the_summary_as_a_page_keeps_labels_as_text(night, tmp_path):
     model.save(tmp_path / "mine.urdutc")
     run("classify", night, "--model", tmp_path / "mine.urdutc", "--summary", tmp_path / "s.html")
     page = html.fromstring((tmp_path / "s.html").read_text(encoding="utf-8"))
-    assert not page.xpath("//b") and "mine.urdutc" in page.text_content()
+    assert not page.xpath("//bdi//b") and "mine.urdutc" in page.text_content()
     bars = page.xpath("//figure[figcaption/b/bdi='<b>sports']/div/span/@title")
     assert bars == ["Jan 2024: 1", "Feb 2024: 0", "Mar 2024: 1"]
 

@@ -141,6 +141,13 @@ def test_a_label_file_names_the_rows_and_their_labels(recipe, line_end):
             built(recipe, heir)
 
 
+def test_further_columns_of_a_label_file_become_lists(recipe):
+    lines = ["source\tfile\trow\tlabels\ttags", "news\ta.csv\t3\tsport\tcricket,hockey", "news\ta.csv\t5\tcrime\t"]
+    (recipe.parent / "labels.tsv").write_text("\n".join(lines))
+    documents, _ = built(recipe, 'like = "recipe.toml"\nlabel_file = "labels.tsv"\n')
+    assert [document.meta["tags"] for document in documents] == [["cricket", "hockey"], []]
+
+
 def test_a_recipe_cant_be_like_itself(recipe):
     with pytest.raises(InputError, match="`like` itself"):
         built(recipe, 'like = "heir.toml"')

@@ -19,7 +19,7 @@ from tests.desk.support import as_csv
 from tests.support import COMMERCE, ENGLISH, FIXTURES, SPORTS, invented, json_rows, run
 from tests.training.test_adapting import MORE_POLIO, ORDINARY, POLIO
 from urdutc.model.model import scorer_of
-from urdutc.training.promising import thresholds_for
+from urdutc.training.promising import thresholds_for, thresholds_in_every_part
 
 TAGS = ["commerce", "sports"]
 FILM = "نئی فلم میں اداکارہ کا کردار"
@@ -187,3 +187,11 @@ def test_every_threshold_keeps_its_promise_on_the_rows_it_came_from(rows):
     thresholds = thresholds_for(scores, is_right)
     assert all(is_right[scores >= least].mean() > precision for precision, least in thresholds)
     assert [least for _, least in thresholds] == sorted(least for _, least in thresholds)
+
+
+def test_an_easy_source_cant_hide_a_hard_one():
+    scores, parts = np.tile(np.linspace(0.3, 1, 1000), 4), np.repeat(["easy", "easy", "easy", "hard"], 1000)
+    is_right = (parts == "easy") | (scores > 0.5)
+    assert dict(thresholds_for(scores, is_right))[0.9] == 0.3
+    least = dict(thresholds_in_every_part(scores, is_right, parts))[0.9]
+    assert is_right[(parts == "hard") & (scores >= least)].mean() == pytest.approx(0.89, abs=0.01)

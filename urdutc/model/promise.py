@@ -25,13 +25,13 @@ class Promise:
         return self.confidence[-1][0] if self.confidence else 0.0
 
     def least_confidence(self, precision: float) -> float:
-        return _threshold(self.confidence, precision)
+        return least_score(self.confidence, precision)
 
     def least_confidences(self, precision: float, labels: int) -> Floats:
         return self._by_label(self.least_confidence(precision), labels)
 
     def least_further(self, precision: float, labels: int) -> Floats:
-        return self._by_label(_threshold(self.further, precision), labels)
+        return self._by_label(least_score(self.further, precision), labels)
 
     def _by_label(self, least: float, labels: int) -> Floats:
         by_label = np.full(labels, least)
@@ -39,7 +39,7 @@ class Promise:
         return by_label
 
 
-def _threshold(thresholds: Thresholds, precision: float) -> float:
+def least_score(thresholds: Thresholds, precision: float) -> float:
     return next((least for reached, least in thresholds if reached >= precision), math.inf)
 
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.features.arrays import Floats
-from urdutc.model.promise import Thresholds
+from urdutc.model.promise import Thresholds, least_score
 
 _PRECISIONS = [*(np.arange(50, 100) / 100).tolist(), 0.995]
 _STANDARD_ERRORS = 1.0
+_MOST_ERRORS_IN_A_PART = 1.2  # times the errors that the precision allows
 
 
 def thresholds_for(scores: Floats, is_right: NDArray[np.bool_]) -> Thresholds:
@@ -25,3 +26,14 @@ def thresholds_for(scores: Floats, is_right: NDArray[np.bool_]) -> Thresholds:
     least_share[:-1][scores[:-1] == scores[1:]] = 0  # a threshold can't part equal scores
     reached = ((precision, np.flatnonzero(least_share >= precision)) for precision in _PRECISIONS)
     return tuple((precision, math.floor(scores[at[-1]] * 1e6) / 1e6) for precision, at in reached if len(at))
+
+
+def thresholds_in_every_part(scores: Floats, is_right: NDArray[np.bool_], parts: NDArray[np.str_]) -> Thresholds:
+    """Raised until each group of sources comes near the precision too, so that an easy one can't hide a hard one."""
+    by_part = [thresholds_for(scores[parts == part], is_right[parts == part]) for part in np.unique(parts)]
+    thresholds = []
+    for precision, least in thresholds_for(scores, is_right):
+        near = 1 - _MOST_ERRORS_IN_A_PART * (1 - precision)
+        if math.isfinite(highest := max(least, *(least_score(each, near) for each in by_part))):
+            thresholds.append((precision, highest))
+    return tuple(thresholds)

@@ -14,13 +14,12 @@ from urdutc.training.calibration import NOT_CALIBRATED, Calibrated, calibration_
 from urdutc.training.dataset import Dataset
 from urdutc.training.further_labels import middle_of_best
 from urdutc.training.held_out import HeldOut, hold_out
-from urdutc.training.promising import thresholds_for
+from urdutc.training.promising import thresholds_in_every_part
 from urdutc.training.recipe import Recipe
 from urdutc.training.tagger_fitting import fit_tagger, tag_places
 
 _TYPICAL_SHARPNESS, _TYPICAL_THRESHOLD = 4.0, 0.4
 _THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)  # for true probabilities, the best is half of the F1 that it gives
-_OFFSET_PENALTY = 20.0  # holds a label's own offset near the shared one, unless many documents say otherwise
 _LARGEST_ROUNDING = 0.35  # of the weights' step, in log-odds. The rounding error is under a third of it
 
 
@@ -44,13 +43,14 @@ def calibrate_tagger(dataset: Dataset, groups: Integers, recipe: Recipe, vector_
     given = probabilities >= tagging.threshold
     right, both = (given & truth).sum(axis=0), given.sum(axis=0) + truth.sum(axis=0)
     f1 = {dataset.labels[p]: round(float(2 * right[n] / both[n]), 4) for n, p in enumerate(places) if truth[:, n].any()}
+    parts = np.array(dataset.held_out_parts or [""] * len(groups), str)[held.documents[held.is_whole]]
     return Calibrated(
         calibration,
         calibration_method(dataset, held),
         _scores(held, float(2 * right.sum() / max(both.sum(), 1)), list(f1.values())),
         f1,
         tagging=tagging,
-        promise=Promise(thresholds_for(probabilities[given], truth[given])),
+        promise=Promise(thresholds_in_every_part(probabilities[given], truth[given], parts[given.nonzero()[0]])),
     )
 
 
@@ -72,32 +72,32 @@ def _best_threshold(probabilities: Floats, truth: NDArray[np.bool_]) -> float:
 
 
 def _fit(margins: Floats, matches: Integers, truth: NDArray[np.bool_]) -> tuple[Calibration, Tagging]:
-    """Least log loss. The targets are softened as in Platt scaling, so that a flawless sample has an optimum."""
+    """Least log loss. The targets are softened as in Platt scaling, so that a flawless sample has an optimum.
+
+    All labels share one offset. An offset for each would learn how common the label is in the held-out sources.
+    """
     positives, negatives = truth.sum(), (~truth).sum()
     targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))
     usual_length = float(np.log(matches).mean())
     length = (np.log(matches) - usual_length)[:, None]
-    # The log of the sharpness and its exponent; the shared offset, that for length and the bend; each label's offset.
-    start = np.r_[np.log(_TYPICAL_SHARPNESS), np.zeros(4 + truth.shape[1])]
-    penalty = np.r_[0.1, 5.0, 0.1, 1.0, 1.0, np.full(truth.shape[1], _OFFSET_PENALTY)]
+    start, penalty = np.array([np.log(_TYPICAL_SHARPNESS), 0, 0, 0, 0]), np.array([0.1, 5.0, 0.1, 1.0, 1.0])
 
     def loss(point: Floats) -> tuple[float, Floats]:
-        log_sharpness, exponent, offset, length_offset, bend = point[:5]
+        log_sharpness, exponent, offset, length_offset, bend = point
         scaled = margins * np.exp(log_sharpness + exponent * length)
-        straight = scaled + offset + length_offset * length + point[5:]
+        straight = scaled + offset + length_offset * length
         below = np.minimum(straight - BEND_AT, 0)
         log_odds = straight + bend * below
         error = expit(log_odds) - targets
         by_straight = error * (1 + bend * (below < 0))
         by_factor, by_row = (by_straight * scaled).sum(axis=1), by_straight.sum(axis=1)
-        shared = by_factor.sum(), *(by_factor @ length), by_row.sum(), *(by_row @ length), (error * below).sum()
+        gradient = np.r_[by_factor.sum(), by_factor @ length, by_row.sum(), by_row @ length, (error * below).sum()]
         misfit = (np.logaddexp(0, log_odds) - targets * log_odds).sum()
-        gradient = np.r_[shared, by_straight.sum(axis=0)]
         return misfit + penalty @ (point - start) ** 2, gradient + 2 * penalty * (point - start)
 
-    bounds = [(-6.0, 6.0), (-1.5, 1.0), (-50.0, 50.0), (-10.0, 10.0), (0.0, 5.0)] + [(-5.0, 5.0)] * truth.shape[1]
+    bounds = [(-6.0, 6.0), (-1.5, 1.0), (-50.0, 50.0), (-10.0, 10.0), (0.0, 5.0)]
     best = minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-7}).x.tolist()
-    log_sharpness, exponent, offset, length_offset, bend, *own = best
+    log_sharpness, exponent, offset, length_offset, bend = best
     calibration = Calibration(round(float(np.exp(log_sharpness - exponent * usual_length)), 6), round(exponent, 4))
-    offsets = tuple(round(offset - length_offset * usual_length + each, 4) for each in own)
+    offsets = (round(offset - length_offset * usual_length, 4),) * truth.shape[1]
     return calibration, Tagging(_TYPICAL_THRESHOLD, offsets, round(length_offset, 4), 1.0, round(bend, 4))
