@@ -1,4 +1,4 @@
-"""What is known about words before any example is seen: their vectors, and their weights in the model `topics`."""
+"""What is known about words before any example is seen: their vectors, and their weights in the ready models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +10,14 @@ from urdutc.documents import Document
 from urdutc.features.arrays import Floats, Integers
 from urdutc.features.terms import Terms
 from urdutc.features.word_vectors import shipped_vectors
-from urdutc.model.ready import ready_path
+from urdutc.model.ready import READY_TAGGERS, ready_path
 from urdutc.model.storage import read_model
 from urdutc.plugins import Plugin
 from urdutc.text.stem import own_stemmer
 from urdutc.training.recipe import Recipe
 
 _HINT_SHARE = 0.4  # the length of the topics' block, against that of the vectors'
+_TAG_SHARE = 0.4
 _OVERLAP_SAMPLE = 5000
 _OVERLAP_BY_CHANCE = 0.01
 
@@ -53,23 +54,35 @@ def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
     if recipe.topic_hints:
         leaning, emphasis = topic_hints()
         scale *= emphasis[row]
-        blocks.append((leaning, _HINT_SHARE))
+        blocks += [(leaning, _HINT_SHARE), (tag_hints(), _TAG_SHARE)]
     return WordPrior(columns, scale, float(vectors.idf.max()), row, blocks)
 
 
 @cache
 def topic_hints() -> tuple[Floats, Floats]:
     """For each row of the vectors: its weights by topic, and how much it says about any topic, 1 being usual."""
-    vectors, topics = shipped_vectors(), read_model(ready_path("topics"))[0]
-    words = [topics.terms.words[position] for position in topics.terms.singles]
-    # Several spellings may share a row. The stem itself was trained on, and so has the largest weights.
-    order = np.argsort(np.linalg.norm(topics.weights[:, : len(words)], axis=0), kind="stable")
-    column_of_row = {vectors.stems[words[column]]: column for column in order if words[column] in vectors.stems}
-    weights = np.zeros((len(vectors.steps), len(topics.labels)))
-    weights[list(column_of_row)] = topics.weights[:, list(column_of_row.values())].T
-    weights = vectors.centred(weights - weights.mean(axis=1, keepdims=True))
+    weights = _ready_weights("topics")
+    weights = shipped_vectors().centred(weights - weights.mean(axis=1, keepdims=True))
     emphasis = np.linalg.norm(weights, axis=1) ** 0.5
     return weights / emphasis[:, None], emphasis / np.median(emphasis)
+
+
+@cache
+def tag_hints() -> Floats:
+    """For each row of the vectors: its weight for each ready tag and place."""
+    return shipped_vectors().centred(np.hstack([_ready_weights(name) for name in READY_TAGGERS]))
+
+
+def _ready_weights(name: str) -> Floats:
+    """(rows of the vectors, the model's labels)"""
+    vectors, model = shipped_vectors(), read_model(ready_path(name))[0]
+    words = [model.terms.words[position] for position in model.terms.singles]
+    # Several spellings may share a row. The stem itself was trained on, and so has the largest weights.
+    order = np.argsort(np.linalg.norm(model.weights[:, : len(words)], axis=0), kind="stable")
+    column_of_row = {vectors.stems[words[column]]: column for column in order if words[column] in vectors.stems}
+    weights = np.zeros((len(vectors.steps), len(model.labels)))
+    weights[list(column_of_row)] = model.weights[:, list(column_of_row.values())].T
+    return weights
 
 
 def overlap_warning(documents: Sequence[Document]) -> str | None:

@@ -15,7 +15,7 @@ from urdutc.features.weighting import weigh_matrix
 from urdutc.features.word_vectors import shipped_vectors
 from urdutc.model.parameters import Parameters
 from urdutc.text.preprocessor import analyzer_of
-from urdutc.training.word_prior import topic_hints
+from urdutc.training.word_prior import tag_hints, topic_hints
 
 _MOST_NEW_TERMS = 40_000
 _NEW_SCALE_PERCENTILE = 25
@@ -43,7 +43,8 @@ class WordSpace:
 
     columns: Integers  # the terms that have a vector
     vectors: Floats  # (columns, dimensions)
-    hints: Floats  # (columns, ready labels): what the ready models know about each word
+    by_topic: Floats  # (columns, ready topics): what the ready model knows about each word
+    by_tag: Floats  # (columns, ready tags and places)
 
     @classmethod
     def of(cls, parameters: Parameters) -> "WordSpace":
@@ -53,7 +54,7 @@ class WordSpace:
         columns = np.flatnonzero(rows >= 0)
         leaning, emphasis = topic_hints()
         rows = rows[columns]
-        return cls(columns, shipped.matrix[rows], leaning[rows] * emphasis[rows, None])
+        return cls(columns, shipped.matrix[rows], leaning[rows] * emphasis[rows, None], tag_hints()[rows])
 
 
 @dataclass(frozen=True)
