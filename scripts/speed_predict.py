@@ -109,7 +109,9 @@ def fasttext(arguments: Namespace) -> None:
 
 
 def startup(arguments: Namespace) -> None:
-    commands = [[*URDUTC, "classify", "--model", model, "--text", "قومی ٹیم نےمیچ جیت لیا"] for model in READY_CLASSIFIERS]
+    commands = [
+        [*URDUTC, "classify", "--model", model, "--text", "قومی ٹیم نےمیچ جیت لیا"] for model in READY_CLASSIFIERS
+    ]
     *ours, peer = alternating([*commands, [sys.executable, "-c", "import numpy, click"]], 31)
     for model, took in zip(READY_CLASSIFIERS, ours, strict=True):
         print(f"Start-up, {model}: {1000 * took:.0f} ms, {took / peer:.2f} times importing numpy and click")

@@ -34,7 +34,11 @@ def test_they_are_small_and_their_cards_say_what_each_label_is(taggers):
         assert card == (ROOT / f"resources/{name}-card.md").read_text(encoding="utf-8")
         assert "no person has checked them" in card and len(vocabulary) == size
         assert all(label.meaning and label.urdu_name for label in vocabulary)
-        assert model.card["precision"].keys() == model.card["recall"].keys() == {k for k, n in model.card["test_items"].items() if n}
+        assert (
+            model.card["precision"].keys()
+            == model.card["recall"].keys()
+            == {k for k, n in model.card["test_items"].items() if n}
+        )
     assert all(label.code.startswith("medtop:") and label.parent for label in vocabulary_of(taggers["tags"]))
 
 

@@ -139,7 +139,8 @@ def test_every_door_gives_the_same_tags(tagger, tagger_file):
     assert [json.loads(row["labels"]) for row in csv.DictReader(io.StringIO(done.stdout))] == [
         p.labels for p in expected
     ]
-    assert "17 document(s): 8 labelled, 8 with no label, 1 declined." in done.stderr
+    labelled = sum(bool(prediction.labels) for prediction in expected)
+    assert f"17 document(s): {labelled} labelled, {16 - labelled} with no label, 1 declined." in done.stderr
     assert run(*options, stdin=FILM).stdout.splitlines()[1].split()[:2] == ["-", "-"]
     nlp = spacy.blank("ur")
     nlp.add_pipe("urdutc", config={"model": str(tagger_file)})

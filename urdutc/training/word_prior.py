@@ -16,8 +16,7 @@ from urdutc.plugins import Plugin
 from urdutc.text.stem import own_stemmer
 from urdutc.training.recipe import Recipe
 
-_HINT_SHARE = 0.4  # the length of the topics' block, against that of the vectors'
-_TAG_SHARE = 0.4
+_HINT_SHARE = 0.4  # the length of the topics' block and of the tags', against that of the vectors'
 _OVERLAP_SAMPLE = 5000
 _OVERLAP_BY_CHANCE = 0.01
 
@@ -54,7 +53,7 @@ def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
     if recipe.topic_hints:
         leaning, emphasis = topic_hints()
         scale *= emphasis[row]
-        blocks += [(leaning, _HINT_SHARE), (tag_hints(), _TAG_SHARE)]
+        blocks += [(leaning, _HINT_SHARE), (tag_hints(), _HINT_SHARE)]
     return WordPrior(columns, scale, float(vectors.idf.max()), row, blocks)
 
 

@@ -13,10 +13,10 @@ from urdutc.training.adapting.material import Material
 
 _PENALTY = 0.1
 _NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.5, 0.07, 0.15
-_PROBABLY_BELONGS = -1.5  # log-odds above which an ordinary story is no longer a negative example
+_PROBABLY_BELONGS = -0.5  # log-odds above which an ordinary story is no longer a negative example
 _ROUNDS = 3
 _TERM_LENGTH, _LEAST_TERM_LENGTH, _VECTOR_LENGTH, _NEIGHBOUR_LENGTH, _BIAS_LENGTH = 3.0, 0.9, 3.0, 6.0, 3.0
-_TAG_LENGTH, _TAG_POWER, _ALL_TAGS_LENGTH = 3.0, 2, 0.0
+_TAG_LENGTH = 7.0
 _KEY_WORDS = 40
 _NEIGHBOUR_POWER = 3  # of the cosine, so that only close neighbours of a key word count
 
@@ -82,7 +82,7 @@ def term_emphasis(base: Parameters) -> Floats:
 
 
 def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Floats) -> Directions:
-    """It costs least to raise the label's key words, their close neighbours, and whole subjects."""
+    """It costs least to raise the label's key words, their close neighbours, whole subjects and the ready tags."""
     keyness = _keyness(material, is_positive) * emphasis
     keyness /= keyness.max() or 1
     columns = np.unique(material.vectors[: material.examples].indices)
@@ -90,16 +90,12 @@ def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Fl
     key_words = np.argsort(-keyness[words.columns], kind="stable")[:_KEY_WORDS]
     unit = words.vectors / np.linalg.norm(words.vectors, axis=1, keepdims=True)
     neighbours = np.maximum(unit @ unit[key_words].T, 0) ** _NEIGHBOUR_POWER * keyness[words.columns[key_words]]
-    by_vectors, by_tags = at_length(material, words.vectors, _VECTOR_LENGTH), _near_tags(material, is_positive)
-    word_directions = np.hstack([by_vectors, _NEIGHBOUR_LENGTH * neighbours, at_length(material, by_tags, _TAG_LENGTH), at_length(material, words.by_tag, _ALL_TAGS_LENGTH)])
+    by_vectors, by_tags = (
+        at_length(material, words.vectors, _VECTOR_LENGTH),
+        at_length(material, words.by_tag, _TAG_LENGTH),
+    )
+    word_directions = np.hstack([by_vectors, _NEIGHBOUR_LENGTH * neighbours, by_tags])
     return Directions(columns, _LEAST_TERM_LENGTH + _TERM_LENGTH * keyness[columns], word_directions, _BIAS_LENGTH)
-
-
-def _near_tags(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
-    """The ready tags' weights for each word. A tag counts by how far the label's examples stand out on it."""
-    margins = material.vectors[:, material.words.columns] @ material.words.by_tag
-    lead = np.maximum(margins[is_positive].mean(axis=0) - margins[~is_positive].mean(axis=0), 0)
-    return material.words.by_tag * lead**_TAG_POWER
 
 
 def _keyness(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
