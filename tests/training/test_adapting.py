@@ -175,3 +175,18 @@ def test_floor_under_corrections_of_real_mistakes(topics):
     )
     assert urdutc.evaluate(model, [d for d in batch if id(d) in corrected]).accuracy >= 0.97
     assert urdutc.evaluate(model, others).accuracy >= urdutc.evaluate(topics, others).accuracy - 0.005
+
+
+def test_the_ready_tags_carry_a_new_section_to_words_that_no_example_has(topics, monkeypatch):
+    examples = ["کرکٹ ٹیم نے ٹیسٹ میچ جیت لیا", "بلے باز نے سنچری بنا دی", "ون ڈے سیریز کے لیے اسکواڈ کا اعلان"]
+    cricket, hockey = "شاہین آفریدی کی پانچ وکٹیں", "ہاکی کے فائنل میں تین گول"
+
+    def lead():
+        model = urdutc.train(examples + ORDINARY, ["Cricket"] * 3 + [None] * len(ORDINARY), base=topics)
+        share = model.predict_proba([cricket, hockey])[:, -1]
+        return np.subtract(*np.log(share / (1 - share)))
+
+    with_hints = lead()
+    for name in ("_TAG_LENGTH", "_LIKE_TAGS_LENGTH"):
+        monkeypatch.setattr(f"urdutc.training.adapting.new_labels.{name}", 0)
+    assert with_hints > lead() + 0.5

@@ -11,12 +11,13 @@ from urdutc.model.parameters import Parameters
 from urdutc.training.adapting.change import Change, Directions, Fit, Loss, at_length
 from urdutc.training.adapting.material import Material
 
-_PENALTY = 0.1
+_PENALTY = 0.14
 _NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.5, 0.07, 0.15
-_PROBABLY_BELONGS = -0.5  # log-odds above which an ordinary story is no longer a negative example
+_PROBABLY_BELONGS = -1.5  # log-odds above which an ordinary story is no longer a negative example
 _ROUNDS = 3
 _TERM_LENGTH, _LEAST_TERM_LENGTH, _VECTOR_LENGTH, _NEIGHBOUR_LENGTH, _BIAS_LENGTH = 3.0, 0.9, 3.0, 6.0, 3.0
-_TAG_LENGTH = 7.0
+_TAG_LENGTH, _LIKE_TAGS_LENGTH = 4.5, 4.0
+_LEAD_POWER = 5  # so that only the one or two tags that are most like the label count
 _KEY_WORDS = 40
 _NEIGHBOUR_POWER = 3  # of the cosine, so that only close neighbours of a key word count
 
@@ -90,12 +91,22 @@ def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Fl
     key_words = np.argsort(-keyness[words.columns], kind="stable")[:_KEY_WORDS]
     unit = words.vectors / np.linalg.norm(words.vectors, axis=1, keepdims=True)
     neighbours = np.maximum(unit @ unit[key_words].T, 0) ** _NEIGHBOUR_POWER * keyness[words.columns[key_words]]
-    by_vectors, by_tags = (
-        at_length(material, words.vectors, _VECTOR_LENGTH),
-        at_length(material, words.by_tag, _TAG_LENGTH),
+    word_directions = np.hstack(
+        [
+            at_length(material, words.vectors, _VECTOR_LENGTH),
+            _NEIGHBOUR_LENGTH * neighbours,
+            at_length(material, words.by_tag, _TAG_LENGTH),
+            at_length(material, _like_tags(material, is_positive), _LIKE_TAGS_LENGTH),
+        ]
     )
-    word_directions = np.hstack([by_vectors, _NEIGHBOUR_LENGTH * neighbours, by_tags])
     return Directions(columns, _LEAST_TERM_LENGTH + _TERM_LENGTH * keyness[columns], word_directions, _BIAS_LENGTH)
+
+
+def _like_tags(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
+    """One direction: a mix of the ready tags on which the label's examples stand out from the other rows."""
+    margins = material.vectors[:, material.words.columns] @ material.words.by_tag
+    lead = np.maximum(margins[is_positive].mean(axis=0) - margins[~is_positive].mean(axis=0), 0)
+    return material.words.by_tag @ (lead**_LEAD_POWER)[:, None]
 
 
 def _keyness(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
