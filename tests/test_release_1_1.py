@@ -9,7 +9,7 @@ import pytest
 import urdutc
 from tests.desk.support import Desk
 from tests.support import FIXTURES
-from urdutc.desk import correcting, teaching
+from urdutc.desk import teaching, undoing
 from urdutc.desk.jobs import Job
 
 RELEASE = FIXTURES / "release-1.1.0"
@@ -63,9 +63,9 @@ def test_a_workspace_has_its_labels_sections_and_taught_model(desk):
 
 
 def test_a_workspace_has_its_undo_history(desk):
-    assert correcting.undo(desk.workspace, 1)["stories"][0]["labels"] == ["Money"]
+    assert undoing.undo(desk.workspace, 1)["stories"][0]["labels"] == ["Money"]
     for checked in reversed(range(16)):
-        assert correcting.undo(desk.workspace, 1)["counts"]["checked"] == checked
+        assert undoing.undo(desk.workspace, 1)["counts"]["checked"] == checked
     assert not desk.page(1)["can_undo"] and desk.page(2)["can_undo"]
 
 

@@ -8,13 +8,13 @@ from urdutc.version import __version__
 
 if TYPE_CHECKING:
     from urdutc.classifiers.c45 import C45Classifier
+    from urdutc.corpus.loading import read_corpus
     from urdutc.documents import Document
     from urdutc.experiments.comparison import Comparison, compare
     from urdutc.experiments.evaluation import Evaluation, evaluate
     from urdutc.experiments.findings import Experiment
     from urdutc.experiments.workflows import ablate, benchmark
     from urdutc.features.estimators import TermSelector, UrduVectorizer
-    from urdutc.files.reading import read_corpus
     from urdutc.model.explanation import Explanation
     from urdutc.model.model import Model, classify, load
     from urdutc.model.prediction import Prediction
@@ -39,7 +39,7 @@ _HOMES = {
     "classify": "model.model",
     "evaluate": "experiments.evaluation",
     "load": "model.model",
-    "read_corpus": "files.reading",
+    "read_corpus": "corpus.loading",
     "train": "training.train",
 }
 

@@ -11,7 +11,7 @@ import pytest
 import urdutc
 from tests.desk.support import Desk, as_csv, stories_csv
 from tests.support import COMMERCE, ENGLISH, FIXTURES, SPORTS, invented, json_rows, run
-from urdutc.desk import browsing, correcting, exporting, importing, teaching
+from urdutc.desk import browsing, correcting, exporting, importing, sections, teaching, undoing
 from urdutc.desk.jobs import CancelledError, Job
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
@@ -116,9 +116,9 @@ def test_corrections_and_undo_survive_a_restart(desk):
     desk.reopen()
     assert labels_of(desk, batch)[:3] == [["sports", "other"], guessed[1], ["other"]]
     assert desk.ids(batch, checked=True) == ["d0", "d2"]
-    correcting.undo(desk.workspace, batch)
+    undoing.undo(desk.workspace, batch)
     assert labels_of(desk, batch)[:3] == [["sports", "other"], ["sports"], guessed[2]]
-    reply = correcting.undo(desk.workspace, batch)
+    reply = undoing.undo(desk.workspace, batch)
     assert labels_of(desk, batch) == guessed and not reply["can_undo"]
     assert reply["counts"] == desk.page(desk.add(FILE))["counts"]
 
@@ -138,7 +138,7 @@ def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_pa
         teaching.teach(workspace, batch, False, Job())
     names = {"sports": "کھیل", "commerce": "Money", "politics": "State", "entertainment": "State"}
     for name in dict.fromkeys(names.values()):
-        correcting.add_section(workspace, name)
+        sections.add(workspace, name)
     correcting.correct(workspace, batch, {n: [names[d.label]] for n, d in enumerate(DOCUMENTS[:24])})
     correcting.correct(workspace, batch, {2: ["Money"]})  # against all the evidence
     key = teaching.teach(workspace, batch, False, Job())
@@ -150,8 +150,8 @@ def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_pa
     assert {label for label, section in report["sections"].items() if section["needs_more"]} == {"کھیل", "Money"}
 
     with pytest.raises(urdutc.SettingError, match="already"):
-        correcting.rename_section(workspace, "Money", "كھيل")
-    correcting.rename_section(workspace, "کھیل", "کھیل کود")
+        sections.rename(workspace, "Money", "كھيل")
+    sections.rename(workspace, "کھیل", "کھیل کود")
     with pytest.raises(urdutc.SettingError, match="no section"):
         correcting.correct(workspace, batch, {0: ["کھیل"]})
     assert set(desk.page(batch)["counts"]["labels"]) == {"کھیل کود", "Money", "State"}
@@ -159,7 +159,7 @@ def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_pa
     assert "کھیل کود" in run("classify", "--model", tmp_path / "m", "--text", SPORTS).stdout
     teaching.relabel(workspace, batch, "news", Job())
     assert (labels_of(desk, batch)[2], labels_of(desk, batch)[26]) == (["Money"], ["sports"])
-    correcting.undo(workspace, batch)
+    undoing.undo(workspace, batch)
     assert labels_of(desk, batch)[2] == ["کھیل کود"]
 
 
@@ -259,7 +259,7 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert desk.workspace.sections() == ["کھیل"] and desk.ids(1, search="كركٹ") == ["7"]
     assert json.loads(desk.export(1, "jsonl").read_text(encoding="utf-8").splitlines()[0])["page"] == "3"
     assert desk.workspace.shelf.load("1").predict([SPORTS])[0].label == "sports"
-    assert correcting.undo(desk.workspace, 1)["stories"][0]["labels"] == ["sports"]
+    assert undoing.undo(desk.workspace, 1)["stories"][0]["labels"] == ["sports"]
     desk.workspace.close()
 
 

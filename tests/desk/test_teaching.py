@@ -6,7 +6,7 @@ import urdutc
 from tests.desk.support import as_csv, stories_csv
 from tests.support import COMMERCE, SPORTS, invented
 from tests.training.test_adapting import MORE_POLIO, POLIO
-from urdutc.desk import auditing, browsing, correcting, lesson, teaching
+from urdutc.desk import auditing, browsing, correcting, lesson, sections, teaching, undoing
 from urdutc.desk.examples import teaching_offer
 from urdutc.desk.jobs import Job
 
@@ -23,7 +23,7 @@ def teach(desk, batch, this_batch_only=False, **choices):
 
 def in_own_sections(desk, batch):
     for name in dict.fromkeys(SECTIONS.values()):
-        correcting.add_section(desk.workspace, name)
+        sections.add(desk.workspace, name)
     correcting.correct(desk.workspace, batch, {n: [SECTIONS[d.label]] for n, d in enumerate(DOCUMENTS[:24])})
 
 
@@ -52,10 +52,10 @@ def test_a_few_corrections_build_on_the_batchs_model_even_after_their_batch_is_d
 def test_two_small_sections_add_to_the_model_and_a_whole_scheme_replaces_it(desk):
     batch = desk.add(FILE | {"p.txt": "\n".join(POLIO)}, choices=[{}, {"lines": True}])
     for name in ("polio", "drops"):
-        correcting.add_section(desk.workspace, name)
+        sections.add(desk.workspace, name)
     correcting.correct(desk.workspace, batch, {120 + n: [["polio", "drops"][n % 2]] for n in range(6)})
     assert not teaching_offer(desk.workspace, batch)["afresh"]
-    correcting.undo(desk.workspace, batch)
+    undoing.undo(desk.workspace, batch)
     in_own_sections(desk, batch)
     assert teaching_offer(desk.workspace, batch)["afresh"]
     assert len(teach(desk, batch, afresh=False)[0].labels) == 7  # کھیل is the Urdu name of sports
@@ -97,7 +97,7 @@ def test_what_moved_can_be_listed_after_a_restart_and_goes_when_the_editor_goes_
     desk.reopen()
     moves = lesson.moves(desk.workspace.sheet(batch))
     assert sum(move["stories"] for move in moves) == desk.page(batch, shortlist="moved")["total"] == 96
-    correcting.rename_section(desk.workspace, "Money", "Cash")
+    sections.rename(desk.workspace, "Money", "Cash")
     page = desk.page(batch, shortlist="moved", moved_from="commerce", moved_to="Cash")
     pairs = enumerate(zip(before, guesses(desk, batch), strict=True))
     assert [s["number"] for s in page["stories"]] == [
@@ -134,10 +134,10 @@ def test_a_sample_on_which_the_models_agree_names_no_winner(desk):
 def test_a_new_section_is_offered_the_stories_at_its_border(desk):
     near = [*MORE_POLIO, "بچوں کو خسرہ کی ویکسین لگانے کی مہم"]
     batch = desk.add(FILE | {"p.txt": "\n".join(POLIO + near)}, "topics", choices=[{}, {"lines": True}])
-    correcting.add_section(desk.workspace, "polio")
+    sections.add(desk.workspace, "polio")
     correcting.correct(desk.workspace, batch, {120 + n: ["polio"] for n in range(6)})
     assert teach(desk, batch)[1]["sections"]["polio"]["needs_more"]
-    correcting.rename_section(desk.workspace, "polio", "پولیو")
+    sections.rename(desk.workspace, "polio", "پولیو")
     offered = [story["number"] for story in desk.page(batch, shortlist="next", section="پولیو")["stories"]]
     assert len(offered) == 20 and 128 in offered[:3] and not set(offered) & set(range(120, 126))
     assert desk.workspace.shelf.load("1").card["base"]["added_labels"] == ["پولیو"]
@@ -157,12 +157,12 @@ def test_checked_stories_can_be_ordered_by_how_wrong_they_look(desk):
 def test_money_and_money_are_one_section_wherever_they_come_from(desk, section_first):
     workspace = desk.workspace
     if section_first:
-        correcting.add_section(workspace, "Money")
+        sections.add(workspace, "Money")
     batch = desk.add(
         {"a.csv": as_csv(["text", "label"], [COMMERCE, "money"], [SPORTS, ""])}, choices=[{"label_column": "label"}]
     )
     if not section_first:
-        assert correcting.add_section(workspace, "Money") == "Money"
+        assert sections.add(workspace, "Money") == "Money"
     key = workspace.shelf.add(urdutc.train([COMMERCE, SPORTS] * 2, ["MONEY", "games"] * 2), "m.urdutc")
     workspace.changed(sheets_too=True)
     teaching.relabel(workspace, batch, key, Job())
@@ -172,5 +172,5 @@ def test_money_and_money_are_one_section_wherever_they_come_from(desk, section_f
         == {"Money", "games"}
     )
     assert correcting.correct(workspace, batch, {1: ["money."]})["counts"]["labels"] == {"Money": 2}
-    assert correcting.rename_section(workspace, "Money", "Sports") == "sports"
+    assert sections.rename(workspace, "Money", "Sports") == "sports"
     assert desk.page(batch, label="SPORTS")["total"] == 2

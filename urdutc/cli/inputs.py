@@ -135,12 +135,13 @@ class Inputs:
             yield from read_paths(paths, self._options(paths, labelled))
 
     def _options(self, paths: tuple[str, ...], labelled: bool) -> "ReadOptions":
+        from urdutc.corpus.loading import DIALECTS
         from urdutc.files.options import ReadOptions
 
         if not labelled and any(" " in path and not os.path.exists(path) for path in paths):
             say("An argument is a path. To give a text itself, use --text.")
         told: dict[str, Any] = {"note": self.messages.note, "warn": self.messages.warn, "lost": self.lost.append}
-        return ReadOptions(**self.reading | told, labelled=labelled)
+        return ReadOptions(**self.reading | told, dialects=DIALECTS, labelled=labelled)
 
 
 def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorator:

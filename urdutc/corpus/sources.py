@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from urdutc.corpus.label_files import RowName
+from urdutc.corpus.loading import DIALECTS
 from urdutc.corpus.recipes import SourceEntry
 from urdutc.documents import Document, Item
 from urdutc.errors import InputError
@@ -88,7 +89,7 @@ class SourceRow(NamedTuple):
 
 def read_source(entry: SourceEntry, path: Path) -> Iterator[SourceRow]:
     text_column = entry.text_columns[0] if entry.text_columns else None
-    options = ReadOptions(text_column=text_column, label_pattern=entry.label_pattern)
+    options = ReadOptions(text_column=text_column, label_pattern=entry.label_pattern, dialects=DIALECTS)
     with members_of(path) as everything:
         for member in _unpacked(entry, verified(entry, everything, str(path))):
             name = f"{entry.name}/{member.path}"

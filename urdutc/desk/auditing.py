@@ -17,7 +17,7 @@ def find_suspects(workspace: Workspace, batch: int, job: Job) -> int:
     from urdutc.experiments.audit import audit
 
     with workspace.store.lock:
-        sheet, sections = workspace.sheet(batch), workspace.sections()
+        sheet, names_revision = workspace.sheet(batch), workspace.names_revision
         checked = np.flatnonzero(sheet.by_person).tolist()
         labels = [sheet.verdict(number)["labels"] for number in checked]
     if len(checked) < _FEWEST_STORIES or len({main for main, *_ in labels}) < 2:
@@ -32,8 +32,7 @@ def find_suspects(workspace: Workspace, batch: int, job: Job) -> int:
     stories = np.array([suspect.document.id for suspect in suspects], np.int64)
     with workspace.store.changing() as database:
         workspace.sheet(batch)  # raises if the batch has been deleted meanwhile
-        if not set(sections) <= set(workspace.sections()):
-            raise InputError("A section was renamed meanwhile. Look for wrong labels again.")
+        workspace.check_names(names_revision)
         Shortlist(SUSPECTS, stories, [suspect.suggested for suspect in suspects]).write(database, batch)
         workspace.changed(sheets_too=True)
     return len(suspects)

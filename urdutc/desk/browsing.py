@@ -1,13 +1,16 @@
 """Looking at a batch: a page of its table, and one story with the reasons for its label."""
 
-from dataclasses import asdict, dataclass
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from urdutc.desk import history, search
+from urdutc.desk.history import NO_TAB
 from urdutc.desk.lesson import comparison
-from urdutc.desk.search import matching_lines, query_words
+from urdutc.desk.search import Mode
 from urdutc.desk.sheet import Mask, Sheet
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
@@ -26,6 +29,7 @@ class View:
     reason: str | None = None
     checked: bool | None = None
     search: str = ""
+    match: Mode = "words"
     doubtful_first: bool = False
     key: int = 0  # where the page starts
     shortlist: str = ""  # its kind
@@ -35,48 +39,108 @@ class View:
     tag: str | None = None
     place: str | None = None
     review: float | None = None  # only the stories that need review, for the others to have this precision
+    step: int | None = None  # only the stories that this step changed
 
 
-def page(workspace: Workspace, batch: int, view: View) -> dict[str, Any]:
-    found = _found(workspace, batch, tuple(words)) if (words := query_words(view.search)) else None
+def page(workspace: Workspace, batch: int, view: View, tab: str = NO_TAB) -> dict[str, Any]:
+    """`counts` and `tag_counts` are of the whole batch, and `in_view` has those that go with the view."""
+    found, in_view = _found(workspace, batch, view.search, view.match), counts_in_view(workspace, batch, view)
     with workspace.store.lock:
         sheet = workspace.sheet(batch)
-        wanted = sheet.having(view.label and workspace.vocabulary().spelled(view.label), view.reason)
-        if view.checked is not None:
-            wanted &= sheet.by_person == view.checked
-        wanted &= sheet.tagged(view.tag, view.place)
-        if view.review is not None:
-            wanted &= needing_review(workspace, sheet, view.review)
         listed = _listed(sheet, view) if view.shortlist else None
         order = None if listed is None else np.fromiter(listed, np.int64, len(listed))
-        shown = sheet.page(wanted if found is None else wanted & found, view.doubtful_first, view.key, PAGE_SIZE, order)
+        filters = _filters(workspace, batch, view, found)
+        shown = sheet.page(_passing(sheet, filters), view.doubtful_first, view.key, PAGE_SIZE, order)
         stories = [
+            row | ({"hint": listed[row["number"]]} if listed else {}) for row in rows(workspace, batch, shown.stories)
+        ]
+        counts = {"tag_counts": {tagger: tags.counts for tagger, tags in sheet.tags.items()}, "in_view": in_view}
+        return asdict(shown) | {"stories": stories} | counts | standing(workspace, batch, tab)
+
+
+def rows(workspace: Workspace, batch: int, numbers: list[int]) -> list[dict[str, Any]]:
+    with workspace.store.lock:
+        sheet = workspace.sheet(batch)
+        if not all(0 <= number < len(sheet) for number in numbers):
+            raise NotFoundError("The batch has no such story.")
+        return [
             sheet.verdict(number)
             | {"id": story.id, "headline": " ".join((story.title or story.text).split()), "problem": story.problem}
             | sheet.tags_of(number)
-            | ({"hint": listed[number]} if listed else {})
-            for number, story in zip(
-                shown.stories, workspace.stories(batch, shown.stories, _HEADLINE_BYTES), strict=True
-            )
+            for number, story in zip(numbers, workspace.stories(batch, numbers, _HEADLINE_BYTES), strict=True)
         ]
-        tag_counts = {tagger: tags.counts for tagger, tags in sheet.tags.items()}
-        return asdict(shown) | {"stories": stories, "tag_counts": tag_counts} | standing(workspace, batch)
+
+
+def _filters(workspace: Workspace, batch: int, view: View, found: Mask | None) -> dict[str, Mask]:
+    """The stories that pass each filter that is on. A shortlist is no filter, but an order."""
+    sheet, filters = workspace.sheet(batch), {}
+    if view.label or view.reason:
+        filters["label"] = sheet.having(view.label and (workspace.current_name(view.label) or view.label), view.reason)
+    if view.checked is not None:
+        filters["checked"] = sheet.by_person == view.checked
+    if view.tag:
+        filters["tags"] = sheet.tagged(view.tag, None)
+    if view.place:
+        filters["places"] = sheet.tagged(None, view.place)
+    if view.review is not None:
+        filters["review"] = needing_review(workspace, sheet, view.review)
+    if view.step is not None:
+        step = history.read_step(workspace.store, view.step)
+        filters["step"] = _mask(sheet, [edit.story for edit in (step.edits if step else []) if edit.batch == batch])
+    return filters if found is None else filters | {"search": found}
+
+
+def _passing(sheet: Sheet, filters: dict[str, Mask], but_for: tuple[str, ...] = ()) -> Mask:
+    wanted = np.ones(len(sheet), bool)
+    for name in filters.keys() - but_for:
+        wanted &= filters[name]
+    return wanted
+
+
+def _mask(sheet: Sheet, stories: Any) -> Mask:
+    mask = np.zeros(len(sheet), bool)
+    mask[stories] = True
+    return mask
+
+
+def counts_in_view(workspace: Workspace, batch: int, view: View) -> dict[str, Any]:
+    """Each count is the number of stories that the table would show if that label, tag or place were chosen."""
+    return _counts_in_view(workspace, batch, replace(view, key=0, doubtful_first=False), workspace.revision)
+
+
+@lru_cache(8)  # so that paging counts once
+def _counts_in_view(workspace: Workspace, batch: int, view: View, revision: int) -> dict[str, Any]:
+    found = _found(workspace, batch, view.search, view.match)
+    with workspace.store.lock:
+        sheet, filters = workspace.sheet(batch), _filters(workspace, batch, view, found)
+        if view.shortlist:
+            filters["shortlist"] = _mask(sheet, list(_listed(sheet, view)))
+        replaced_by_a_label = ("label", "shortlist", "step")
+        has_others = bool(filters.keys() - replaced_by_a_label)
+        counts = sheet.counts(_passing(sheet, filters, replaced_by_a_label) if has_others else None)
+        for tagger, tags in sheet.tags.items():
+            counts[tagger] = tags.counts_among(_passing(sheet, filters, (tagger,))) if filters else tags.counts
+        return counts
 
 
 def needing_review(workspace: Workspace, sheet: Sheet, precision: float) -> Mask:
     model = workspace.shelf.load(sheet.model)
     promise = promise_for(scorer_of(model).parameters.promise, precision)
     least = promise.least_confidences(precision, len(model.labels)).tolist()
-    return sheet.needing_review(dict(zip(map(workspace.vocabulary().spelled, model.labels), least, strict=True)))
+    by_name = zip(map(sheet.name_of_guess, model.labels), least, strict=True)
+    return sheet.needing_review({name: value for name, value in by_name if name})
 
 
-def standing(workspace: Workspace, batch: int) -> dict[str, Any]:
+def standing(workspace: Workspace, batch: int, tab: str = NO_TAB) -> dict[str, Any]:
+    """`undo` and `redo` say what those would do."""
     sheet = workspace.sheet(batch)
-    can_undo = bool(workspace.store.rows("SELECT 1 FROM changes WHERE batch = ? LIMIT 1", batch))
+    undo, redo = (history.next_step(workspace.store, tab, batch, state) for state in (history.DONE, history.UNDONE))
     return {
         "model": sheet.model,
         "counts": sheet.counts(),
-        "can_undo": can_undo,
+        "can_undo": bool(undo),
+        "undo": undo and undo[1],
+        "redo": redo and redo[1],
         "revision": workspace.revision,
         "shortlists": [
             {
@@ -103,21 +167,22 @@ def _listed(sheet: Sheet, view: View) -> dict[int, str]:
 
 
 @lru_cache(4)  # so that paging through the results searches once
-def _found(workspace: Workspace, batch: int, words: tuple[bytes, ...]) -> Mask:
-    found = np.zeros(len(workspace.sheet(batch)), bool)
-    for (start,) in workspace.store.rows("SELECT start FROM blocks WHERE batch = ?", batch):
-        for (folded,) in workspace.store.rows("SELECT search FROM blocks WHERE batch = ? AND start = ?", batch, start):
-            found[start:][matching_lines(folded, words)] = True
-    return found
+def _found(workspace: Workspace, batch: int, typed: str, match: Mode) -> Mask | None:
+    """None if there is nothing to search for. The store must not be locked while the index may have to be made."""
+    query = search.parse(typed, match)
+    return _mask(workspace.sheet(batch), workspace.indexes.find(batch, query)) if query else None
 
 
-def story(workspace: Workspace, batch: int, number: int) -> dict[str, Any]:
+def story(workspace: Workspace, batch: int, number: int, typed: str = "", match: Mode = "words") -> dict[str, Any]:
+    """`hits` has the start and the end of each match for the search `typed`, counted in characters."""
     sheet = workspace.sheet(batch)
     if not 0 <= number < len(sheet):
         raise NotFoundError("The batch has no such story.")
     [found] = workspace.stories(batch, [number])
     explanation = workspace.shelf.load(sheet.model).explain(found.full_text)
-    spelled = workspace.vocabulary().spelled
+    scores: dict[str, float] = defaultdict(float)
+    for label, score in explanation.prediction.scores.items():
+        scores[sheet.name_of_guess(label) or label] += score
     shown, room = [], _SHOWN_CHARACTERS
     for text, contribution in pieces(explanation):
         if room > 0 and text:
@@ -132,7 +197,8 @@ def story(workspace: Workspace, batch: int, number: int) -> dict[str, Any]:
             "title_length": len(found.title),
             "pieces": shown,
             "is_cut": room < 0,
-            "scores": {spelled(label): score for label, score in explanation.prediction.scores.items()},
-            "rival": explanation.rival and spelled(explanation.rival),
+            "scores": dict(scores),
+            "hits": search.hits("".join(text for text, _ in shown), search.parse(typed, match)),
+            "rival": explanation.rival and sheet.name_of_guess(explanation.rival),
         }
     )

@@ -1,17 +1,25 @@
-"""A batch as a table: its original columns, then the final labels and who gave them."""
+"""A batch as a table: its original columns, then the final labels and who gave them. And a backup of the workspace."""
 
 import json
+import sqlite3
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from urdutc.corpus import exports
 from urdutc.desk import originals
 from urdutc.desk.jobs import Job
-from urdutc.desk.sheet import Sheet
+from urdutc.desk.sheet import REASONS
+from urdutc.desk.store import DAMAGED, DamagedError
 from urdutc.desk.workspace import Story, Workspace
 from urdutc.errors import InputError
-from urdutc.files.column_names import DESK_MARK, DESK_ROLES, KEPT_PREFIX
+from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.files.table_output import write_table
-from urdutc.model.prediction import REASON_WORDS
+from urdutc.files.workbooks import LONGEST_CELL, open_workbook
+
+_LABEL_COLUMNS = [exports.MAIN, exports.ALL, exports.CONFIDENCE, exports.AUTHOR, exports.PROBLEM]
+_STORY_COLUMNS = [exports.TITLE, exports.TEXT]
+_HINT = "To correct a story, type its label here. For several labels, put commas between them, the main one first."
 
 
 def export(
@@ -25,32 +33,65 @@ def export(
 ) -> str:
     """The file's name in the workspace's scratch folder. The labels are those of the moment at which it starts."""
     with workspace.store.lock:
-        sheet = Sheet(workspace.store, batch, workspace.vocabulary())
+        sheet = workspace.new_sheet(batch)
+        with_commas = list(filter(exports.looks_like_several, workspace.vocabulary().names))
         [(columns, needs_story)] = workspace.store.rows(
             "SELECT columns, needs_story_columns FROM batches WHERE id = ?", batch
         )
-    theirs = json.loads(columns)
-    ours = [DESK_ROLES["label"], DESK_ROLES["labels"], "confidence", DESK_MARK, "problem"]
-    # Where a reader wouldn't find the stories among the original columns by itself.
-    ours += [DESK_ROLES["title"], DESK_ROLES["text"]] if needs_story else []
-
-    # These come last, and give way to a user's own column of the same name.
+    theirs = [name for name in json.loads(columns) if name != exports.RECORD]
+    # The story is added where a reader wouldn't find it among the original columns by itself.
+    ours = [*_LABEL_COLUMNS, *(_STORY_COLUMNS if needs_story else [])]
+    # These give way to a user's own column of the same name.
     ours += [KEPT_PREFIX + tagger if tagger in theirs else tagger for tagger in sheet.tags]
+    reserved = {*ours, *_STORY_COLUMNS}
+    header = [*(_apart(name, reserved, theirs) for name in theirs), *ours, exports.RECORD]
     wanted = sheet.tagged(tag, place) & (sheet.by_person | (not checked_only))
 
     def rows() -> Iterator[list[Any]]:
         for number, (story, row) in enumerate(_stories_and_rows(workspace, batch, job, len(sheet))):
             if wanted[number]:
-                cells = [*map(row.get, theirs), *_our_cells(sheet.verdict(number), story)]
+                verdict = sheet.verdict(number)
+                cells = [*map(row.get, theirs), *_label_cells(verdict, story)]
                 cells += [story.title, story.text] if needs_story else []
-                yield [*cells, *sheet.tags_of(number).values()]
+                record = exports.record_of(verdict["labels"], _author(verdict), with_commas)
+                yield [*cells, *sheet.tags_of(number).values(), record]
 
-    reserved = {*ours, *DESK_ROLES.values()}
     path = workspace.scratch / f"{job.id}.{format}"
     try:
-        write_table([*(_apart(name, reserved, theirs) for name in theirs), *ours], rows(), path, format)
+        if format == "xlsx":
+            _write_workbook(path, header, rows())
+        else:
+            write_table(header, rows(), path, format)
     except InputError as error:
         raise InputError(str(error).replace(str(path), "The export")) from error
+    return path.name
+
+
+def _write_workbook(path: Path, header: list[str], rows: Iterator[list[Any]]) -> None:
+    problem = header.index(exports.PROBLEM)
+
+    def fitted(row: list[Any]) -> list[Any]:
+        for place, cell in enumerate(row):
+            if isinstance(cell, str) and len(cell) > LONGEST_CELL:
+                row[place] = cell[:LONGEST_CELL]
+                cut = f"{header[place]} was cut to the {LONGEST_CELL:,} characters that Excel holds. CSV has all of it."
+                row[problem] = " ".join(filter(None, (row[problem], cut)))
+        return row
+
+    with open_workbook(path) as workbook:
+        hidden, to_edit = [header.index(exports.RECORD)], {header.index(exports.MAIN): _HINT}
+        workbook.add_table("urdutc", header, map(fitted, rows), hidden=hidden, to_edit=to_edit)
+
+
+def back_up(workspace: Workspace, job: Job) -> str:
+    """The file's name in the workspace's scratch folder."""
+    if workspace.store.is_damaged:
+        raise DamagedError(DAMAGED)
+    path = workspace.scratch / f"{job.id}.sqlite"
+    try:
+        workspace.store.copy_to(path, lambda share: job.advance("Copying the workspace", share))
+    except sqlite3.OperationalError as error:
+        raise InputError(f"The backup can't be written ({error}). Free some disk space, and try again.") from error
     return path.name
 
 
@@ -76,10 +117,14 @@ def _stories_and_rows(workspace: Workspace, batch: int, job: Job, size: int) -> 
             yield story, originals.restored(row, story.title, story.text)
 
 
-def _our_cells(verdict: dict[str, Any], story: Story) -> list[Any]:
+def _author(verdict: dict[str, Any]) -> str | None:
+    if not verdict["labels"]:
+        return None
+    return exports.PERSON if verdict["by_person"] else exports.MODEL
+
+
+def _label_cells(verdict: dict[str, Any], story: Story) -> list[Any]:
     labels = verdict["labels"]
     if not labels:
-        return [None, None, None, None, story.problem.fact if story.problem else REASON_WORDS[verdict["reason"]]]
-    if verdict["by_person"]:
-        return [labels[0], labels, None, "person", None]
-    return [labels[0], labels, verdict["confidence"], "model", None]
+        return [None, None, None, None, story.problem.fact if story.problem else REASONS[verdict["reason"]]]
+    return [labels[0], labels, None if verdict["by_person"] else verdict["confidence"], _author(verdict), None]

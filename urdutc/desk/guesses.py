@@ -64,3 +64,10 @@ class Guesses:
 
 def outcomes_from_json(stored: str) -> list[Outcome]:
     return [Outcome(tuple(labels), reason) for labels, reason in json.loads(stored)]
+
+
+def rename_in_guesses(database: sqlite3.Connection, models: list[str], renamed: Callable[[str], str]) -> None:
+    for batch, model, stored in database.execute("SELECT batch, model, outcomes FROM guesses").fetchall():
+        if model in models:
+            outcomes = [(list(map(renamed, labels)), reason) for labels, reason in outcomes_from_json(stored)]
+            database.execute("UPDATE guesses SET outcomes = ? WHERE batch = ?", (json.dumps(outcomes), batch))

@@ -46,12 +46,16 @@ class Jobs:
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._worker.start()
 
-    def start(self, kind: str, work: Callable[[Job], Any]) -> Job:
+    def start(self, kind: str, work: Callable[[Job], Any], at_once: bool = False) -> Job:
+        """Work that changes nothing may run `at_once`, beside the other work."""
         for old in [job for job in self.all() if not job.is_active][:-_FINISHED_KEPT]:
             self._jobs.pop(old.id, None)
         job = Job(kind)
         self._jobs[job.id] = job
-        self._queue.put((job, work))
+        if at_once:
+            threading.Thread(target=_run, args=(job, work), daemon=True).start()
+        else:
+            self._queue.put((job, work))
         return job
 
     def all(self) -> list[Job]:
@@ -74,16 +78,20 @@ class Jobs:
 
     def _work(self) -> None:
         for job, work in iter(self._queue.get, None):
-            try:
-                job.status = "running"
-                job.result = work(job)
-                job.status = "done"
-            except CancelledError:
-                job.status = "cancelled"
-            except UrdutcError as error:
-                job.problem, job.status = message_of(error), "failed"
-            except OSError as error:
-                job.problem, job.status = f"{error.strerror or error}. Check the free disk space.", "failed"
-            except Exception:
-                logging.getLogger("urdutc").exception("The desk's %s failed", job.kind)
-                job.problem, job.status = "urdutc met a fault of its own. The terminal has the details.", "failed"
+            _run(job, work)
+
+
+def _run(job: Job, work: Callable[[Job], Any]) -> None:
+    try:
+        job.status = "running"
+        job.result = work(job)
+        job.status = "done"
+    except CancelledError:
+        job.status = "cancelled"
+    except UrdutcError as error:
+        job.problem, job.status = message_of(error), "failed"
+    except OSError as error:
+        job.problem, job.status = f"{error.strerror or error}. Check the free disk space.", "failed"
+    except Exception:
+        logging.getLogger("urdutc").exception("The desk's %s failed", job.kind)
+        job.problem, job.status = "urdutc met a fault of its own. The terminal has the details.", "failed"

@@ -25,10 +25,11 @@ def to_json(rows: Sequence[dict[str, Any]]) -> str:
 
 
 def _tagged(cell: Any) -> Any:
-    kind = type(cell).__name__
+    """pandas has subclasses of its own for times."""
     if isinstance(cell, datetime.timedelta):
-        return {"$": kind, "value": cell.total_seconds()}
-    return {"$": kind, "value": cell.isoformat()} if kind in _TIMES else str(cell)
+        return {"$": "timedelta", "value": cell.total_seconds()}
+    kind = next((kind for kind, time_type in _TIMES.items() if isinstance(cell, time_type)), None)
+    return {"$": kind, "value": cell.isoformat()} if kind else str(cell)
 
 
 def restored(row: dict[str, Any], title: str, text: str) -> dict[str, Any]:

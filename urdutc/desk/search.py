@@ -1,66 +1,85 @@
-"""A search that ignores Urdu's spelling variants, over texts folded to a byte a letter."""
+"""What a search matches. Texts and queries are folded alike, so that Urdu's spelling variants make no difference."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
+from typing import Literal
 
 from urdutc.text.normalize import normalize, strip_diacritics
 
-_DROPPED, _END, _SPACE = 0, 10, 32
-# Each group is one letter. The first nine don't join the next letter, so writers leave out the space after them.
-_ALIKE = ("اآ", "وؤ", "د", "ڈ", "ذ", "ر", "ڑ", "ز", "ژ", "یےئ", "نں", "ہھهۃ", *"بپتٹثجچحخسشصضطظعغفقکگلم")
-_FIRST_LETTER, _NON_JOINING = 128, 11  # ے and ں don't join either
-_FIRST_OTHER = 170
-_LIGATURE = re.compile("[\ufb50-\ufefc\u06d3]")
+Mode = Literal["words", "start", "phrase"]
+# A query is a list of terms, and a story must have them all. A term is a list of spellings, and any one will do.
+# A spelling is one or more folded words. If it ends with *, its last word may go on.
+Query = list[list[str]]
+
+# ے and ں always end a word, but writers often leave out the space after them.
+_ALIKE = {"ے": "ی ", "ں": "ن ", "ء": "", **dict.fromkeys("ھهۃةە", "ہ")}
+_NON_JOINING = "اودڈذرڑزژ"  # a space after one of these is hard to see, so writers put it in or leave it out
+_SHORTEST_PART = 3  # of a word that may be written as two
+_MOST_WORDS_TO_RESPACE = 12
+_QUOTED_OR_WORD = re.compile('["“”«»]([^"“”«»]*)["“”«»]|(\\S+)')
 
 
-def _byte(character: str) -> int:
-    plain = strip_diacritics(normalize(character)).casefold()[:1]
-    if not plain or plain == "ء" or unicodedata.combining(plain):
-        return _DROPPED
-    if not plain.isalnum():
-        return _SPACE
-    if plain.isascii():
-        return ord(plain)
-    groups = (_FIRST_LETTER + place for place, group in enumerate(_ALIKE) if plain in group)
-    return next(groups, _FIRST_OTHER + ord(plain) % (256 - _FIRST_OTHER))
+class _Folding(dict[int, str]):
+    """For `str.translate`. Each character becomes plain letters, a space or nothing."""
+
+    def __missing__(self, code: int) -> str:
+        parts = [part for part in unicodedata.normalize("NFKD", chr(code)) if unicodedata.category(part)[0] != "M"]
+        plain = strip_diacritics(normalize("".join(parts))).casefold()
+        self[code] = "".join(_ALIKE.get(letter, letter if letter.isalnum() else " ") for letter in plain)
+        if chr(code).isspace():
+            self[code] = " "
+        return self[code]
 
 
-@cache
-def _byte_table() -> NDArray[np.uint8]:
-    """Workspaces store these bytes, so a change here needs a new format. Other scripts' letters share theirs."""
-    table = (_FIRST_OTHER + np.arange(0x10000) % (256 - _FIRST_OTHER)).astype(np.uint8)
-    for code in [*range(0x900), *range(0x2000, 0x2070), 0xFEFF]:
-        table[code] = _byte(chr(code))
-    return table
+_FOLDING = _Folding()
 
 
-def fold(texts: Sequence[str]) -> bytes:
-    """A line for each text."""
-    if _LIGATURE.search("".join(texts)):
-        texts = [normalize(text) if _LIGATURE.search(text) else text for text in texts]
-    codes = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.int32)
-    folded = _byte_table().take(codes, mode="clip")
-    folded[np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) - 1] = _END
-    folded = folded[folded != _DROPPED]
-    is_optional = np.zeros(len(folded), bool)
-    is_optional[1:] = (folded[1:] == _SPACE) & (folded[:-1] - np.uint8(_FIRST_LETTER) < _NON_JOINING)
-    return folded[~is_optional].tobytes()
+def fold(text: str) -> str:
+    """The indexes store this form, so a change here needs a new `index.VERSION`."""
+    return text.translate(_FOLDING)
 
 
-def query_words(query: str) -> list[bytes]:
-    return list(dict.fromkeys(fold(query.split()).split()))
+def parse(typed: str, mode: Mode = "words") -> Query:
+    """In any mode, quotes make a phrase, and a * after a word matches the words that begin with it."""
+    parts = [typed] if mode == "phrase" else [quoted or word for quoted, word in _QUOTED_OR_WORD.findall(typed)]
+    phrases = [
+        (words, "*" if mode == "start" or part.rstrip().endswith("*") else "")
+        for part in parts
+        if (words := fold(part).split())
+    ]
+    if sum(len(words) for words, _ in phrases) > _MOST_WORDS_TO_RESPACE:
+        return [[" ".join(words) + star] for words, star in phrases]
+    query = [[spelling + star for spelling in _spacings(words)] for words, star in phrases]
+    for place in range(len(phrases) - 1):  # two of the words may be written as one
+        (first, _), (second, star) = phrases[place : place + 2]
+        joined = " ".join(first) + " ".join(second) + star
+        query[place].append(joined)
+        query[place + 1].append(joined)
+    return query
 
 
-def matching_lines(folded: bytes, words: Sequence[bytes]) -> list[int]:
-    """Those that have all the words."""
-    if not all(word in folded for word in words):
+def _spacings(words: list[str]) -> Iterator[str]:
+    """The words as they are, then with one space less, and with one space more."""
+    text = " ".join(words)
+    yield text
+    for place, character in enumerate(text):
+        if character == " ":
+            yield text[:place] + text[place + 1 :]
+        elif character in _NON_JOINING:
+            head, tail = text[: place + 1], text[place + 1 :]
+            if min(len(head.split(" ")[-1]), len(tail.split(" ")[0])) >= _SHORTEST_PART:
+                yield f"{head} {tail}"
+
+
+def hits(text: str, query: Query) -> list[tuple[int, int]]:
+    """Where each match starts and ends in the text."""
+    spellings = sorted({spelling for term in query for spelling in term}, key=len, reverse=True)
+    if not spellings:
         return []
-    lines = list(enumerate(folded.split(b"\n")[:-1]))
-    for word in words:
-        lines = [line for line in lines if word in line[1]]
-    return [number for number, _ in lines]
+    pattern = "|".join(spelling.replace(" ", " +").replace("*", r"\S*") for spelling in spellings)
+    origins = [place for place, character in enumerate(text) for _ in _FOLDING[ord(character)]]
+    found = re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", fold(text))
+    # A match runs up to the next folded character, so that it has its last letter's vowel marks.
+    ends = [*origins, len(text)]
+    return [(origins[match.start()], max(ends[match.end()], origins[match.end() - 1] + 1)) for match in found]

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,8 +15,12 @@ from urdutc.desk.store import NotFoundError, Store
 from urdutc.desk.tags import Tags
 from urdutc.features.arrays import Integers
 from urdutc.labels import Vocabulary
+from urdutc.model.prediction import REASON_WORDS
 
 Mask = NDArray[np.bool_]
+BATCH_IS_GONE = "That batch is gone. It may have been deleted in another tab."
+SECTION_DELETED = "section_deleted"  # the reason that a story has no label, until its model has labelled it again
+REASONS = REASON_WORDS | {SECTION_DELETED: "Section deleted"}
 
 
 @dataclass(frozen=True)
@@ -32,16 +36,20 @@ class Page:
 
 
 class Sheet:
-    """Its labels are spelled as `vocabulary` spells them, however they were stored."""
+    """Its labels are spelled as `vocabulary` spells them, however they were stored.
 
-    def __init__(self, store: Store, batch: int, vocabulary: Vocabulary) -> None:
+    `names_for` is `Workspace.names_for`.
+    """
+
+    def __init__(
+        self, store: Store, batch: int, vocabulary: Vocabulary, names_for: Callable[[str], Callable[[str], str | None]]
+    ) -> None:
         query = "SELECT model, outcomes, outcome, confidence FROM guesses JOIN batches ON id = batch AND is_whole"
         if not (found := store.rows(f"{query} WHERE batch = ?", batch)):
-            raise NotFoundError("That batch is gone. It may have been deleted in another tab.")
+            raise NotFoundError(BATCH_IS_GONE)
         self.model, outcomes, outcome, confidence = found[0]
-        self._outcomes = [
-            Outcome(tuple(vocabulary.all_spelled(labels)), reason) for labels, reason in outcomes_from_json(outcomes)
-        ]
+        self.name_of_guess = names_for(self.model)
+        self._outcomes = list(map(self._with_names_of_today, outcomes_from_json(outcomes)))
         self._numbers = {outcome: number for number, outcome in enumerate(self._outcomes)}
         self._guessed = np.frombuffer(outcome, "<i4")
         self._final = self._guessed.astype(np.intp)
@@ -53,6 +61,10 @@ class Sheet:
             self.set(story, vocabulary.all_spelled(json.loads(labels)))
         self.tags = Tags.read(store, batch)
         self.shortlists = read_shortlists(store, batch, vocabulary.spelled)
+
+    def _with_names_of_today(self, guess: Outcome) -> Outcome:
+        labels = tuple(dict.fromkeys(filter(None, map(self.name_of_guess, guess.labels))))
+        return Outcome(labels, SECTION_DELETED if guess.labels and not labels else guess.reason)
 
     def __len__(self) -> int:
         return len(self._final)
@@ -67,6 +79,9 @@ class Sheet:
         self._sizes[int(self._final[story])] -= 1
         self._sizes[number] += 1
         self._final[story], self.by_person[story] = number, labels is not None
+
+    def persons_labels(self, story: int) -> list[str] | None:
+        return list(self._outcomes[self._final[story]].labels) if self.by_person[story] else None
 
     def verdict(self, story: int) -> dict[str, Any]:
         """`confidence` is the model's in its own main label, which is the first of `guess`."""
@@ -91,17 +106,18 @@ class Sheet:
         names = [outcome.labels[0] if outcome.labels else "" for outcome in self._outcomes]
         return [names[number] for number in outcomes.tolist()]
 
-    def counts(self) -> dict[str, Any]:
+    def counts(self, among: Mask | None = None) -> dict[str, Any]:
+        sizes = self._sizes if among is None else dict(enumerate(np.bincount(self._final[among]).tolist()))
         labels: Counter[str] = Counter()
         reasons: Counter[str] = Counter()
-        for number, size in self._sizes.items():
+        for number, size in sizes.items():
             outcome = self._outcomes[number]
             for label in outcome.labels:
                 labels[label] += size
             if outcome.reason:
                 reasons[outcome.reason] += size
-        checked = int(np.count_nonzero(self.by_person))
-        return {"all": len(self), "checked": checked, "labels": dict(+labels), "reasons": dict(+reasons)}
+        checked = int(np.count_nonzero(self.by_person if among is None else self.by_person & among))
+        return {"all": sum(sizes.values()), "checked": checked, "labels": dict(+labels), "reasons": dict(+reasons)}
 
     def having(self, label: str | None, reason: str | None) -> Mask:
         wanted = [(not label or label in o.labels) and (not reason or reason == o.reason) for o in self._outcomes]

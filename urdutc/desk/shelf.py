@@ -2,20 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from sqlite3 import Connection
 from typing import Any
 
 from urdutc.desk.store import NotFoundError, Store
 from urdutc.errors import SettingError
-from urdutc.labels import Vocabulary
+from urdutc.labels import Vocabulary, label_key
 from urdutc.model import storage
 from urdutc.model.model import Model, is_tagger, load, scorer_of, vocabulary_of
 from urdutc.model.panel import Panel
 from urdutc.model.ready import READY_CLASSIFIERS, READY_TAGGERS, ready_path
-from urdutc.model.renaming import with_label_renamed
+from urdutc.model.renaming import with_labels_renamed, without_labels
 
+USUAL_MODEL = "topics"
 _REVIEW_PRECISIONS = (0.9, 0.95)
 _NO_SUCH_MODEL = "There is no such model in this workspace."
 
@@ -30,7 +32,11 @@ def with_taggers(model: Model) -> Panel:
 
 
 class Shelf:
-    """A model's key is a ready model's name, or its number here."""
+    """A model's key is a ready model's name, or its number here.
+
+    Merging or deleting a section doesn't change a taught model's stored file, so that it can be undone. The model's
+    entry lists the change in `replaced`, as the old label and the new one or None, and `load` applies the list.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -39,10 +45,12 @@ class Shelf:
         self.taggers = {name: vocabulary_of(load(ready_path(name))).urdu_names for name in READY_TAGGERS}
 
     def entries(self) -> list[dict[str, Any]]:
-        held = self._store.rows("SELECT id, name, made, about FROM models ORDER BY id DESC")
-        return self._ready + [
-            {"key": str(id), "name": name, "made": made, **json.loads(about)} for id, name, made, about in held
-        ]
+        entries = list(self._ready)
+        for id, name, made, about in self._store.rows("SELECT id, name, made, about FROM models ORDER BY id DESC"):
+            entry = {"key": str(id), "name": name, "made": made, "replaced": [], **json.loads(about)}
+            labels = dict.fromkeys(after_replacing(label, entry["replaced"]) for label in entry["labels"])
+            entries.append(entry | {"labels": list(filter(None, labels))})
+        return entries
 
     def entry(self, key: str) -> dict[str, Any]:
         for entry in self.entries():
@@ -56,20 +64,42 @@ class Shelf:
     def file(self, key: str) -> bytes:
         if key in READY_CLASSIFIERS:
             return ready_path(key).read_bytes()
+        return _to_bytes(self.load(key)) if self.entry(key)["replaced"] else self._stored_file(key)
+
+    def _stored_file(self, key: str) -> bytes:
         for (data,) in self._store.rows("SELECT file FROM models WHERE CAST(id AS TEXT) = ?", key):
             return data
         raise NotFoundError(_NO_SUCH_MODEL)
 
+    def _stored_model(self, key: str) -> Model:
+        return Model(*storage.from_bytes(self._stored_file(key), "The workspace's model"))
+
     def _load(self, key: str) -> Model:
+        """Two labels that were merged both stay, since no one row of weights can do the work of two."""
         if key in READY_CLASSIFIERS:
             return load(ready_path(key))
-        return Model(*storage.from_bytes(self.file(key), "The workspace's model"))
+        model = self._stored_model(key)
+        for old, new in self.entry(key)["replaced"]:
+            labels = Vocabulary(model.labels)
+            if new is None and len(labels) > 2:
+                model = without_labels(model, [labels.spelled(old)])
+            elif new is not None and new not in labels:
+                model = with_labels_renamed(model, partial(_renamed, old, new))
+        return model
+
+    def load_to_build_on(self, key: str) -> Model:
+        """Without the labels that were merged into others. The checked stories will teach it those again."""
+        model, living = self.load(key), Vocabulary(self.entry(key)["labels"])
+        if len(living) < 2:
+            raise SettingError("This model has only one section left, so there is nothing to build on. Start afresh.")
+        gone = [label for label in model.labels if label not in living]
+        return without_labels(model, gone) if gone else model
 
     def add(self, model: Model, name: str | None = None, report: dict[str, Any] | None = None) -> str:
         """`report` is for one that was taught here. Any other is held once, however often it is added."""
         if is_tagger(model):
             raise SettingError(f"{name} is a tagger. The desk needs a model that gives every story one main label.")
-        data = storage.to_bytes(scorer_of(model).parameters, model.card)
+        data = _to_bytes(model)
         digest = hashlib.sha256(data).hexdigest()
         about = _about(model, report)
         with self._store.changing() as database:
@@ -80,23 +110,53 @@ class Shelf:
             database.execute("UPDATE models SET name = 'My model ' || id WHERE name = ''")
         return str(key)
 
-    def rename_label(self, database: Connection, old: str, new: str) -> list[str]:
-        """In the models that were taught here. Gives their keys."""
-        keys = []
-        for key, stored in database.execute("SELECT id, about FROM models").fetchall():
-            about = json.loads(stored)
-            labels, report = Vocabulary(about["labels"]), about["report"]
-            if not report or old not in labels or (new in labels and labels[new] != labels[old]):
-                continue
-            model = with_label_renamed(self._load(str(key)), labels.spelled(old), new)
-            if labels.spelled(old) in report["sections"]:
-                report["sections"][new] = report["sections"].pop(labels.spelled(old))
-            data = storage.to_bytes(scorer_of(model).parameters, model.card)
-            row = hashlib.sha256(data).hexdigest(), json.dumps(_about(model, report)), data, key
+    def remove(self, database: Connection, key: str) -> None:
+        database.execute("DELETE FROM models WHERE CAST(id AS TEXT) = ?", [key])
+        self.load.cache_clear()
+
+    def rename_label(self, database: Connection, label: str, renamed: Callable[[str], str]) -> list[str]:
+        """In the models that were taught here and have the label. Gives their keys."""
+        keys = [entry["key"] for entry in self.entries() if entry["report"] and label in Vocabulary(entry["labels"])]
+        for key in keys:
+            entry, model = self.entry(key), with_labels_renamed(self._stored_model(key), renamed)
+            report = entry["report"]
+            report["sections"] = {renamed(name): figures for name, figures in report["sections"].items()}
+            replaced = [[name and renamed(name) for name in pair] for pair in entry["replaced"]]
+            data, about = _to_bytes(model), _about(model, report) | {"replaced": replaced}
+            row = hashlib.sha256(data).hexdigest(), json.dumps(about), data, key
             database.execute("UPDATE models SET sha256 = ?, about = ?, file = ? WHERE id = ?", row)
-            keys.append(str(key))
         self.load.cache_clear()
         return keys
+
+    def replace_label(self, database: Connection, keys: list[str], old: str, new: str | None) -> None:
+        self._change_replaced(database, keys, lambda pairs: [*pairs, [old, new]])
+
+    def restore_label(self, database: Connection, keys: list[str], old: str, new: str | None) -> None:
+        self._change_replaced(database, keys, lambda pairs: [pair for pair in pairs if pair != [old, new]])
+
+    def _change_replaced(self, database: Connection, keys: list[str], change: Callable[[list[Any]], list[Any]]) -> None:
+        for key, stored in database.execute("SELECT id, about FROM models").fetchall():
+            if str(key) in keys:
+                about = json.loads(stored)
+                about["replaced"] = change(about.get("replaced", []))
+                database.execute("UPDATE models SET about = ? WHERE id = ?", (json.dumps(about), key))
+        self.load.cache_clear()
+
+
+def after_replacing(label: str, replaced: Iterable[list[Any]]) -> str | None:
+    """None if its section was deleted."""
+    for old, new in replaced:
+        if (label := _renamed(old, new, label)) is None:
+            break
+    return label
+
+
+def _renamed(old: str, new: str, label: str) -> str:
+    return new if label_key(label) == label_key(old) else label
+
+
+def _to_bytes(model: Model) -> bytes:
+    return storage.to_bytes(scorer_of(model).parameters, model.card)
 
 
 def _about(model: Model, report: dict[str, Any] | None) -> dict[str, Any]:
@@ -108,4 +168,4 @@ def _about(model: Model, report: dict[str, Any] | None) -> dict[str, Any]:
 
 
 def _ready_entry(name: str) -> dict[str, Any]:
-    return {"key": name, "name": name, "made": None} | _about(load(ready_path(name)), None)
+    return {"key": name, "name": name, "made": None, "replaced": []} | _about(load(ready_path(name)), None)

@@ -1,45 +1,34 @@
-"""The workspace's SQLite file. docs/model-file.md describes it."""
+"""The workspace's SQLite file: opening it, noticing damage, transactions and copies."""
 
+import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from urdutc.errors import InputError, Message, SettingError, UrdutcError
+from urdutc.atomic import remove_leftovers, replacing
+from urdutc.desk.formats import FORMAT, MIGRATIONS
+from urdutc.errors import InputError, Message, SettingError, UrdutcError, ignore
 
-_FORMAT_1 = """
-CREATE TABLE batches (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, made TEXT NOT NULL,
-    is_whole INTEGER NOT NULL DEFAULT 0, size INTEGER, columns TEXT, needs_story_columns INTEGER, notes TEXT);
-CREATE TABLE stories (
-    batch INTEGER NOT NULL, number INTEGER NOT NULL, id BLOB, problem TEXT, title BLOB, text BLOB,
-    UNIQUE (batch, number));
-CREATE TABLE blocks (
-    batch INTEGER NOT NULL, start INTEGER NOT NULL, search BLOB, originals TEXT, UNIQUE (batch, start));
-CREATE TABLE guesses (batch INTEGER PRIMARY KEY, model TEXT NOT NULL, outcomes TEXT, outcome BLOB, confidence BLOB);
-CREATE TABLE corrections (
-    id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, story INTEGER NOT NULL, labels TEXT NOT NULL,
-    UNIQUE (batch, story));
-CREATE TABLE changes (id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, before TEXT NOT NULL);
-CREATE INDEX changes_by_batch ON changes (batch);
-CREATE TABLE sections (name TEXT PRIMARY KEY);
-CREATE TABLE models (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, made TEXT NOT NULL, sha256 TEXT, about TEXT, file BLOB);
-"""
-_FORMAT_2 = """
-CREATE TABLE shortlists (
-    batch INTEGER NOT NULL, kind TEXT NOT NULL, section TEXT NOT NULL, stories BLOB, hints TEXT, hint BLOB,
-    UNIQUE (batch, kind, section));
-CREATE TABLE tags (batch INTEGER NOT NULL, tagger TEXT NOT NULL, sets TEXT, numbers BLOB, UNIQUE (batch, tagger));
-"""
-_STEPS = [_FORMAT_1, _FORMAT_2]  # each takes the file from the format before it to its own
-FORMAT = len(_STEPS)
+FILE_NAME = "workspace.sqlite"
+_PAGES_AT_ONCE = 2000
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# SQLite doesn't check the last page of a long value. These columns end their rows, and each is a JSON list.
+_LISTS = {"batches": "notes", "blocks": "originals", "corrections": "labels", "changes": "before", "steps": "edits"}
+DAMAGED = (
+    "The workspace is damaged, so it takes no more changes. Download the batches that still open. "
+    "Then stop urdutc serve, and start it with a backup or with a new workspace."
+)
 
 
 class NotFoundError(UrdutcError, LookupError):
     """The batch, story or model is gone, perhaps deleted in another tab."""
+
+
+class DamagedError(UrdutcError, RuntimeError):
+    """The workspace's file is damaged."""
 
 
 class Store:
@@ -50,7 +39,8 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.lock = threading.RLock()
-        self._path = folder / "workspace.sqlite"
+        self.is_damaged = False
+        self._path = folder / FILE_NAME
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._connection = sqlite3.connect(self._path, timeout=0, check_same_thread=False)
@@ -58,50 +48,116 @@ class Store:
             raise self._unusable(f"can't be opened ({error})") from error
         try:
             self._prepare()
-        except (sqlite3.Error, SettingError) as error:
+        except (OSError, sqlite3.Error, SettingError) as error:
             self._connection.close()
             if isinstance(error, SettingError):
                 raise
-            is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            raise self._unusable(
-                "is open in another urdutc serve" if is_busy else f"can't be read ({error})"
-            ) from error
+            if _is_damage(error):
+                raise self._too_damaged() from error
+            is_busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+            fact = "is open in another urdutc serve" if is_busy else f"can't be opened or upgraded ({error})"
+            raise self._unusable(fact) from error
 
     def _prepare(self) -> None:
         run = self._connection.execute
         run("PRAGMA locking_mode = EXCLUSIVE")  # held until the process ends, however it ends
-        [(format,)], [(tables,)] = run("PRAGMA user_version"), run("SELECT count(*) FROM sqlite_master")
+        run("PRAGMA synchronous = FULL")  # what is shown as saved is on the disk
+        run("PRAGMA fullfsync = ON")  # without it, macOS leaves the data in the drive's cache
+        [(format,)] = run("PRAGMA user_version")
+        tables = {name for (name,) in run("SELECT name FROM sqlite_master")}
         if format > FORMAT:
             fact = f"has format {format}, and this urdutc reads formats up to {FORMAT}"
             raise SettingError(f"{self._path}: the workspace {fact}. Upgrade urdutc.")
         if tables and not format:
             raise self._unusable("is some other program's database")
+        self.is_damaged = bool(format) and not self._is_sound(tables)
+        if self.is_damaged:
+            if format < FORMAT:
+                raise self._too_damaged()
+            return
+        old_copy = self._path.with_name("workspace-before-upgrade.sqlite")
+        remove_leftovers(old_copy)
         if not format:
             run("PRAGMA auto_vacuum = FULL")  # a deleted batch gives its space back
-        if format < FORMAT:  # in one transaction, so that a kill leaves the old format whole
-            self._connection.executescript(f"BEGIN; {''.join(_STEPS[format:])} PRAGMA user_version = {FORMAT}; COMMIT;")
+        elif format < FORMAT:
+            self.copy_to(old_copy)
+        with self._connection:  # one transaction, so that a kill leaves the old format whole
+            run("BEGIN IMMEDIATE")
+            for number, migrate in enumerate(MIGRATIONS[format:], format + 1):
+                migrate(self._connection)
+                run(f"PRAGMA user_version = {number}")
+        old_copy.unlink(missing_ok=True)
         run("PRAGMA journal_mode = WAL")
-        run("PRAGMA synchronous = FULL")  # what is shown as saved is on the disk
         self._connection.executescript("BEGIN IMMEDIATE; COMMIT")
+
+    def _is_sound(self, tables: set[str]) -> bool:
+        run = self._connection.execute
+        cut_short = "SELECT 1 FROM {} WHERE substr(CAST({} AS BLOB), -1) != CAST(']' AS BLOB)"
+        try:
+            return (
+                run("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+                and not any(run(cut_short.format(*pair)).fetchone() for pair in _LISTS.items() if pair[0] in tables)
+                and all(hashlib.sha256(file).hexdigest() == sha for sha, file in run("SELECT sha256, file FROM models"))
+            )
+        except sqlite3.DatabaseError as error:
+            if not _is_damage(error):
+                raise
+            return False
 
     def _unusable(self, fact: str) -> SettingError:
         return SettingError(Message(f"{self._path}: the workspace {fact}.", "Choose another folder with {workspace}."))
 
+    def _too_damaged(self) -> SettingError:
+        advice = "Put a backup in its place, or choose another folder with {workspace}."
+        return SettingError(Message(f"{self._path}: the workspace is damaged, and can't be read.", advice))
+
+    @contextmanager
+    def _noticing_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if not _is_damage(error):
+                raise
+            self.is_damaged = True
+            raise DamagedError(DAMAGED) from error
+
     def rows(self, query: str, *values: Any) -> list[Any]:
-        with self.lock:
+        with self.lock, self._noticing_damage():
             return self._connection.execute(query, values).fetchall()
 
     @contextmanager
     def changing(self) -> Iterator[sqlite3.Connection]:
         """One transaction."""
+        if self.is_damaged:
+            raise DamagedError(DAMAGED)
         try:
-            with self.lock, self._connection:
+            with self.lock, self._noticing_damage(), self._connection:
                 yield self._connection
         except sqlite3.OperationalError as error:
             raise InputError(
                 f"The workspace can't be written ({error}). Free some disk space, and try again."
             ) from error
 
+    def copy_to(self, path: Path, progress: Callable[[float], None] = ignore) -> None:
+        """Others may use the store meanwhile. SQLite takes their changes into the copy."""
+
+        def between_turns(status: int, remaining: int, total: int) -> None:
+            self.lock.release()
+            try:
+                progress(1 - remaining / total)
+            finally:
+                self.lock.acquire()
+
+        with replacing(path) as temporary, closing(sqlite3.connect(temporary)) as copy:
+            with self.lock:
+                self._connection.backup(copy, pages=_PAGES_AT_ONCE, progress=between_turns)
+            copy.execute("PRAGMA journal_mode = DELETE")  # so that the copy is a single file
+
     def close(self) -> None:
         with self.lock:
             self._connection.close()
+
+
+def _is_damage(error: Exception) -> bool:
+    """The low byte of SQLite's code is the kind of error. A text that isn't UTF-8 is an error with no code."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES or "Could not decode" in str(error)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.desk.store import Store
+from urdutc.features.arrays import Integers
 
 
 @dataclass
@@ -42,15 +43,29 @@ class Tags:
         return list(self._sets_in_order[self._by_story[story]])
 
     def having(self, label: str) -> NDArray[np.bool_]:
-        return np.array([label in labels for labels in self.sets]).take(self._by_story)
+        names, sets, labels = self._pairs
+        has_it = np.zeros(len(self.sets), bool)
+        has_it[sets[labels == (names.index(label) if label in names else -1)]] = True
+        return has_it.take(self._by_story)
 
     @cached_property
     def counts(self) -> dict[str, int]:
+        return self.counts_among(np.ones(len(self._by_story), bool))
+
+    def counts_among(self, stories: NDArray[np.bool_]) -> dict[str, int]:
         """The commonest first."""
-        counts: Counter[str] = Counter()
-        for labels, size in zip(self.sets, np.bincount(self._by_story).tolist(), strict=True):
-            counts.update(dict.fromkeys(labels, size))
-        return dict(counts.most_common())
+        names, sets, labels = self._pairs
+        set_sizes = np.bincount(self._by_story[stories], minlength=len(self.sets))
+        sizes = np.bincount(labels, set_sizes[sets], len(names)).astype(int).tolist()
+        return dict((+Counter(dict(zip(names, sizes, strict=True)))).most_common())
+
+    @cached_property
+    def _pairs(self) -> tuple[list[str], Integers, Integers]:
+        """The labels' names. Then, for each label of each set, the set's number and the label's."""
+        places: dict[str, int] = {}
+        labels = [places.setdefault(label, len(places)) for each in self.sets for label in each]
+        sets = np.repeat(np.arange(len(self.sets)), list(map(len, self.sets)))
+        return list(places), sets, np.array(labels, np.int64)
 
     @cached_property
     def _sets_in_order(self) -> list[tuple[str, ...]]:

@@ -35,7 +35,7 @@ def teach(
     """
     job.advance("Gathering your labels")
     notes: list[str] = []
-    sections, earlier = workspace.sections(), workspace.sheet(batch).model
+    names_revision, earlier = workspace.names_revision, workspace.sheet(batch).model
     plan = Plan.of(workspace, batch)
     if this_batch_only:
         batches = [batch]
@@ -52,8 +52,7 @@ def teach(
     borders = lesson.Borders(model)
     guesses = _guesses(workspace, batch, model, job, borders.add)
     with workspace.store.lock:
-        if not set(sections) <= set(workspace.sections()):
-            raise InputError("A section was renamed while it was learning. Teach it again.")
+        workspace.check_names(names_revision)
         shortlists = lesson.shortlists_for(workspace, batch, guesses, borders, examples)
         guesses.model = workspace.shelf.add(model, report=_report(model, earlier, notes))
         _put_in_place(workspace, batch, guesses, shortlists)
@@ -64,7 +63,7 @@ def _built_on(workspace: Workspace, key: str, documents: list[Document], note: C
     from urdutc.training.adapting.base import Base
     from urdutc.training.adapting.building import build_on
 
-    base = Base(workspace.shelf.load(key), workspace.shelf.entry(key)["name"], workspace.shelf.sha256(key))
+    base = Base(workspace.shelf.load_to_build_on(key), workspace.shelf.entry(key)["name"], workspace.shelf.sha256(key))
     workspace.shelf.load.cache_clear()  # the batch is about to have a new model
     return build_on(base, documents, note)
 
@@ -108,14 +107,21 @@ def _report(model: Model, earlier: str, notes: list[str]) -> dict[str, Any]:
 
 
 def relabel(workspace: Workspace, batch: int, key: str, job: Job) -> str:
-    model = workspace.shelf.load(key)
-    guesses = _guesses(workspace, batch, model, job)
-    guesses.model = key
-    with workspace.store.lock:
-        if workspace.shelf.load(key).labels != model.labels:
-            raise InputError("A section was renamed meanwhile. Choose the model again.")
-        _put_in_place(workspace, batch, guesses, [])
-    return key
+    while True:
+        model = workspace.shelf.load(key)
+        guesses = _guesses(workspace, batch, model, job)
+        guesses.model = key
+        with workspace.store.lock:
+            if workspace.shelf.load(key).labels == model.labels:  # or else a section has been renamed meanwhile
+                _put_in_place(workspace, batch, guesses, [])
+                return key
+
+
+def relabel_for(workspace: Workspace, models: Collection[str], job: Job) -> None:
+    """Every batch that has one of these models, which have lost or regained a label."""
+    for entry in workspace.batches():
+        if entry["model"] in models:
+            relabel(workspace, entry["id"], entry["model"], job)
 
 
 def _guesses(

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from urdutc.corpus.loading import DIALECTS
 from urdutc.desk.store import NotFoundError
 from urdutc.documents import Document, Item
 from urdutc.errors import InputError
@@ -20,7 +21,7 @@ from urdutc.files.reading import read_stream
 
 MOST_FILES, MOST_BYTES = 200_000, 4096 * MEGABYTE
 _MOST_GROUPS = 20
-_PREVIEW_ROWS, _PREVIEW_CHARACTERS = 4, 200
+PREVIEW_ROWS, _PREVIEW_CHARACTERS = 4, 200
 _ABANDONED_SECONDS = 24 * 3600
 Choices = dict[str, Any]  # fields of ReadOptions
 
@@ -54,8 +55,12 @@ class Upload:
         return [(group, replace(options, format=corpus)) for group in groups.values()]
 
     def preview(self, choices: Sequence[Choices]) -> list[dict[str, Any]]:
-        groups = self.groups(ReadOptions())[:_MOST_GROUPS]
+        groups = self.groups(usual_options())[:_MOST_GROUPS]
         return [_preview(group, chosen(options, choices, place)) for place, (group, options) in enumerate(groups)]
+
+
+def usual_options(**handlers: Any) -> ReadOptions:
+    return ReadOptions(dialects=DIALECTS, **handlers)
 
 
 def chosen(options: ReadOptions, choices: Sequence[Choices], place: int) -> ReadOptions:
@@ -72,7 +77,9 @@ def _preview(group: list[Member], options: ReadOptions) -> dict[str, Any]:
 
     options = replace(options, warn=found["notes"].append, see_columns=see_columns)
     with closing(_items(group, options)) as items:
-        rows = [_preview_row(item, options) for item in islice(items, _PREVIEW_ROWS)]
+        rows = [preview_row(item) for item in islice(items, PREVIEW_ROWS)]
+    if not options.label_column:
+        rows = [row | {"labels": []} if "labels" in row else row for row in rows]
     return found | {"rows": rows}
 
 
@@ -81,11 +88,11 @@ def _items(group: list[Member], options: ReadOptions) -> Generator[Item, None, N
         yield from read_stream(member.path, member.open, options)
 
 
-def _preview_row(item: Item, options: ReadOptions) -> dict[str, Any]:
+def preview_row(item: Item) -> dict[str, Any]:
     if not isinstance(item, Document):
         return {"id": str(item.id), "problem": item.message}
     title, text = item.title[:_PREVIEW_CHARACTERS], item.text[:_PREVIEW_CHARACTERS]
-    return {"id": str(item.id), "title": title, "text": text, "labels": item.labels if options.label_column else []}
+    return {"id": str(item.id), "title": title, "text": text, "labels": item.labels}
 
 
 class Uploads:

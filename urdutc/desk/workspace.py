@@ -3,20 +3,22 @@
 import json
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from platformdirs import user_data_path
 
+from urdutc.desk.history import Edit
+from urdutc.desk.index import Indexes
 from urdutc.desk.jobs import Jobs
-from urdutc.desk.sheet import Sheet
-from urdutc.desk.shelf import Shelf
-from urdutc.desk.store import Store
+from urdutc.desk.sheet import BATCH_IS_GONE, Sheet
+from urdutc.desk.shelf import Shelf, after_replacing
+from urdutc.desk.store import NotFoundError, Store
 from urdutc.desk.uploads import Uploads
-from urdutc.errors import Message
-from urdutc.labels import Vocabulary
+from urdutc.errors import InputError, Message
+from urdutc.labels import Vocabulary, label_key
 
 _STORIES_AT_ONCE = 500
 _STOP_SECONDS = 1.0
@@ -55,15 +57,26 @@ class Workspace:
         self.scratch.mkdir()
         self.shelf, self.uploads, self.jobs = Shelf(self.store), Uploads(self.scratch), Jobs()
         self.revision = secrets.randbits(40)
-        self._sheet = lru_cache(3)(lambda batch: Sheet(self.store, batch, self.vocabulary()))
+        self.names_revision = 0  # changes whenever a label loses its name
+        self.indexes = Indexes(folder / "urdutc-search", self._texts_to_search, self._identity)
+        self._sheet = lru_cache(3)(self.new_sheet)
         self._vocabulary: Vocabulary | None = None
-        for (batch,) in self.store.rows("SELECT id FROM batches WHERE NOT is_whole"):  # cut off by a kill
-            self.delete_batch(batch)
+        if not self.store.is_damaged:
+            for (batch,) in self.store.rows("SELECT id FROM batches WHERE NOT is_whole"):  # cut off by a kill
+                self.delete_batch(batch)
+            batches = [entry["id"] for entry in self.batches()]
+            self.indexes.keep_only(batches)
+            self.indexes.prepare(batches)
 
     def close(self) -> None:
+        self.indexes.close()
         if self.jobs.stop(_STOP_SECONDS):
             self.store.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def new_sheet(self, batch: int) -> Sheet:
+        """One that later changes don't reach."""
+        return Sheet(self.store, batch, self.vocabulary(), self.names_for)
 
     def sheet(self, batch: int) -> Sheet:
         with self.store.lock:
@@ -77,6 +90,18 @@ class Workspace:
                 self._sheet.cache_clear()
                 self._vocabulary = None
 
+    def check_names(self, names_revision: int) -> None:
+        """For long work, whose result has the labels' names from when it started."""
+        if names_revision != self.names_revision:
+            raise InputError("A section was renamed, merged or deleted meanwhile. Please start again.")
+
+    def show_edits(self, edits: Sequence[Edit]) -> None:
+        """Brings the labels in memory up to date, after the edits have been saved."""
+        has_new_labels = any(label not in self.vocabulary() for edit in edits for label in edit.after or ())
+        for edit in edits:
+            self.sheet(edit.batch).set(edit.story, edit.after)
+        self.changed(sheets_too=has_new_labels)
+
     def sections(self) -> list[str]:
         return [name for (name,) in self.store.rows("SELECT name FROM sections ORDER BY rowid")]
 
@@ -87,6 +112,39 @@ class Workspace:
                 of_models = [label for entry in self.shelf.entries() for label in entry["labels"]]
                 self._vocabulary = Vocabulary([*self.sections(), *of_models, *self.labels_of_people()])
             return self._vocabulary
+
+    def current_name(self, label: str) -> str | None:
+        """Its name here, also if it has been renamed or merged since. None if it has been deleted."""
+        vocabulary, seen = self.vocabulary(), set()
+        while label not in vocabulary and label_key(label) not in seen:
+            seen.add(label_key(label))
+            for (name,) in self.store.rows("SELECT name FROM former_names WHERE key = ?", label_key(label)):
+                if name is None:
+                    return None
+                label = name
+        return vocabulary.spelled(label)
+
+    def current_names(self, labels: Sequence[str] | None) -> list[str] | None:
+        return list(dict.fromkeys(filter(None, map(self.current_name, labels or ())))) or None
+
+    def names_for(self, model: str) -> Callable[[str], str | None]:
+        """Gives the name here of each label that the model gives."""
+        replaced = self.shelf.entry(model)["replaced"]
+
+        def name(label: str) -> str | None:
+            living = after_replacing(label, replaced)
+            return living and self.current_name(living)
+
+        return lru_cache(None)(name)
+
+    def fixed_labels(self) -> Vocabulary:
+        """Those of the models that were not taught here, which nobody can rename."""
+        return Vocabulary(label for entry in self.shelf.entries() if not entry["report"] for label in entry["labels"])
+
+    def own_labels(self) -> list[str]:
+        """Those that can be renamed, merged and deleted: the sections, and any that came from a file."""
+        fixed = self.fixed_labels()
+        return list(dict.fromkeys([*self.sections(), *(name for name in self.vocabulary().names if name not in fixed)]))
 
     def labels_of_people(self) -> list[str]:
         rows = self.store.rows("SELECT labels FROM corrections GROUP BY labels ORDER BY min(id)")
@@ -101,8 +159,18 @@ class Workspace:
         return [entry | {"labels": vocabulary.all_spelled(entry["labels"])} for entry in self.shelf.entries()]
 
     def batches(self) -> list[dict[str, Any]]:
-        rows = self.store.rows("SELECT id, name, made, size FROM batches WHERE is_whole ORDER BY id DESC")
-        return [dict(zip(("id", "name", "made", "size"), row, strict=True)) for row in rows]
+        query = "SELECT id, name, made, size, model FROM batches JOIN guesses ON batch = id AND is_whole"
+        rows = self.store.rows(f"{query} ORDER BY id DESC")
+        return [dict(zip(("id", "name", "made", "size", "model"), row, strict=True)) for row in rows]
+
+    def _identity(self, batch: int) -> str:
+        for row in self.store.rows("SELECT name, made, size FROM batches WHERE id = ? AND is_whole", batch):
+            return json.dumps(row)
+        raise NotFoundError(BATCH_IS_GONE)
+
+    def _texts_to_search(self, batch: int) -> Iterator[list[str]]:
+        for stories in self.in_parts(batch, range(json.loads(self._identity(batch))[-1])):
+            yield [f"{story.id}\n{story.full_text or ''}" for story in stories]
 
     def notes(self, batch: int) -> list[Message]:
         self.sheet(batch)
@@ -117,7 +185,7 @@ class Workspace:
             "CROSS JOIN stories ON batch = ? AND number = wanted.value"
         )
         with self.store.lock:
-            self.sheet(batch)  # raises if the batch has been deleted meanwhile
+            self._identity(batch)  # raises if the batch has been deleted meanwhile
             return [
                 Story.from_row(*row)
                 for row in self.store.rows(query, most_bytes, most_bytes, json.dumps(numbers), batch)
@@ -131,9 +199,10 @@ class Workspace:
         """It is out of sight at once. The rest goes in short turns, or at the next start."""
         with self.store.changing() as database:
             database.execute("UPDATE batches SET is_whole = 0 WHERE id = ?", [batch])
-            for table in ("corrections", "changes", "guesses", "shortlists", "tags"):
+            for table in ("corrections", "steps", "guesses", "shortlists", "tags"):
                 database.execute(f"DELETE FROM {table} WHERE batch = ?", [batch])
             self.changed(sheets_too=True)
+        self.indexes.remove(batch)
         for table, at_once in (("stories", 5000), ("blocks", 5)):
             query = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE batch = ? LIMIT ?)"
             while True:

@@ -64,12 +64,17 @@ def look_like_keywords(values: Iterable[Any]) -> bool:
 
 def cell_labels(value: Any, separator: str | None) -> list[str]:
     """The labels of a list, of a list written out as JSON or by pandas, or between separators."""
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        value = _written_list(value)
-    names = [cell_text(item) for item in value] if isinstance(value, list) else [cell_text(value)]
+    names = listed_labels(value)
     if separator:
         names = [part for name in names for part in name.split(separator)]
     return [label for label in map(spelling_as_read, names) if label]
+
+
+def listed_labels(value: Any) -> list[str]:
+    """As they are spelled in the cell. A cell that is no list has one."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = _written_list(value)
+    return [text.strip() for text in filled_texts(value if isinstance(value, list) else [value])]
 
 
 def is_empty_list(value: Any) -> bool:

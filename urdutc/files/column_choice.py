@@ -1,12 +1,13 @@
 """Which column is the text, the title, the label and the id: by option, then by name, then by content."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from urdutc.errors import message_of
 from urdutc.files import cells
-from urdutc.files.column_names import DESK_MARK, DESK_ROLES, ROLES, NamedRole, has_role, name_key, names_a_body, role_of
-from urdutc.files.columns import MAIN_ROLES, Columns, Record
+from urdutc.files.column_names import ROLES, NamedRole, has_role, name_key, names_a_body, role_of
+from urdutc.files.columns import MAIN_ROLES, Columns
+from urdutc.files.dialects import Dialect, Record
 from urdutc.files.options import MAX_COLUMNS, NONE
 from urdutc.files.source import Source
 
@@ -16,9 +17,11 @@ _ABOUT_THE_DOCUMENT = ("meta", "metadata", "head", "header")
 def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record], guess_label: bool = True) -> Columns:
     check_width(source, len(names))
     choice = _Choice(source, names, sample)
+    recognized = (kind.of(source, names, sample) for kind in source.options.dialects)
+    dialect = next(filter(None, recognized), Dialect(source))
     try:
         choice.by_option()
-        choice.as_the_desk_wrote()
+        choice.by_dialect(dialect.roles)
         choice.by_name()
         choice.text_by_content()
         if guess_label:
@@ -27,7 +30,7 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record
         source.options.see_columns(names, choice.roles)
     renamed = {column: role for role, column in choice.roles.items()}
     others = {name: renamed.get(name, name) for name in names if renamed.get(name) not in (*MAIN_ROLES, "labels")}
-    return Columns(source, choice.roles, others)
+    return Columns(source, choice.roles, others, dialect)
 
 
 def check_width(source: Source, columns: int) -> None:
@@ -51,12 +54,11 @@ class _Choice:
             elif wish:
                 self.roles[role] = self._asked_for(role, str(wish))
 
-    def as_the_desk_wrote(self) -> None:
-        if DESK_MARK in self._names:
-            open_roles = DESK_ROLES.keys() - self._settled() - ({"labels"} if "label" in self._settled() else set())
-            self.roles |= {
-                role: name for role, name in DESK_ROLES.items() if role in open_roles and name in self._free()
-            }
+    def by_dialect(self, roles: Mapping[str, str]) -> None:
+        settled = self._settled() | ({"labels"} if "label" in self._settled() else set())
+        for role, name in roles.items():
+            if role not in settled and name in self._free():
+                self.roles[role] = name
 
     def by_name(self) -> None:
         if "label" not in self._settled() and {"label", "labels"} <= set(self._free()):

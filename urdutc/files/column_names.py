@@ -27,9 +27,6 @@ _NAMES = {
     "date": ["date newsdate published pubdate تاریخ"],
 }
 ROLES = tuple(_NAMES)
-# A table with the column DESK_MARK is an export of the desk, and these come before any of its original columns.
-DESK_MARK = "labelled_by"
-DESK_ROLES = {"label": "final_label", "labels": "final_labels", "title": "story_title", "text": "story_text"}
 KEPT_PREFIX = "urdutc_"  # of the results' columns, where they follow the input's
 # The sheet that follows the stories in a workbook of results.
 COUNTS_SHEET, COUNTS_HEADER = "counts", ["label", "documents", "percent"]

@@ -1,18 +1,17 @@
 """A table's columns by role, and a record as a document."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from urdutc.documents import Document, Item, Unreadable, is_indicator_row
 from urdutc.errors import InputError, Message, message_of
 from urdutc.files.cells import cell_labels, cell_text, is_empty_list
-from urdutc.files.column_names import DESK_MARK, DESK_ROLES, KEPT_PREFIX
+from urdutc.files.column_names import KEPT_PREFIX
+from urdutc.files.dialects import Dialect, Record
 from urdutc.files.markup import without_html
 from urdutc.files.source import Source
 from urdutc.labels import NO_LABEL, label_key
 from urdutc.text.damage import damage
 
-Record = dict[str, Any]
 MAIN_ROLES = ("text", "title", "label", "id")  # each has a setting, such as `text_column`
 
 
@@ -26,10 +25,18 @@ class Columns:
     source: Source
     roles: dict[str, str]
     others: dict[str, str]
+    dialect: Dialect
     _has_guesses: bool = False
 
     def describe(self) -> str:
         return ", ".join(f"{role} = {self.roles[role]!r}" for role in (*MAIN_ROLES, "labels") if role in self.roles)
+
+    def leaves_out(self, record: Record) -> bool:
+        """True for a row that its dialect says is no example, when labels are wanted. The source counts such rows."""
+        reason = self.source.options.labelled and self.dialect.why_no_example(record)
+        if reason:
+            self.source.left_out[reason] += 1
+        return bool(reason)
 
     def item(self, record: Record, number: int, unit: str) -> Item:
         roles, name = self.roles, self.source.name
@@ -44,24 +51,30 @@ class Columns:
         document = Document(identifier, text, title, None, meta, record)
         if "label" in roles:
             try:
-                document.labels = self._labels(record)
+                document.labels = self._labels(record, f"{name}, {unit} {number}")
             except InputError as error:
                 if self.source.options.labelled:
                     return Unreadable(identifier, message_of(error).at(f"{name}, {unit} {number}"), record)
             if document.label and self.source.options.labelled and not self._has_guesses:
-                self._warn_of_a_guess(record)
+                self._warn_of_a_guess()
         return document
 
-    def _warn_of_a_guess(self, record: Record) -> None:
+    def _warn_of_a_guess(self) -> None:
         column = self.roles["label"]
-        if column == f"{KEPT_PREFIX}label" or is_guess(record, column):
+        if column == f"{KEPT_PREFIX}label":
             self._has_guesses = True
             self.source.options.warn(
                 f"{self.source.name}: {column!r} has a model's labels. Unless a person has checked them, a score on "
                 "them shows only agreement with that model."
             )
 
-    def _labels(self, record: Record) -> list[str]:
+    def _labels(self, record: Record, place: str) -> list[str]:
+        labels = self.dialect.labels(record, self.roles["label"], place)
+        if labels is None:
+            labels = self._labels_in_columns(record)
+        return labels or ([NO_LABEL] if self._says_no_label(record) else [])
+
+    def _labels_in_columns(self, record: Record) -> list[str]:
         separator = self.source.options.label_separator
         labels = cell_labels(record.get(self.roles["label"]), separator)
         if len(labels) > 1 and is_indicator_row(labels):
@@ -70,21 +83,9 @@ class Columns:
         if labels and every and label_key(labels[0]) not in map(label_key, every):
             fact = f"its {self.roles['label']!r} isn't among its {self.roles['labels']!r}."
             raise InputError(Message(fact, "Make them agree, or choose one of the two with {label_column}."))
-        return labels + every or ([NO_LABEL] if self._says_no_label(record) else [])
+        return labels + every
 
     def _says_no_label(self, record: Record) -> bool:
         which = self.source.options.empty_is_no_label
         cells = (record.get(self.roles[role]) for role in ("label", "labels") if role in self.roles)
         return which == "all" or (which == "lists" and any(map(is_empty_list, cells)))
-
-
-def exported_labels(record: Record, column: str | None) -> list[str]:
-    """The labels that the desk exported, if `column` is one of its two for them, and neither has been edited since."""
-    if DESK_MARK not in record or column not in (DESK_ROLES["label"], DESK_ROLES["labels"]):
-        return []
-    main, every = (cell_labels(record.get(DESK_ROLES[role]), None) for role in ("label", "labels"))
-    return every if main == every[:1] else []
-
-
-def is_guess(record: Record, column: str | None) -> bool:
-    return record.get(DESK_MARK) == "model" and bool(exported_labels(record, column))

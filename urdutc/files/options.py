@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from urdutc.errors import Message, ignore
+from urdutc.files.dialects import Dialect
 from urdutc.validation import check_choice, check_count, check_pattern, check_switch, check_text, unusable
 
 MEGABYTE = 1 << 20
@@ -32,6 +33,10 @@ FILE_OPTIONS = (  # those that can differ from file to file
 )
 
 
+def no_choices(name: str, columns: Sequence[str] | None) -> Mapping[str, Any]:
+    return {}
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     format: str | None = None
@@ -49,6 +54,9 @@ class ReadOptions:
     label_separator: str | None = None
     label_pattern: str | None = None  # finds a file's label in its name
     per_file: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a glob, to options for its files
+    # Asked for each file, with no columns, and then for each table in it. It gives further options for that one.
+    choose: Callable[[str, Sequence[str] | None], Mapping[str, Any]] = no_choices
+    dialects: tuple[type[Dialect], ...] = ()
     # Labels are wanted: look for a label column by content too, and say if the choice is unclear.
     labelled: bool = False
     # For a tagger, which empty label cells say "none of the labels": "lists" for [] alone, or "all".
@@ -91,7 +99,8 @@ class ReadOptions:
 
     def for_file(self, name: str) -> "ReadOptions":
         """A glob is matched against the end of the path."""
-        options = self
+        chosen = self.choose(name, None)
+        options = replace(self, **chosen) if chosen else self
         for glob, own in self.per_file.items():
             if PurePosixPath(name.replace("\\", "/")).match(glob):
                 self.globs_used.add(glob)

@@ -2,22 +2,22 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
 
 from urdutc.documents import Document, Item, Unreadable, with_usual_spellings
-from urdutc.errors import InputError, Message, ignore, log_warning, message_of
+from urdutc.errors import InputError, Message, ignore, message_of
 from urdutc.files.archives import ARCHIVE_ERRORS, Member, archive_members, decompressed, folder_members, is_archive
 from urdutc.files.formats import FORMATS, binary_format, read_source
 from urdutc.files.layouts import choose_members, class_and_outlet, label_in_name
 from urdutc.files.options import MAX_ARCHIVE_DEPTH, ReadOptions
 from urdutc.files.source import Source
 from urdutc.labels import spelling_as_read
-from urdutc.validation import check_choice, listed
+from urdutc.validation import check_choice
 
 STANDARD_INPUT = "-"
 _MOST_PEEKED = 20
@@ -25,56 +25,6 @@ PathName = str | os.PathLike[str]
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 Found = TypeVar("Found")
 Reader = Callable[[str, Opener, ReadOptions], Iterator[Found]]
-
-
-def read_corpus(
-    path: PathName | Sequence[PathName],
-    *,
-    format: str | None = None,
-    encoding: str | None = None,
-    lines: bool = False,
-    split: str | None = None,
-    stories: bool = False,
-    sheet: str | int | None = None,
-    header_row: int | str | None = None,
-    delimiter: str | None = None,
-    text_column: str | None = None,
-    title_column: str | None = None,
-    id_column: str | None = None,
-    label_column: str | None = None,
-    label_separator: str | None = None,
-    label_pattern: str | None = None,
-    per_file: Mapping[str, Mapping[str, Any]] | None = None,
-    categories: Sequence[str] | None = None,
-    on_error: Callable[[str], None] | None = None,
-) -> list[Document]:
-    """The documents of a file, folder or archive in any supported format, or of a list of those.
-
-    A file or row that can't be read raises `InputError`, unless `on_error` is given: that is then called
-    with the message, and the rest is read. What is passed over, such as a hidden sheet, is a warning on the
-    "urdutc" logger. `per_file` gives some files options of their own: `{"*.xlsx": {"text_column": "body"}}`.
-    """
-    options = ReadOptions(
-        format=format,
-        encoding=encoding,
-        lines=lines,
-        split=split,
-        stories=stories,
-        sheet=sheet,
-        header_row=header_row,
-        delimiter=delimiter,
-        per_file=per_file or {},
-        text_column=text_column,
-        title_column=title_column,
-        id_column=id_column,
-        label_column=label_column,
-        label_separator=label_separator,
-        label_pattern=label_pattern,
-        categories=listed(categories) if categories else None,
-        labelled=True,
-        warn=log_warning,
-    )
-    return gather(read_paths([path] if isinstance(path, str | os.PathLike) else path, options), on_error)
 
 
 def gather(items: Iterable[Item], on_error: Callable[[str], None] | None = None) -> list[Document]:

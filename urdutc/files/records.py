@@ -6,7 +6,8 @@ from itertools import chain
 from urdutc.documents import Item, Unreadable
 from urdutc.errors import InputError, Message, message_of
 from urdutc.files.column_choice import choose_columns
-from urdutc.files.columns import Columns, Record
+from urdutc.files.columns import Columns
+from urdutc.files.dialects import Record
 from urdutc.files.source import Source
 
 _MOST_SHAPES = 1000
@@ -16,6 +17,7 @@ def read_records(source: Source, records: Iterable[tuple[int, Record | Unreadabl
     first, records = source.first_rows(records)
     sample = [record for _, record in first if isinstance(record, dict)]
     names = list(dict.fromkeys(chain.from_iterable(sample)))
+    source = source.for_table(names) if sample else source
     usual = choose_columns(source, names, sample) if sample else None
     if usual:
         source.options.note(f"{source.name}: {usual.describe()}")
@@ -45,4 +47,5 @@ def read_records(source: Source, records: Iterable[tuple[int, Record | Unreadabl
                 identifier = usual.item(record, number, unit).id if usual else f"{source.name}:{number}"
                 yield Unreadable(identifier, message, record)
                 continue
-        yield shapes[shape].item(record, number, unit)
+        if not shapes[shape].leaves_out(record):
+            yield shapes[shape].item(record, number, unit)

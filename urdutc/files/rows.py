@@ -23,6 +23,7 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
         source.options.warn(f"{source.name}: the table is empty.")
         return
     names = _names(header or [""] * max(len(sample[0][1]), median_high(len(cells) for _, cells in sample)))
+    source = source.for_table(names)
     columns = choose_columns(source, names, [dict(zip(names, cells, strict=False)) for _, cells in sample])
     source.options.note(f"{source.name}: {'' if header else 'no header; '}{columns.describe()}")
     width, text_place = len(names), names.index(columns.roles["text"])
@@ -33,7 +34,10 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
         if is_short and header and (reordered := _names_if_header(source, header, cells, f"{unit} {number}")):
             names, text_place = reordered, reordered.index(columns.roles["text"])
             continue
-        item = columns.item(dict(zip(names, cells, strict=False)), number, unit)
+        record = dict(zip(names, cells, strict=False))
+        if columns.leaves_out(record):
+            continue
+        item = columns.item(record, number, unit)
         if ragged and len(cells) != width and _is_ragged(cells, width, padded_width, text_place):
             message = Message(
                 f"{source.name}, {unit} {number}: {len(cells)} cells where the table has {width}.", f"{ragged}."

@@ -4,9 +4,10 @@ import codecs
 import io
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count, islice
 from pathlib import PurePosixPath
@@ -42,10 +43,16 @@ class Source:
     options: ReadOptions
     suffix: str
     packed_size: Callable[[], int] | None = None  # how much of a compressed file has been read
+    left_out: Counter[str] = field(default_factory=Counter)  # rows that are no examples, by the reason
 
     @classmethod
     def named(cls, name: str, stream: IO[bytes], options: ReadOptions) -> "Source":
         return cls(name, stream, options, PurePosixPath(name).suffix.lower())
+
+    def for_table(self, columns: Sequence[str]) -> "Source":
+        """With the options that the caller wants for a table that has these columns."""
+        own = self.options.choose(self.name, columns)
+        return replace(self, options=replace(self.options, **own)) if own else self
 
     @cached_property
     def _head(self) -> Head:

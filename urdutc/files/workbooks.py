@@ -3,7 +3,7 @@
 import datetime
 import math
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -18,7 +18,7 @@ from urdutc.files.guards import to_json
 from urdutc.pages import is_urdu
 from urdutc.text.damage import printable
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
+_MOST_ROWS, _MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
 _TIME_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -56,11 +56,23 @@ class Workbook:
         self._book, self._path = book, path
         self._heading = book.add_format({"bold": True, "bg_color": "#DFEFE8", "bottom": 1})
         self._urdu = book.add_format({"reading_order": 2, "align": "right"})
+        self._to_edit = book.add_format({"bg_color": "#FFF4CC", "font_color": "#000000"})
         self._times = {kind: book.add_format({"num_format": pattern}) for kind, pattern in _TIME_FORMATS.items()}
 
-    def add_table(self, name: str, header: list[str], rows: Iterable[list[Any]], folded: Collection[int] = ()) -> None:
-        """With a frozen header and filters. Its first rows decide the widths, and whether it runs right to left."""
-        sheet, rows = self._book.add_worksheet(name), iter(rows)
+    def add_table(
+        self,
+        name: str,
+        header: list[str],
+        rows: Iterable[list[Any]],
+        folded: Collection[int] = (),
+        hidden: Collection[int] = (),
+        to_edit: Mapping[int, str] | None = None,
+    ) -> None:
+        """With a frozen header and filters. Its first rows decide the widths, and whether it runs right to left.
+
+        A column in `to_edit` is coloured, and shows its hint when one of its cells is selected.
+        """
+        sheet, rows, to_edit = self._book.add_worksheet(name), iter(rows), to_edit or {}
         first = list(islice(rows, _MEASURED_ROWS))
         for place, column in enumerate(zip(header, *first, strict=False)):
             texts = [str(cell) for cell in column[1:] if cell is not None]
@@ -68,7 +80,8 @@ class Workbook:
             if has_urdu := is_urdu(" ".join(text[:30] for text in texts)):
                 sheet.right_to_left()
             outline = {"level": 1, "hidden": True} if place in folded else {"collapsed": place - 1 in folded}
-            sheet.set_column(place, place, min(width, _WIDEST), self._urdu if has_urdu else None, outline)
+            style = self._to_edit if place in to_edit else self._urdu if has_urdu else None
+            sheet.set_column(place, place, min(width, _WIDEST), style, {"hidden": True} if place in hidden else outline)
         number = 0
         for number, row in enumerate(chain([header], first, rows)):
             if number >= _MOST_ROWS or len(row) > _MOST_COLUMNS:
@@ -76,9 +89,11 @@ class Workbook:
             for place, cell in enumerate(row):
                 if not self._write(sheet, number, place, cell):
                     raise InputError(
-                        f"{self._path}, row {number + 1}: {header[place]} is longer than the {_LONGEST_CELL:,} "
+                        f"{self._path}, row {number + 1}: {header[place]} is longer than the {LONGEST_CELL:,} "
                         "characters that an Excel cell holds. Write CSV instead."
                     )
+        for place, hint in to_edit.items():
+            sheet.data_validation(1, place, max(number, 1), place, {"validate": "any", "input_message": hint})
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, number, len(header) - 1)
 
@@ -93,7 +108,7 @@ class Workbook:
             sheet.write(row, column, cell)
         else:
             text = printable(to_json(cell) if isinstance(cell, list | dict) else str(cell))
-            if len(text) > _LONGEST_CELL:
+            if len(text) > LONGEST_CELL:
                 return False
             if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
                 sheet.write_rich_string(row, column, text[0], self._urdu, text[1:])

@@ -1,19 +1,41 @@
-"""Giving one of a model's labels a new name."""
+"""Renaming a model's labels, and taking some of them out."""
 
 import copy
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import Any
 
 from urdutc.model.card import LABEL_COLUMNS
 from urdutc.model.model import Model, scorer_of
 
 
-def with_label_renamed(model: Model, old: str, new: str) -> Model:
-    def renamed(labels: list[str]) -> list[str]:
-        return [new if label == old else label for label in labels]
+def with_labels_renamed(model: Model, renamed: Callable[[str], str]) -> Model:
+    parameters = replace(scorer_of(model).parameters, labels=list(map(renamed, model.labels)))
+    return Model(parameters, _card_with(model.card, renamed))
 
-    card = copy.deepcopy(model.card)
+
+def without_labels(model: Model, unwanted: Collection[str]) -> Model:
+    """A text that would have had one of them gets the next best label."""
+    parameters = scorer_of(model).parameters
+    kept = [place for place, label in enumerate(model.labels) if label not in unwanted]
+    further, promise = parameters.further, parameters.promise
+    parameters = replace(
+        parameters,
+        labels=[model.labels[place] for place in kept],
+        weights=parameters.weights[kept],
+        bias=parameters.bias[kept],
+        further=further and replace(further, thresholds=tuple(further.thresholds[place] for place in kept)),
+        promise=promise
+        and replace(promise, unmeasured=tuple(map(kept.index, sorted({*promise.unmeasured} & {*kept})))),
+    )
+    return Model(parameters, _card_with(model.card, lambda label: None if label in unwanted else label))
+
+
+def _card_with(card: dict[str, Any], renamed: Callable[[str], str | None]) -> dict[str, Any]:
+    """A label whose new name is None is left out."""
+    card = copy.deepcopy(card)
     for holder, key in [(card["data"], "labels"), *((card, key) for key in LABEL_COLUMNS if key in card)]:
-        holder[key] = dict(zip(renamed(list(holder[key])), holder[key].values(), strict=True))
+        holder[key] = {name: value for label, value in holder[key].items() if (name := renamed(label))}
     for key in ("new_labels", "added_labels") if "base" in card else ():
-        card["base"][key] = renamed(card["base"][key])
-    return Model(replace(scorer_of(model).parameters, labels=renamed(model.labels)), card)
+        card["base"][key] = list(filter(None, map(renamed, card["base"][key])))
+    return card

@@ -10,12 +10,12 @@ from starlette.requests import ClientDisconnect
 
 from urdutc.bundled import bundled
 from urdutc.desk.importing import MOST_STORIES
-from urdutc.desk.store import NotFoundError
+from urdutc.desk.sheet import REASONS
+from urdutc.desk.store import DamagedError, NotFoundError
 from urdutc.desk.uploads import MOST_BYTES, MOST_FILES
 from urdutc.desk.workspace import Workspace
 from urdutc.errors import UrdutcError
 from urdutc.model.model import Model, vocabulary_of
-from urdutc.model.prediction import REASON_WORDS
 from urdutc.pages import render
 from urdutc.text.damage import printable
 from urdutc.version import __version__
@@ -31,6 +31,7 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_STATUS: dict[type[UrdutcError], int] = {NotFoundError: 404, DamagedError: 503}
 
 
 class Refusal(BaseModel):
@@ -58,7 +59,7 @@ def _add_page(app: FastAPI, model: Model, has_desk: bool) -> None:
     settings = {
         "has_desk": has_desk,
         "urdu_names": vocabulary_of(model).urdu_names,
-        "reasons": REASON_WORDS,
+        "reasons": REASONS,
         "limits": {"stories": MOST_STORIES, "files": MOST_FILES, "bytes": MOST_BYTES},
     }
     page = render("serve.html", settings=settings)
@@ -82,7 +83,7 @@ def _add_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(UrdutcError)
     async def refuse(request: Request, error: UrdutcError) -> JSONResponse:
-        return refusal(str(error), 404 if isinstance(error, NotFoundError) else 422)
+        return refusal(str(error), _STATUS.get(type(error), 422))
 
     @app.exception_handler(RequestValidationError)
     async def refuse_shape(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -2,80 +2,54 @@
 
 import json
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi import APIRouter, Depends, Header, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, Response
-from pydantic import BaseModel, ConfigDict, Field
 from starlette.background import BackgroundTask
 
-from urdutc.desk import auditing, browsing, correcting, exporting, importing, lesson, teaching
+from urdutc.desk import (
+    auditing,
+    browsing,
+    correcting,
+    deleting,
+    exporting,
+    importing,
+    lesson,
+    sections,
+    survey,
+    teaching,
+    undoing,
+)
 from urdutc.desk.examples import teaching_offer
+from urdutc.desk.history import NO_TAB
 from urdutc.desk.jobs import Job
-from urdutc.desk.store import NotFoundError
+from urdutc.desk.search import Mode
+from urdutc.desk.shelf import USUAL_MODEL
+from urdutc.desk.store import DAMAGED, FILE_NAME, NotFoundError
 from urdutc.desk.workspace import Workspace
 from urdutc.model import storage
 from urdutc.model.model import Model
 from urdutc.text.damage import printable
 from urdutc.web.bodies import RAW_BODY, receive_files
+from urdutc.web.desk_requests import (
+    Corrections,
+    Export,
+    Layouts,
+    NewBatch,
+    Reading,
+    Relabelling,
+    Rows,
+    Section,
+    SectionChange,
+    Teaching,
+)
 from urdutc.web.open_routes import ExplainReply, ExplainRequest, explained
 from urdutc.web.wording import for_the_desk
 
 Number = Annotated[int, Path(ge=0, lt=2**62)]
-Name = Annotated[str, Field(max_length=300)]
-_MOST_AT_ONCE = 5000
-
-
-class _Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Choice(_Body):
-    text_column: str | None = None
-    title_column: str | None = None
-    id_column: str | None = None
-    label_column: str | None = None
-    lines: bool = False
-    stories: bool = False
-
-
-class Reading(_Body):
-    choices: list[Choice] = []
-
-    def options(self) -> list[dict[str, Any]]:
-        return [choice.model_dump() for choice in self.choices]
-
-
-class NewBatch(Reading):
-    name: Name
-    model: Name
-
-
-class Corrections(_Body):
-    labels: Annotated[dict[int, list[Name] | None], Field(max_length=_MOST_AT_ONCE)]
-
-
-class Section(_Body):
-    name: Name
-    old_name: Name | None = None
-
-
-class Relabelling(_Body):
-    model: Name
-
-
-class Teaching(_Body):
-    this_batch_only: bool = False
-    batches: Annotated[list[int] | None, Field(description="Default: those that follow this batch's scheme.")] = None
-    afresh: Annotated[bool | None, Field(description="Default: only if the labels are a scheme of their own.")] = None
-
-
-class Export(_Body):
-    format: Literal["xlsx", "csv", "jsonl"]
-    checked_only: bool = False
-    tag: Name | None = None
-    place: Name | None = None
+Tab = Annotated[str, Header(alias="X-Urdutc-Tab", max_length=64, description="Each tab has steps of its own to undo.")]
 
 
 async def _workspace(request: Request) -> Workspace:
@@ -93,14 +67,17 @@ def _reply(value: Any) -> Response:
 
 @router.get("")
 def overview(desk: Desk, request: Request) -> Response:
+    models, usual = desk.models(), request.app.state.usual_model
     return _reply(
         {
             "revision": desk.revision,
             "batches": desk.batches(),
-            "models": desk.models(),
-            "usual_model": request.app.state.usual_model,
+            "models": models,
+            "usual_model": usual if usual in [model["key"] for model in models] else USUAL_MODEL,
             "taggers": desk.shelf.taggers,
             "sections": desk.sections(),
+            "own_labels": desk.own_labels(),
+            "damage": DAMAGED if desk.store.is_damaged else None,
             "jobs": [vars(job) for job in desk.jobs.all() if job.is_active],
         }
     )
@@ -127,6 +104,13 @@ def preview(desk: Desk, upload: str, body: Reading) -> Response:
     return _reply(desk.uploads.get(upload).preview(body.options()))
 
 
+@router.post("/uploads/{upload}/survey")
+def start_survey(desk: Desk, upload: str, body: Layouts) -> Response:
+    """The job's result has the tables, grouped by their columns, with their stories and any questions."""
+    work = partial(survey.survey, desk, desk.uploads.get(upload), body.by_layout())
+    return _reply(vars(desk.jobs.start("survey", work, at_once=True)))
+
+
 @router.delete("/uploads/{upload}")
 def discard_upload(desk: Desk, upload: str) -> Response:
     desk.uploads.discard(upload)
@@ -136,13 +120,25 @@ def discard_upload(desk: Desk, upload: str) -> Response:
 @router.post("/uploads/{upload}/import")
 def start_import(desk: Desk, upload: str, body: NewBatch) -> Response:
     files = desk.uploads.take(upload)
-    work = partial(importing.import_upload, desk, files, body.name, body.model, body.options())
+    work = partial(
+        importing.import_upload, desk, files, body.name, body.model, body.options(), layouts=body.by_layout()
+    )
     return _reply(vars(desk.jobs.start("import", work)))
 
 
 @router.get("/batches/{batch}")
-def page(desk: Desk, batch: Number, view: Annotated[browsing.View, Depends()]) -> Response:
-    return _reply(browsing.page(desk, batch, view))
+def page(desk: Desk, batch: Number, view: Annotated[browsing.View, Depends()], tab: Tab = NO_TAB) -> Response:
+    return _reply(browsing.page(desk, batch, view, tab))
+
+
+@router.get("/batches/{batch}/counts")
+def counts(desk: Desk, batch: Number, view: Annotated[browsing.View, Depends()]) -> Response:
+    return _reply(browsing.counts_in_view(desk, batch, view))
+
+
+@router.post("/batches/{batch}/rows")
+def rows(desk: Desk, batch: Number, body: Rows) -> Response:
+    return _reply(browsing.rows(desk, batch, body.stories))
 
 
 @router.delete("/batches/{batch}")
@@ -158,26 +154,43 @@ def notes(desk: Desk, batch: Number) -> Response:
 
 
 @router.get("/batches/{batch}/stories/{story}")
-def story(desk: Desk, batch: Number, story: Number) -> Response:
-    return _reply(browsing.story(desk, batch, story))
+def story(desk: Desk, batch: Number, story: Number, search: str = "", match: Mode = "words") -> Response:
+    return _reply(browsing.story(desk, batch, story, search, match))
 
 
 @router.post("/batches/{batch}/labels")
-def correct(desk: Desk, batch: Number, body: Corrections) -> Response:
+def correct(desk: Desk, batch: Number, body: Corrections, tab: Tab = NO_TAB) -> Response:
     """By story number. null gives a story back to the model."""
-    return _reply(correcting.correct(desk, batch, body.labels))
+    return _reply(correcting.correct(desk, batch, body.labels, tab, body.expected))
 
 
 @router.post("/batches/{batch}/undo")
-def undo(desk: Desk, batch: Number) -> Response:
-    return _reply(correcting.undo(desk, batch))
+def undo(desk: Desk, batch: Number, tab: Tab = NO_TAB) -> Response:
+    return _reply(undoing.undo(desk, batch, tab))
+
+
+@router.post("/batches/{batch}/redo")
+def redo(desk: Desk, batch: Number, tab: Tab = NO_TAB) -> Response:
+    return _reply(undoing.redo(desk, batch, tab))
 
 
 @router.post("/sections")
-def add_or_rename_section(desk: Desk, body: Section) -> Response:
+def add_or_rename_section(desk: Desk, body: Section, tab: Tab = NO_TAB) -> Response:
     if body.old_name is None:
-        return _reply({"name": correcting.add_section(desk, body.name)})
-    return _reply({"name": correcting.rename_section(desk, body.old_name, body.name)})
+        return _reply({"name": sections.add(desk, body.name, tab)})
+    return _reply({"name": sections.rename(desk, body.old_name, body.name, tab, body.merge)})
+
+
+@router.post("/sections/effects")
+def section_effects(desk: Desk, body: SectionChange) -> Response:
+    """What renaming, merging or deleting a section would change. It changes nothing itself."""
+    return _reply(sections.effects(desk, body.old_name, body.name))
+
+
+@router.delete("/sections")
+def delete_section(desk: Desk, name: Annotated[str, Query(max_length=300)], tab: Tab = NO_TAB) -> Response:
+    sections.delete(desk, name, tab)
+    return _reply({})
 
 
 @router.get("/batches/{batch}/examples")
@@ -212,6 +225,11 @@ def start_export(desk: Desk, batch: Number, body: Export) -> Response:
     return _reply(vars(desk.jobs.start("export", work)))
 
 
+@router.post("/backup")
+def start_backup(desk: Desk) -> Response:
+    return _reply(vars(desk.jobs.start("backup", partial(exporting.back_up, desk))))
+
+
 @router.get("/jobs/{job}")
 async def job(desk: Desk, job: str) -> Response:
     return _reply(vars(desk.jobs.get(job)))
@@ -227,9 +245,11 @@ async def cancel(desk: Desk, job: str) -> Response:
 def exported_file(desk: Desk, job: str) -> Response:
     """It can be fetched once."""
     found: Job = desk.jobs.get(job)
-    if (found.kind, found.status) != ("export", "done") or not (path := desk.scratch / found.result).exists():
-        raise NotFoundError("That export isn't here. Make it again.")
-    return FileResponse(path, filename=f"urdutc{path.suffix}", background=BackgroundTask(path.unlink, True))
+    has_file = found.kind in ("export", "backup") and found.status == "done"
+    if not has_file or not (path := desk.scratch / found.result).exists():
+        raise NotFoundError("That file isn't here. Make it again.")
+    name = FILE_NAME if found.kind == "backup" else f"urdutc{path.suffix}"
+    return FileResponse(path, filename=name, background=BackgroundTask(path.unlink, True))
 
 
 @router.post("/models", openapi_extra=RAW_BODY)
@@ -240,6 +260,12 @@ async def add_model(desk: Desk, request: Request, name: Annotated[str, Query(max
         return key
 
     return _reply({"key": await run_in_threadpool(add, await request.body())})
+
+
+@router.delete("/models/{model}")
+def delete_model(desk: Desk, model: str) -> Response:
+    deleting.check_deletable(desk, model)
+    return _reply(vars(desk.jobs.start("relabel", partial(deleting.delete_model, desk, model))))
 
 
 @router.get("/models/{model}/file")

@@ -10,6 +10,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
+from urdutc.corpus.loading import DIALECTS
 from urdutc.documents import Document
 from urdutc.files.options import MEGABYTE, ReadOptions
 from urdutc.files.reading import read_stream
@@ -65,7 +66,8 @@ def _read_upload(name: str, data: bytes, is_abandoned: threading.Event) -> ReadR
 
     documents: list[ReadDocument] = []
     size = 0
-    for item in read_stream(PurePosixPath(name).name or "upload", lambda: io.BytesIO(data), ReadOptions(warn=warn)):
+    options = ReadOptions(warn=warn, dialects=DIALECTS)
+    for item in read_stream(PurePosixPath(name).name or "upload", lambda: io.BytesIO(data), options):
         identifier = item.id if isinstance(item.id, int) else printable(item.id)
         if isinstance(item, Document):
             documents.append(ReadDocument(id=identifier, text=printable(item.full_text), error=None))

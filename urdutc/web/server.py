@@ -8,14 +8,14 @@ from pathlib import Path
 
 import uvicorn
 
+from urdutc.desk.shelf import USUAL_MODEL
+from urdutc.desk.store import DAMAGED
 from urdutc.desk.workspace import Workspace, default_folder
 from urdutc.errors import Message, SettingError, message_of
 from urdutc.model.model import is_tagger, load
 from urdutc.model.ready import DEFAULT, model_hash, model_path
 from urdutc.web.access import workspace_token
 from urdutc.web.app import create_app
-
-_DESKS_MODEL = "topics"
 
 
 class _Server(uvicorn.Server):
@@ -33,10 +33,10 @@ def serve(
     workspace, trouble = _open_workspace(folder)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
     identity = {"name": Path(model or DEFAULT).name, "sha256": model_hash(model)}
-    token, usual = "", _DESKS_MODEL
+    token, usual = "", USUAL_MODEL
     if workspace:
         token = workspace_token(workspace.folder)
-        if model and not is_tagger(loaded):
+        if model and not is_tagger(loaded) and not workspace.store.is_damaged:
             is_file = model_path(model) == model
             usual = workspace.shelf.add(loaded, identity["name"]) if is_file else model
             workspace.changed(sheets_too=True)
@@ -45,6 +45,8 @@ def serve(
     if workspace:
         address = f"{address.replace('//0.0.0.0', '//127.0.0.1').replace('[::]', '[::1]')}?token={token}"
         say(f"The desk: {address}\nIts work is kept in {workspace.folder}")
+        if workspace.store.is_damaged:
+            say(DAMAGED)
     else:
         say(Message(f"No desk: {trouble.fact}", trouble.advice))
     if open_browser:

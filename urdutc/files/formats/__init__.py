@@ -81,6 +81,7 @@ FORMATS = {
 # What is known and isn't read: how to tell it, what it is, and the remedy.
 _REFUSED: list[tuple[Test, str, str]] = [
     (signs.is_foreign_archive, "a RAR, 7z or Zstandard archive", "Unpack it first, or pack it as a zip"),
+    (signs.is_picture, "a picture", "urdutc can't read the text in a picture. Type the story, or use an OCR program"),
     (signs.is_binary, "a binary file", "Give text, a table, a document or an archive. If it is text, give {encoding}"),
     (
         signs.is_markup_named_workbook,
@@ -115,4 +116,6 @@ def detect_format(source: Source) -> str:
 
 
 def read_source(source: Source) -> Iterator[Item]:
-    return FORMATS[detect_format(source)].load().read(source)
+    yield from FORMATS[detect_format(source)].load().read(source)
+    for reason, count in source.left_out.items():
+        source.options.warn(f"{source.name}: left out {count:,} row(s) that {reason}.")

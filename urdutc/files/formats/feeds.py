@@ -8,7 +8,7 @@ from typing import Any
 import feedparser
 
 from urdutc.documents import Item
-from urdutc.files.columns import Record
+from urdutc.files.dialects import Record
 from urdutc.files.formats.xml_records import parse_xml
 from urdutc.files.markup import html_text
 from urdutc.files.records import read_records

@@ -5,7 +5,7 @@ from typing import Any
 
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import has_role, names_a_body, role_of
-from urdutc.files.columns import Record
+from urdutc.files.dialects import Record
 from urdutc.files.source import SAMPLE_ROWS
 
 _LISTS = "items entries articles stories posts news documents docs records results data".split()

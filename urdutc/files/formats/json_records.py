@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from urdutc.documents import Item, Unreadable
-from urdutc.files.columns import Record
+from urdutc.files.dialects import Record
 from urdutc.files.formats.json_layouts import flatten, records_in
 from urdutc.files.options import MAX_NESTING
 from urdutc.files.records import read_records

@@ -8,7 +8,7 @@ from urdutc.errors import MissingExtraError
 from urdutc.extras import require
 from urdutc.files.archives import check_expansion
 from urdutc.files.column_choice import check_width
-from urdutc.files.columns import Record
+from urdutc.files.dialects import Record
 from urdutc.files.formats.json_layouts import flatten
 from urdutc.files.records import read_records
 from urdutc.files.source import Source

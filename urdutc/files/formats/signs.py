@@ -61,6 +61,12 @@ def is_foreign_archive(source: Source) -> bool:
     return source.head.startswith((b"Rar!\x1a\x07", b"7z\xbc\xaf\x27\x1c", b"\x28\xb5\x2f\xfd"))
 
 
+def is_picture(source: Source) -> bool:
+    """JPEG, PNG, GIF, TIFF, WebP or HEIC."""
+    signature = rb"(?s)\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(heic|heix|mif1|avif)"
+    return re.match(signature, source.head) is not None
+
+
 def is_pdf(source: Source) -> bool:
     return source.head.startswith(b"%PDF")
 

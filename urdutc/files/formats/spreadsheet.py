@@ -9,8 +9,8 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from urdutc.documents import Item
-from urdutc.errors import InputError, Message
+from urdutc.documents import Item, Unreadable
+from urdutc.errors import InputError, Message, message_of
 from urdutc.files.archives import open_zip
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import COUNTS_HEADER, COUNTS_SHEET, name_key, names_a_body
@@ -35,12 +35,26 @@ def read(source: Source) -> Iterator[Item]:
     # Beside sheets that hold texts, any other is a cover or notes.
     tables = [name for name, rows in sheets.items() if _holds_texts(source, rows[:_HEADER_ROWS])] or list(sheets)
     for name in names:
-        if name in tables:
-            sheet_source = replace(source, name=f"{source.name}[{name}]") if len(tables) > 1 else source
-            yield from read_rows(sheet_source, enumerate((list(map(_cell, row)) for row in sheets[name]), 1), "row")
+        if tables == [name]:
+            yield from _read_sheet(source, sheets[name])
+        elif name in tables:
+            yield from _read_one_of_several(replace(source, name=f"{source.name}[{name}]"), sheets[name])
         elif source.options.sheet is None:
             fact = f"{source.name}: passed over the sheet {name!r}: it is hidden, or has no texts."
             source.options.warn(Message(fact, "To read it, give {sheet}."))
+
+
+def _read_sheet(source: Source, sheet: Sheet) -> Iterator[Item]:
+    return read_rows(source, enumerate((list(map(_cell, row)) for row in sheet), 1), "row")
+
+
+def _read_one_of_several(source: Source, sheet: Sheet) -> Iterator[Item]:
+    """A sheet that can't be read doesn't stop the others."""
+    try:
+        yield from _read_sheet(source, sheet)
+    except InputError as error:
+        source.options.lost(source.name)
+        yield Unreadable(source.name, message_of(error))
 
 
 def _cell(value: Any) -> Any:

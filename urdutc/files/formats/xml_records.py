@@ -11,7 +11,7 @@ from lxml import etree
 from urdutc.documents import Item
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import has_role, names_a_body, role_of
-from urdutc.files.columns import Record
+from urdutc.files.dialects import Record
 from urdutc.files.options import MAX_NESTING
 from urdutc.files.records import read_records
 from urdutc.files.source import Source

@@ -1,0 +1,184 @@
+"""The table that the desk exports, and what a person has edited in it. The desk and `train` both read it this way."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from urdutc.errors import Message
+from urdutc.files.cells import cell_text, listed_labels
+from urdutc.files.dialects import Dialect, Record
+from urdutc.files.source import Source
+from urdutc.labels import Vocabulary, label_key, spelling_as_read
+
+MAIN, ALL, CONFIDENCE, AUTHOR, PROBLEM = "final_label", "final_labels", "confidence", "labelled_by", "problem"
+RECORD = "urdutc_record"  # what was exported. Release 1.1.0 didn't write it
+TITLE, TEXT = "story_title", "story_text"
+PERSON, MODEL = "person", "model"
+# What a row can be when it comes back.
+CHECKED, EDITED, GUESS, UNLABELLED = "checked", "edited", "model", "unlabelled"
+UNCLEAR = "unclear"  # its two label columns disagree, and nothing says which one is right
+_SEPARATOR = re.compile("[,;،؛\n]")
+
+
+def is_export(names: Sequence[str]) -> bool:
+    """It is still recognized after some of its columns have been deleted."""
+    has = set(names).issuperset
+    has_labels = has([MAIN]) or has([ALL])
+    return has([RECORD]) or has([MAIN, ALL]) or (has_labels and (has([AUTHOR]) or has([CONFIDENCE, PROBLEM])))
+
+
+def record_of(labels: Sequence[str], author: str | None, with_commas: Sequence[str]) -> str:
+    """`with_commas` has the batch's labels that would look like two if a person typed them into a cell."""
+    record = {"by": author, "labels": list(labels)} | ({"whole": list(with_commas)} if with_commas else {})
+    return json.dumps(record, ensure_ascii=False)
+
+
+def looks_like_several(label: str) -> bool:
+    return _SEPARATOR.search(label) is not None
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A row as it was written."""
+
+    labels: list[str]
+    author: str | None
+    whole: Sequence[str] = ()  # labels that have a comma in their name
+
+    @classmethod
+    def recorded_in(cls, row: Record) -> Self | None:
+        try:
+            record = json.loads(cell_text(row.get(RECORD)))
+            return cls(listed_labels(record["labels"]), record["by"], listed_labels(record.get("whole")))
+        except (ValueError, TypeError, KeyError, RecursionError):
+            return None
+
+
+@dataclass(frozen=True)
+class Returned:
+    """A row as it came back."""
+
+    kind: str
+    labels: list[str]
+    is_sure: bool = True  # False for a model's labels that a person could have edited without leaving a trace
+
+    @property
+    def is_persons(self) -> bool:
+        return self.kind in (CHECKED, EDITED, UNCLEAR)
+
+
+def read_row(row: Record, prefer: str = MAIN, exported: Exported | None = None) -> Returned:
+    """`prefer` is the column that gives an unclear row its labels. `exported` stands in for a missing record."""
+    if exported := Exported.recorded_in(row) or exported:
+        return _compared(row, exported, prefer)
+    return _without_record(row, prefer)
+
+
+def _compared(row: Record, exported: Exported, prefer: str) -> Returned:
+    before, whole = exported.labels, [*exported.labels, *exported.whole]
+    main = _typed(row.get(MAIN), whole) if MAIN in row else before[:1]
+    every = _typed(row.get(ALL), whole) or before
+    if _same(main, before[:1]):
+        if not _same(every, before):
+            return Returned(EDITED, every)
+        return _unedited(before, _author(row) or exported.author)
+    if not main:
+        return Returned(UNLABELLED, []) if _same(every, before) else Returned(EDITED, every)
+    if _same(every, before):
+        return Returned(EDITED, _with_new_main(main, before))
+    if main[0] in Vocabulary(every):
+        return Returned(EDITED, Vocabulary([*main, *every]).names)
+    return Returned(UNCLEAR, main if prefer == MAIN else every)
+
+
+def _without_record(row: Record, prefer: str) -> Returned:
+    """Both columns were written alike, the second as a JSON list. So a difference between them is an edit."""
+    every = _typed(row.get(ALL), ())
+    main = _typed(row.get(MAIN), every) if MAIN in row else every[:1]
+    if every and not _is_list(row.get(ALL)):
+        return Returned(EDITED, every)
+    if len(main) > 1 or (main and not every and (ALL in row or row.get(PROBLEM))):
+        return Returned(EDITED, main)
+    if every and not _same(main, every[:1]):
+        return Returned(UNCLEAR, main and _with_new_main(main, every) if prefer == MAIN else every)
+    # Only a model's label has a confidence.
+    by_confidence = PERSON if CONFIDENCE in row and not cell_text(row[CONFIDENCE]).strip() else MODEL
+    returned = _unedited(every or main, _author(row) or by_confidence)
+    return Returned(returned.kind, returned.labels, is_sure=returned.kind != GUESS)
+
+
+def _unedited(labels: list[str], author: str | None) -> Returned:
+    if not labels:
+        return Returned(UNLABELLED, [])
+    return Returned(CHECKED if author == PERSON else GUESS, labels)
+
+
+def _author(row: Record) -> str | None:
+    """A person confirms a model's label by writing "person" in this column."""
+    author = cell_text(row.get(AUTHOR)).strip().casefold()
+    return author if author in (PERSON, MODEL) else None
+
+
+def _with_new_main(typed: list[str], before: list[str]) -> list[str]:
+    """Several typed labels replace all. One replaces the main label or, if the story had it, moves in front of it."""
+    if len(typed) > 1:
+        return typed
+    kept = before if typed[0] in Vocabulary(before) else before[1:]
+    return Vocabulary([*typed, *kept]).names
+
+
+def _typed(cell: Any, whole: Sequence[str]) -> list[str]:
+    """The labels in a list, or between commas."""
+    if _is_list(cell):
+        return listed_labels(cell)
+    text = cell_text(cell).strip()
+    parts = [text] if text in Vocabulary(whole) else _SEPARATOR.split(text)
+    return [label for part in parts if (label := " ".join(part.strip("[]\"'“” ").split()))]
+
+
+def _is_list(cell: Any) -> bool:
+    return isinstance(cell, list) or (
+        cell_text(cell).lstrip().startswith("[") and listed_labels(cell) != [cell.strip()]
+    )
+
+
+def _same(labels: Sequence[str], others: Sequence[str]) -> bool:
+    return list(map(label_key, labels)) == list(map(label_key, others))
+
+
+class DeskExport(Dialect):
+    _has_warned_of_guesses = False
+
+    @classmethod
+    def of(cls, source: Source, names: Sequence[str], sample: Sequence[Record]) -> Self | None:
+        if not is_export(names):
+            return None
+        label = next(name for name in (MAIN, ALL, RECORD) if name in names)
+        return cls(source, {"label": label, "labels": ALL, "title": TITLE, "text": TEXT})
+
+    def labels(self, record: Record, column: str, place: str) -> list[str] | None:
+        if column not in (MAIN, ALL, RECORD):
+            return None
+        returned, options = read_row(record), self.source.options
+        if options.labelled and returned.kind == GUESS and not self._has_warned_of_guesses:
+            self._has_warned_of_guesses = True
+            options.warn(
+                f"{self.source.name}: {column!r} has a model's labels. Unless a person has checked them, a score on "
+                "them shows only agreement with that model."
+            )
+        if options.label_column:  # the user wants this column alone
+            labels = _typed(record.get(column), returned.labels)
+        else:
+            labels = returned.labels
+            if options.labelled and returned.kind == UNCLEAR:
+                fact = f"{place}: {MAIN!r} and {ALL!r} disagree, so {MAIN!r} was used."
+                options.warn(Message(fact, "To use the other column, name it with {label_column}."))
+        return list(filter(None, map(spelling_as_read, labels)))
+
+    def why_no_example(self, record: Record) -> str | None:
+        has_no_label = read_row(record).kind == UNLABELLED
+        if has_no_label and record.get(PROBLEM) and not self.source.options.label_column:
+            return "the desk could not read or label"
+        return None

@@ -1,0 +1,67 @@
+"""Whose labels a row of an export has, now that it has come back to the desk."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any
+
+from urdutc.corpus import exports
+from urdutc.corpus.exports import Exported, Returned
+from urdutc.desk.workspace import Workspace
+from urdutc.documents import Document
+from urdutc.files.cells import cell_text
+
+_OPENING_BYTES = 400  # by which a story is recognized
+_COMMON_CONFIDENCE = 0.99  # above it, two models may well have the same confidence in a story
+
+
+class Returns:
+    """A row with no record of what was exported is compared with the same story here, if the workspace has it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._guesses_with = lru_cache(None)(self._read_guesses)
+
+    def read(self, document: Document, choice: Mapping[str, Any]) -> Returned:
+        """`choice` has the editor's answers: `if_unclear` names a column, and `if_unrecorded` an author."""
+        row = document.row or {}
+        prefer = choice.get("if_unclear") or choice.get("label_column") or exports.MAIN
+        returned = exports.read_row(row, prefer)
+        if not returned.is_sure or returned.kind == exports.UNCLEAR:
+            returned = self._compared_with_workspace(document, returned, prefer)
+        if not returned.is_sure and choice.get("if_unrecorded") == exports.PERSON:
+            return Returned(exports.CHECKED, returned.labels, is_sure=False)
+        return returned
+
+    def _compared_with_workspace(self, document: Document, returned: Returned, prefer: str) -> Returned:
+        """The same confidence in the same story shows that the workspace still has the exported guess."""
+        row = document.row or {}
+        with suppress(ValueError):
+            confidence = float(cell_text(row.get(exports.CONFIDENCE)).replace(",", "."))
+            opening = document.text.encode(errors="replace")[:_OPENING_BYTES].decode(errors="ignore")
+            guesses = self._guesses_with(confidence).get(opening, [])
+            if returned.kind == exports.GUESS and self._workspace.current_names(returned.labels) in guesses:
+                return Returned(exports.GUESS, returned.labels)
+            if guesses and confidence < _COMMON_CONFIDENCE:
+                return exports.read_row(row, prefer, Exported(guesses[0], exports.MODEL))
+        return returned
+
+    def _read_guesses(self, confidence: float) -> dict[str, list[list[str]]]:
+        """By the story's opening."""
+        guesses: dict[str, list[list[str]]] = {}
+        for batch, by_number in self._by_confidence.get(confidence, {}).items():
+            stories = self._workspace.stories(batch, list(by_number), _OPENING_BYTES)
+            for story, guess in zip(stories, by_number.values(), strict=True):
+                guesses.setdefault(story.text, []).append(guess)
+        return guesses
+
+    @cached_property
+    def _by_confidence(self) -> dict[float, dict[int, dict[int, list[str]]]]:
+        """The guesses by confidence, batch and story."""
+        found: dict[float, dict[int, dict[int, list[str]]]] = {}
+        for entry in self._workspace.batches():
+            sheet = self._workspace.sheet(entry["id"])
+            for verdict in map(sheet.verdict, range(len(sheet))):
+                in_batch = found.setdefault(verdict["confidence"], {}).setdefault(entry["id"], {})
+                in_batch[verdict["number"]] = verdict["guess"]
+        return found

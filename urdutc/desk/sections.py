@@ -1,0 +1,195 @@
+"""Adding, renaming, merging and deleting sections. Each is one step, which `undoing` can take back."""
+
+import json
+from functools import partial
+from sqlite3 import Connection
+from typing import Any
+
+from urdutc.desk import history
+from urdutc.desk.guesses import rename_in_guesses
+from urdutc.desk.history import NO_TAB, Edit
+from urdutc.desk.shortlists import rename_in_shortlists
+from urdutc.desk.store import NotFoundError
+from urdutc.desk.teaching import relabel_for
+from urdutc.desk.workspace import Workspace
+from urdutc.errors import SettingError
+from urdutc.labels import Vocabulary, label_key
+from urdutc.text.damage import printable
+
+_LONGEST_NAME = 60
+About = dict[str, Any]  # of a step
+
+
+def add(workspace: Workspace, name: str, tab: str = NO_TAB) -> str:
+    """A name that a model or a file has already, however it is spelled, keeps that spelling."""
+    with workspace.store.changing() as database:
+        name = workspace.vocabulary().spelled(_checked(name))
+        if name in workspace.sections():
+            raise _taken(name)
+        _take_step(workspace, database, tab, {"kind": "add", "new": name})
+    return name
+
+
+def rename(workspace: Workspace, old: str, new: str, tab: str = NO_TAB, merge: bool | None = None) -> str:
+    """If another label has the new name, the two are merged.
+
+    That needs `merge`. Left at None, it allows merging with a label of a model or a file, but not with a section.
+    """
+    with workspace.store.changing() as database:
+        about = _change(workspace, old, new)
+        is_allowed = about["new"] not in workspace.sections() if merge is None else merge
+        if about["kind"] == "merge" and not is_allowed:
+            raise _taken(about["new"])
+        if about["old"] != about["new"]:
+            _take_step(workspace, database, tab, about)
+    return about["new"]
+
+
+def delete(workspace: Workspace, name: str, tab: str = NO_TAB) -> None:
+    """A story that has no other label gets the model's again."""
+    with workspace.store.changing() as database:
+        _take_step(workspace, database, tab, _change(workspace, name, None))
+
+
+def effects(workspace: Workspace, old: str, new: str | None) -> dict[str, Any]:
+    """What renaming it would do or, without a new name, deleting it."""
+    with workspace.store.lock:
+        about = _change(workspace, old, new)
+        edits = _edits(workspace, about)
+        return about | {
+            "stories": len(edits),
+            "unchecked": sum(not edit.after for edit in edits),
+            "batches": len({edit.batch for edit in edits}),
+            "models": len(_models_to_change(workspace, about)),
+        }
+
+
+def _change(workspace: Workspace, old: str, new: str | None) -> About:
+    vocabulary = workspace.vocabulary()
+    if (old := vocabulary.spelled(old)) not in workspace.own_labels():
+        raise NotFoundError("That section is gone. It may have been renamed in another tab.")
+    if new is None:
+        return {"kind": "delete", "old": old, "new": None}
+    new = _checked(new)
+    if new in vocabulary and vocabulary.spelled(new) != old:
+        return {"kind": "merge", "old": old, "new": vocabulary.spelled(new)}
+    return {"kind": "rename", "old": old, "new": new}
+
+
+def _take_step(workspace: Workspace, database: Connection, tab: str, about: About) -> None:
+    edits = apply(workspace, database, about)
+    history.record(database, tab, None, about, edits)
+
+
+def apply(workspace: Workspace, database: Connection, about: About) -> list[Edit]:
+    """It notes in `about` what `take_back` will need. The edits are for `take_back` too."""
+    old, new = about.get("old", ""), about["new"]
+    edits = []
+    if about["kind"] == "add":
+        database.execute("INSERT OR IGNORE INTO sections VALUES (?)", [new])
+    elif about["kind"] == "rename":
+        _rename_everywhere(workspace, database, old, new)
+    else:
+        edits, models = _edits(workspace, about), _models_to_change(workspace, about)
+        history.write_edits(database, edits)
+        workspace.shelf.replace_label(database, models, old, new)
+        places = dict(database.execute("SELECT name, rowid FROM sections"))
+        about.update(stories=len(edits), models=models, place=places.get(old))
+        about["takes_place"] = old in places and new is not None and new not in places
+        if about["takes_place"]:
+            database.execute("UPDATE sections SET name = ? WHERE name = ?", (new, old))
+        database.execute("DELETE FROM sections WHERE name = ?", [old])
+        _remember(database, old, new)
+    _announce(workspace, about)
+    return edits
+
+
+def take_back(workspace: Workspace, database: Connection, about: About) -> None:
+    """All but the step's edits."""
+    old, new = about.get("old", ""), about["new"]
+    if about["kind"] == "add":
+        database.execute("DELETE FROM sections WHERE name = ?", [new])
+    elif about["kind"] == "rename":
+        _rename_everywhere(workspace, database, new, old)
+    else:
+        workspace.shelf.restore_label(database, about["models"], old, new)
+        if about["takes_place"]:
+            database.execute("DELETE FROM sections WHERE name = ?", [new])
+        if about["place"] is not None:
+            database.execute("INSERT OR IGNORE INTO sections (rowid, name) VALUES (?, ?)", (about["place"], old))
+            database.execute("INSERT OR IGNORE INTO sections VALUES (?)", [old])  # if another has taken its place
+        database.execute("DELETE FROM former_names WHERE key = ?", [label_key(old)])
+    _announce(workspace, about)
+
+
+def _announce(workspace: Workspace, about: About) -> None:
+    workspace.names_revision += about["kind"] != "add"
+    workspace.changed(sheets_too=True)
+    if models := about.get("models"):  # a story whose section has gone gets the next best one
+        workspace.jobs.start("relabel", partial(relabel_for, workspace, models))
+
+
+def is_possible(workspace: Workspace, about: About, is_undo: bool) -> bool:
+    """Another tab may have removed a name that the step needs, or taken one that it would bring back."""
+    vocabulary = workspace.vocabulary()
+    if about["kind"] == "rename":
+        now, then = (about["new"], about["old"]) if is_undo else (about["old"], about["new"])
+        is_free = then not in Vocabulary(workspace.own_labels()) or label_key(then) == label_key(now)
+        return now in vocabulary and is_free
+    return is_undo or all(name in vocabulary for name in (about.get("old"), about["new"]) if name and "old" in about)
+
+
+def _edits(workspace: Workspace, about: About) -> list[Edit]:
+    """Deleting a section that is also a ready model's label leaves the stories with that label."""
+    old, new = about["old"], about["new"]
+    if new is None and old in workspace.fixed_labels():
+        return []
+    vocabulary, edits = workspace.vocabulary(), []
+    for batch, story, stored in workspace.store.rows("SELECT batch, story, labels FROM corrections ORDER BY id"):
+        if old in (before := vocabulary.all_spelled(json.loads(stored))):
+            after = dict.fromkeys(new if label == old else label for label in before)
+            edits.append(Edit(batch, story, before, list(filter(None, after)) or None))
+    return edits
+
+
+def _models_to_change(workspace: Workspace, about: About) -> list[str]:
+    if about["new"] is None and about["old"] in workspace.fixed_labels():
+        return []
+    return [entry["key"] for entry in workspace.models() if entry["report"] and about["old"] in entry["labels"]]
+
+
+def _rename_everywhere(workspace: Workspace, database: Connection, old: str, new: str) -> None:
+    """In people's labels, in the steps, and in the models that were taught here."""
+
+    def swapped(label: str) -> str:
+        """The steps may still have the new name for an earlier section, and must keep the two apart."""
+        return {label_key(new): old, label_key(old): new}.get(label_key(label), label)
+
+    database.execute("UPDATE sections SET name = ? WHERE name = ?", (new, old))
+    for (stored,) in database.execute("SELECT DISTINCT labels FROM corrections").fetchall():
+        labels = json.loads(stored)
+        if old in Vocabulary(labels):
+            renamed = Vocabulary(new if label_key(label) == label_key(old) else label for label in labels).names
+            database.execute("UPDATE corrections SET labels = ? WHERE labels = ?", (json.dumps(renamed), stored))
+    history.rename_in_history(database, swapped)
+    rename_in_guesses(database, workspace.shelf.rename_label(database, old, swapped), swapped)
+    rename_in_shortlists(database, swapped)
+    _remember(database, old, new)
+
+
+def _remember(database: Connection, old: str, new: str | None) -> None:
+    """So that an unsaved label or an export that has the old name still finds its section."""
+    database.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", (label_key(old), new))
+
+
+def _checked(name: str) -> str:
+    name = " ".join(printable(name).split())
+    if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME or name.startswith("["):
+        raise SettingError(
+            f"Give the section a name of up to {_LONGEST_NAME} characters, with a letter or digit, and no [ in front."
+        )
+    return name
+
+
+def _taken(name: str) -> SettingError:
+    return SettingError(f"There is a section “{name}” already. Choose another name.")

@@ -1,0 +1,30 @@
+"""A dialect is the way in which one program writes its tables: which columns it uses, and how it writes labels."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from urdutc.files.source import Source
+
+Record = dict[str, Any]
+
+
+class Dialect:
+    """One instance reads one table. This base class reads an ordinary table, in which no column is special."""
+
+    def __init__(self, source: "Source", roles: Mapping[str, str] | None = None) -> None:
+        self.source = source
+        self.roles = roles or {}  # the column of each role, unless an option names another
+
+    @classmethod
+    def of(cls, source: "Source", names: Sequence[str], sample: Sequence[Record]) -> Self | None:
+        """None if the table is not in this dialect."""
+        return cls(source)
+
+    def labels(self, record: Record, column: str, place: str) -> list[str] | None:
+        """The row's labels, or None to read `column`, the label column, in the usual way."""
+        return None
+
+    def why_no_example(self, record: Record) -> str | None:
+        """Why the row is left out when labels are wanted. The reason completes "left out 3 row(s) that ..."."""
+        return None
