@@ -1,20 +1,36 @@
 // Requests to the server, and the token that the desk's need.
 
-const NO_ANSWER = "No answer. Is urdutc serve still running?";
+import { t, told } from "./language.js";
+import { ofBrowser, ofTab } from "./memory.js";
 
-function takeToken() {
-  const given = new URLSearchParams(location.search).get("token");
-  try {
-    if (!given) return localStorage.getItem("token");
-    localStorage.setItem("token", given);
-    history.replaceState(null, "", location.pathname);
-  } catch {
-    // With storage switched off, the token stays in the address.
+let token = ofBrowser.get("token");
+let offered = new URLSearchParams(location.search).get("token")?.replace(/\W/g, "");
+addEventListener("storage", () => (token = ofBrowser.get("token") ?? token));
+
+// A tab keeps its name, and so its undo, over a reload. The name is stored only between two pages, so that
+// "Duplicate tab" doesn't copy it.
+const tab = ofTab.get("tab") ?? crypto.getRandomValues(new Uint32Array(3)).join("-");
+addEventListener("pageshow", () => ofTab.remove("tab"));
+addEventListener("pagehide", () => ofTab.set("tab", tab));
+
+export const hasToken = () => Boolean(token || offered);
+
+/** A token in the address replaces the browser's only once the server has accepted it. False if it was refused. */
+export async function tryOfferedToken() {
+  if (!offered) return true;
+  const status = await request("GET", "api/desk", undefined, {}, offered).then(
+    (response) => response.status,
+    (error) => error.status ?? Promise.reject(error),
+  );
+  if (status !== 401) token = offered;
+  offered = null;
+  if (status === 401 || ofBrowser.set("token", token)) {
+    const address = new URL(location);
+    address.searchParams.delete("token");
+    history.replaceState(null, "", address);
   }
-  return given;
+  return status !== 401;
 }
-
-export const token = takeToken()?.replace(/\W/g, "");
 
 function refusal(status, text) {
   let detail;
@@ -23,18 +39,19 @@ function refusal(status, text) {
   } catch {
     // Not one of our replies: a proxy's, perhaps.
   }
-  return Object.assign(new Error(typeof detail === "string" ? detail : `The server failed (error ${status}).`), { status });
+  const message = typeof detail === "string" ? told(detail) : t("The server failed (error {status}).", { status });
+  return Object.assign(new Error(message), { status });
 }
 
-async function request(method, path, body, options) {
+async function request(method, path, body, options, bearer = token) {
   const isRaw = body instanceof Blob;
-  const headers = { "Content-Type": isRaw ? "application/octet-stream" : "application/json" };
-  if (token) headers.Authorization = `Bearer ${token}`;
+  const headers = { "Content-Type": isRaw ? "application/octet-stream" : "application/json", "X-Urdutc-Tab": tab };
+  if (bearer) headers.Authorization = `Bearer ${bearer}`;
   let response;
   try {
     response = await fetch(path, { method, headers, body: isRaw ? body : JSON.stringify(body), ...options });
   } catch {
-    throw new Error(NO_ANSWER);
+    throw new Error(t("No answer. Is urdutc serve still running?"));
   }
   if (!response.ok) throw refusal(response.status, await response.text());
   return response;
@@ -60,7 +77,7 @@ export function send(path, body, signal, onProgress) {
     sending.upload.onprogress = ({ loaded }) => onProgress(loaded);
     sending.onload = () => (sending.status === 200 ? resolve() : reject(refusal(sending.status, sending.responseText)));
     sending.onerror = sending.onabort = () =>
-      reject(new Error("The files didn't arrive. One may have been moved or changed, or urdutc serve has stopped."));
+      reject(new Error(t("The files didn't arrive. One may have been moved or changed, or urdutc serve has stopped.")));
     signal.addEventListener("abort", () => sending.abort());
     sending.send(body);
   });

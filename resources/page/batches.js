@@ -1,75 +1,88 @@
-// The batch as a whole: choosing it, its notes, taking it away, and deleting it.
+// The batch as a whole: choosing it, its notes, taking it away, and deleting it. Also the workspace's backup.
 
 import { download, post, remove } from "./api.js";
-import { button, byId, element, number, openDialog, reporting, stories } from "./dom.js";
+import { button, byId, dateAndTime, element, joined, openDialog, paragraph, redraw, reporting, stories, written } from "./dom.js";
 import { follow } from "./jobs.js";
-import { allSent } from "./saving.js";
-import { currentBatch, currentModel, onChange, refresh, state } from "./state.js";
+import { isolated, t, told } from "./language.js";
+import { allSent, unsavedWarning } from "./saving.js";
+import { currentBatch, currentModel, go, onChange, showBatch, state } from "./state.js";
+import { FRESH_VIEW } from "./address.js";
 
-const FORMATS = { xlsx: "Excel workbook (.xlsx)", csv: "CSV", jsonl: "JSON Lines" };
 const NOTES_AT_ONCE = 200;
 
-async function followExport(job, name) {
+async function followDownload(job, stem) {
   const file = await follow(job);
-  if (file) await download(`/jobs/${job.id}/file`, `${name.replace(/\.\w+$/, "")}-labelled.${file.split(".").at(-1)}`);
+  if (file) await download(`/jobs/${job.id}/file`, `${stem}.${file.split(".").at(-1)}`);
 }
 
-function offerExport() {
+async function offerExport() {
+  await allSent();
   const [batch, model] = [currentBatch(), currentModel()];
-  const radios = Object.keys(FORMATS).map((value, place) => element("input", { type: "radio", name: "format", value, checked: !place }));
-  const checkedOnly = element("input", { type: "checkbox" });
+  const formats = { xlsx: t("Excel workbook (.xlsx)"), csv: "CSV", jsonl: "JSON Lines" };
+  const radios = Object.keys(formats).map((value, place) => element("input", { type: "radio", name: "format", value, checked: !place }));
+  const checkedOnly = element("input", { type: "checkbox", name: "checked only" });
   const { tag, place } = state.view;
   const taggedOnly = element("input", { type: "checkbox", checked: true });
   const modelFile = `${model.name.replace(/\.urdutc$/, "").replaceAll(" ", "-")}.urdutc`;
   const body = [
-    element("p", { className: "muted" }, "Your own columns, then each story's final labels, the confidence, and whether a person or the model gave them. The tags and places come last."),
-    ...radios.map((radio) => element("label", {}, radio, ` ${FORMATS[radio.value]}`)),
-    element("label", {}, checkedOnly, " Only the stories that were checked"),
-    (tag || place) && element("label", {}, taggedOnly, ` Only the stories with ${[tag, place].filter(Boolean).join(" and ")}`),
-    element("p", { className: "row" }, button("Download the model file", reporting(() => download(`/models/${model.key}/file`, modelFile))), element("span", { className: "muted" }, "for urdutc classify --model")),
+    unsavedWarning(),
+    paragraph("muted", t("The file has your own columns, and then each story's labels and who gave them. You can correct the column final_label in Excel, and add the file here again.")),
+    radios.map((radio) => element("label", {}, radio, " ", formats[radio.value])),
+    element("label", {}, checkedOnly, " ", t("Only the stories that were checked")),
+    (tag || place) && element("label", {}, taggedOnly, " ", t("Only the stories with {tags}", { tags: joined([tag, place].filter(Boolean).map((name) => written(name))) })),
+    paragraph("row", button(t("Download the model file"), reporting(() => download(`/models/${model.key}/file`, modelFile))), element("span", { className: "muted" }, t("for the command line"))),
+    model.replaced.some(([, name]) => name) && paragraph("muted", t("To get a model file in which your merged sections are one, teach it again first.")),
   ];
   const run = async () => {
-    await allSent();
+    if (checkedOnly.checked && !state.page.counts.checked) throw new Error(t("No story in this batch has been checked, so the file would be empty."));
     const wish = { format: radios.find(({ checked }) => checked).value, checked_only: checkedOnly.checked, ...(taggedOnly.checked && { tag, place }) };
-    reporting(followExport)(await post(`/batches/${batch.id}/export`, wish), batch.name);
+    reporting(followDownload)(await post(`/batches/${batch.id}/export`, wish), `${batch.name.replace(/\.\w+$/, "")}-labelled`);
   };
-  openDialog("Download", body, { text: "Download the stories", run });
+  openDialog(t("Download"), body, { text: t("Download the stories"), run });
+}
+
+async function offerBackup() {
+  await allSent();
+  const body = [unsavedWarning(), paragraph("", t("The backup is one file, with all your batches, labels, sections and models. To use it, put it in an empty folder under the name workspace.sqlite, and start urdutc serve with that folder as its workspace."))];
+  const run = async () => void reporting(followDownload)(await post("/backup"), "workspace");
+  openDialog(t("Download a backup"), body, { text: t("Download"), run });
 }
 
 function showNotes() {
   const list = element("div");
-  const more = button("Show more", () => {
+  const more = button(t("Show more"), () => {
     const shown = list.children.length;
-    list.append(...state.notes.slice(shown, shown + NOTES_AT_ONCE).map((note) => element("p", { className: "note" }, note)));
+    list.append(...state.notes.slice(shown, shown + NOTES_AT_ONCE).map((note) => paragraph("note", told(note))));
     more.hidden = list.children.length >= state.notes.length;
   });
   more.click();
-  openDialog("Notes from reading the files", [list, more]);
+  openDialog(t("Notes from reading the files"), [list, more]);
 }
 
 function offerDeleting() {
   const { id, name, size } = currentBatch();
-  const text = [element("bdi", {}, name), ` has ${stories(size)}, ${number(state.page?.counts.checked ?? 0)} of them checked. They can't be brought back. The models stay.`];
+  const text = t("{name} has {stories}, and {checked} of them are checked. They can't be brought back. The models stay.", { name: written(name), stories: stories(size), checked: state.page.counts.checked });
   const run = async () => {
     await remove(`/batches/${id}`);
-    await refresh();
+    await go({ batch: state.overview.batches.find((batch) => batch.id !== id)?.id ?? null, view: { ...FRESH_VIEW }, isNewEntry: false });
   };
-  openDialog("Delete this batch?", element("p", {}, text), { text: "Delete", run });
+  openDialog(t("Delete this batch?"), paragraph("", text), { text: t("Delete"), run, isFinal: true });
 }
 
-byId("export").onclick = offerExport;
+byId("export").onclick = reporting(offerExport);
+byId("backup").onclick = reporting(offerBackup);
 byId("notes").onclick = showNotes;
 byId("delete").onclick = offerDeleting;
-byId("batch").onchange = reporting(({ target }) => {
-  target.blur();
-  return refresh(Number(target.value));
-});
+byId("batch").onchange = reporting(({ target }) => showBatch(Number(target.value)));
+document.addEventListener("click", ({ target }) => target.closest("#more summary") || byId("more").removeAttribute("open"));
 
 onChange(() => {
-  const { length } = state.notes;
-  Object.assign(byId("notes"), { hidden: !length, textContent: `${number(length)} ${length === 1 ? "note" : "notes"}` });
-  byId("export").disabled = byId("teach").disabled = !state.page;
-  if (document.activeElement === byId("batch")) return; // its list may be open
-  const option = ({ id, name, size }) => new Option(`\u2068${name}\u2069 (${number(size)})`, id, false, id === state.batch);
-  byId("batch").replaceChildren(...state.overview.batches.map(option));
+  Object.assign(byId("notes"), { hidden: !state.notes.length, textContent: t("Notes: {count}", { count: state.notes.length }) });
+  const { batches } = state.overview;
+  const text = ({ id, name, size, made }) => {
+    const number = batches.some((other) => other.name === name && other.id !== id) ? ` #${id}` : "";
+    return `${isolated(name + number)} · ${stories(size)} · ${dateAndTime(made)}`;
+  };
+  redraw(byId("batch"), batches.map((batch) => new Option(text(batch), batch.id)));
+  byId("batch").value = state.wanted?.batch ?? state.batch;
 });

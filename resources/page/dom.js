@@ -1,11 +1,14 @@
 // Text from the user or the server reaches the page only as text nodes, never as markup.
 
+import { inUrdu, t } from "./language.js";
+
 export const byId = (id) => document.getElementById(id);
-export const settings = JSON.parse(document.body.dataset.settings);
+const parts = (content) => content.flat(Infinity).filter((part) => part || part === 0);
+export const fill = (parent, ...content) => parent.replaceChildren(...parts(content));
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.flat().filter((child) => child || child === 0));
+  made.append(...parts(children));
   return made;
 }
 
@@ -13,7 +16,9 @@ export const button = (text, onclick, properties = {}) => element("button", { ty
 export const paragraph = (className, ...content) => element("p", { className }, ...content);
 export const number = (count) => count.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
-export const stories = (count) => `${number(count)} ${count === 1 ? "story" : "stories"}`;
+export const stories = (count) => (count === 1 ? t("1 story") : t("{count} stories", { count }));
+export const dateAndTime = (stored) => new Date(stored).toLocaleString(inUrdu() ? "ur-PK" : undefined, { dateStyle: "medium", timeStyle: "short" });
+export const joined = (items) => items.map((item, place) => [place > 0 && t(", "), item]);
 export const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
 
 /** `lang` and `dir`, by the script of most of the letters. */
@@ -24,6 +29,12 @@ export function scriptOf(text) {
 }
 
 export const written = (text, className = "", tag = "bdi") => element(tag, { className, ...scriptOf(text) }, text);
+
+/** The end of a path says the most, but an Urdu id is read from its start like any other text. */
+export function idLine(id) {
+  const line = scriptOf(id).lang === "ur" ? written(id, "line") : element("span", { className: "line tail", lang: "en" }, element("bdi", {}, id));
+  return Object.assign(line, { title: id });
+}
 
 export function bar(share) {
   const made = element("div", { className: "bar" });
@@ -52,9 +63,18 @@ export function redraw(parent, children, isSame = (old, child) => old.isEqualNod
   if (focused) [...parent.querySelectorAll("[name]")].find(({ name }) => name === focused)?.focus({ preventScroll: true });
 }
 
+/** In the open dialog, if there is one, since the page behind it can't be read. */
 export function showError(message) {
+  const inDialog = document.querySelector("dialog[open] .dialog-problem");
+  if (inDialog) Object.assign(inDialog, { textContent: message, hidden: !message });
+  if (inDialog && message) return;
   byId("error-text").textContent = message;
   byId("error").hidden = !message;
+}
+
+/** Takes the message away, if it is still the one that is shown. */
+export function withdrawError(message) {
+  if (byId("error-text").textContent === message) byId("error").hidden = true;
 }
 
 /** For an event's handler: whatever goes wrong is shown. */
@@ -66,30 +86,40 @@ export const reporting = (work) => async (...given) => {
   }
 };
 
-/** `action` has a `text` and a `run`, which may throw to keep the dialog open with its message. */
+/** Gives the keys back to the stories, so that Enter accepts one, and doesn't press a button again. */
+export function focusStories() {
+  const storyFillsScreen = byId("close-story").offsetParent !== null;
+  byId(storyFillsScreen ? "story" : "rows-box").focus({ preventScroll: true });
+}
+
+/** `action` has a `text` and a `run`, which may throw to keep the dialog open, or open another in its place. */
 export function openDialog(title, body, action) {
   const dialog = byId("dialog");
-  const problem = element("p", { className: "problem", role: "alert", hidden: true });
-  const submit = action && element("button", { className: "primary" }, action.text);
+  const submit = action && element("button", { className: action.isFinal ? "primary final" : "primary" }, action.text);
+  const close = button(action ? t("Cancel") : t("Close"), () => dialog.close());
   const form = element(
     "form",
     {},
     element("h2", { id: "dialog-title" }, title),
     element("div", { className: "dialog-body" }, body),
-    problem,
-    element("div", { className: "row actions" }, button(action ? "Cancel" : "Close", () => dialog.close()), submit),
+    element("p", { className: "problem dialog-problem", role: "alert", hidden: true }),
+    element("div", { className: "row actions" }, close, submit),
   );
   form.onsubmit = async (event) => {
     event.preventDefault();
     submit.disabled = true;
     try {
       await action.run();
-      if (form.isConnected) dialog.close();
+      if (form.isConnected) {
+        dialog.close();
+        focusStories();
+      }
     } catch (error) {
-      Object.assign(problem, { textContent: error.message, hidden: false });
+      showError(error.message);
     }
     submit.disabled = false;
   };
   dialog.replaceChildren(form);
   if (!dialog.open) dialog.showModal();
+  (form.querySelector("input[type=text], input[type=radio]:checked") ?? (submit && !action.isFinal ? submit : close)).focus();
 }

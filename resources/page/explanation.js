@@ -1,7 +1,8 @@
-// A story's text with the words that counted, and its likeliest labels.
+// A story's text with the words that counted and the words that were searched for, and its likeliest labels.
 
 import { bar, element, percent, scriptOf, written } from "./dom.js";
-import { labelName } from "./names.js";
+import { t } from "./language.js";
+import { labelName, labelText } from "./names.js";
 
 export function scoreRows(scores, most) {
   const likeliest = Object.entries(scores).sort((a, b) => b[1] - a[1]).slice(0, most);
@@ -9,23 +10,29 @@ export function scoreRows(scores, most) {
 }
 
 export function legend(label, rival) {
-  if (!rival) return [];
-  const mark = (className, name) => element("mark", { className }, written(name));
-  return ["Words that spoke for ", mark("for", label), " and for the runner-up, ", mark("against", rival)];
+  if (!rival || !label) return [];
+  const mark = (className, name) => element("mark", { className }, written(labelText(name)));
+  return t("Words for {label} and for the second choice, {rival}", { label: mark("for", label), rival: mark("against", rival) });
 }
 
-/** `titleLength` counts code points, as the server does. */
-export function fillArticle(article, pieces, titleLength = 0) {
+/** `titleLength` and the [start, end] pairs of `hits` count code points, as the server does. */
+export function fillArticle(article, pieces, titleLength = 0, hits = []) {
   const strongest = pieces.reduce((most, [, contribution]) => Math.max(most, Math.abs(contribution)), 0);
   const title = element("span", { className: "title" });
   const body = document.createDocumentFragment();
+  const hitEdges = hits.flat();
   let position = 0;
+  let edgesPassed = 0; // odd inside a hit
   for (const [text, contribution] of pieces) {
     const letters = [...text];
-    const inTitle = Math.max(titleLength - position, 0);
-    position += letters.length;
-    for (const [parent, part] of [[title, letters.slice(0, inTitle)], [body, letters.slice(inTitle)]]) {
-      if (part.length) parent.append(contribution ? marked(part.join(""), contribution, strongest) : part.join(""));
+    while (letters.length) {
+      while (hitEdges[edgesPassed] <= position) edgesPassed += 1;
+      const inTitle = position < titleLength;
+      const end = Math.min(hitEdges[edgesPassed] ?? Infinity, inTitle ? titleLength : Infinity);
+      const part = letters.splice(0, end - position);
+      const weighed = contribution ? marked(part.join(""), contribution, strongest) : part.join("");
+      (inTitle ? title : body).append(edgesPassed % 2 ? element("span", { className: "hit" }, weighed) : weighed);
+      position += part.length;
     }
   }
   article.replaceChildren(title, body);

@@ -1,7 +1,7 @@
 // The files of a drop or a choice, with their paths, and sending them.
 
 import { send } from "./api.js";
-import { number, settings } from "./dom.js";
+import { settings, t } from "./language.js";
 
 const FILES_AT_ONCE = 400;
 
@@ -30,9 +30,9 @@ async function walk(entry, found) {
 export async function sendFiles(upload, files, signal, onProgress) {
   const total = files.reduce((sum, { file }) => sum + file.size, 0);
   const { bytes, files: most } = settings.limits;
-  if (!files.length) throw new Error("There is no file in that folder.");
+  if (!files.length) throw new Error(t("There is no file in that folder."));
   if (total > bytes || files.length > most) {
-    throw new Error(`A batch can't have over ${number(most)} files or ${bytes / 2 ** 30} GB. Bring the files in as several batches.`);
+    throw new Error(t("A batch can't have over {files} files or {size} GB. Bring the files in as several batches.", { files: most, size: bytes / 2 ** 30 }));
   }
   const inOrder = new Intl.Collator("en", { numeric: true }).compare;
   files.sort((a, b) => inOrder(a.path, b.path));

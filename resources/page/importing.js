@@ -1,62 +1,77 @@
 // The dialog that brings stories in. Files that come while it is busy wait, and become a batch of their own.
 
 import { post, remove } from "./api.js";
-import { button, byId, element, number, redraw, reporting, showError } from "./dom.js";
+import { button, byId, element, fill, focusStories, paragraph, redraw, reporting, showError, stories, written } from "./dom.js";
 import { sendFiles } from "./files.js";
-import { follow } from "./jobs.js";
+import { follow, watch } from "./jobs.js";
+import { t, told } from "./language.js";
 import { modelOptions } from "./names.js";
 import { previewOf } from "./preview.js";
-import { refresh, state } from "./state.js";
+import { showBatch, state } from "./state.js";
 
 const dialog = byId("import");
+const [status, progress, start] = ["import-status", "import-progress", "import-start"].map(byId);
 const waiting = [];
-let current = null; // { upload, choices, stop, turn }
+let current = null; // { upload, choices, stop, job, isHopeless }
 
-function show(parts, canStart = false) {
+const showWaiting = () => fill(byId("import-waiting"), waiting.length > 0 && t("{count} more to come, each as a batch of its own.", { count: waiting.length }));
+
+function show(parts, hasStories = false) {
   redraw(byId("import-body"), parts, () => false);
-  byId("import-settings").hidden = byId("import-start").hidden = !canStart;
-  byId("import-waiting").textContent = waiting.length ? `${waiting.length} more to come, each as a batch of its own.` : "";
+  byId("import-settings").hidden = start.hidden = !hasStories;
+  showWaiting();
   if (!dialog.open) dialog.showModal();
 }
 
-function showChoosers(...before) {
+function setStatus(content, isBusy = false) {
+  fill(status, content);
+  progress.hidden = !isBusy;
+  progress.removeAttribute("value");
+}
+
+function choosers() {
   const chooser = (text, kind, className) => button(text, () => byId(kind).click(), { className });
-  const hint = element("p", { className: "muted" }, "Spreadsheets, Word and text files, a whole folder or a zip. You can also drop them anywhere on the page.");
-  show([...before, hint, element("p", { className: "row" }, chooser("Choose files", "file", "primary"), chooser("Choose a folder", "folder", ""))]);
+  const hint = paragraph("muted", t("Spreadsheets, Word and text files, a whole folder or a zip. You can also drop them anywhere on the page."));
+  return [hint, paragraph("row", chooser(t("Choose files"), "file", "primary"), chooser(t("Choose a folder"), "folder", ""))];
+}
+
+function showChoosers(...before) {
+  setStatus("");
+  show([...before, ...choosers()]);
+  byId("import-body").querySelector(".primary").focus();
 }
 
 function abandon() {
   current?.stop.abort();
+  if (current?.job) remove(`/jobs/${current.job.id}`).catch(() => {});
   if (current?.upload) remove(`/uploads/${current.upload}`).catch(() => {});
   current = null;
 }
 
 /** `files` is a promise of them, since a dropped folder takes a while to list. */
 export function bringIn(files) {
+  if (current?.isHopeless) abandon();
   if (!current) return load(files);
   waiting.push(files);
-  byId("import-waiting").textContent = `${waiting.length} more to come, each as a batch of its own.`;
+  showWaiting();
 }
 
 async function load(promised) {
-  const mine = (current = { choices: [], stop: new AbortController(), turn: 0 });
-  const text = element("p", { role: "status" }, "Finding the files…");
-  const progress = element("progress", { ariaLabel: "Loading" });
+  const mine = (current = { choices: {}, stop: new AbortController() });
   showError("");
-  show([text, progress]);
+  show([]);
+  setStatus(t("Loading the files…"), true);
+  status.focus();
   await guarded(mine, async () => {
     const files = await promised;
-    text.textContent = `Loading ${number(files.length)} ${files.length === 1 ? "file" : "files"}…`;
     mine.upload = (await post("/uploads")).id;
     if (mine !== current) return remove(`/uploads/${mine.upload}`);
     await sendFiles(mine.upload, files, mine.stop.signal, (share) => (progress.value = share));
     if (mine !== current) return;
-    const tops = new Set(files.map(({ path }) => path.split("/")[0]));
-    byId("import-name").value = [...tops][0].slice(0, 150) + (tops.size > 1 ? ` and ${number(tops.size - 1)} more` : "");
-    const { usual_model } = state.overview;
-    byId("import-model").replaceChildren(...modelOptions(state.page?.model ?? usual_model));
-    text.textContent = "Looking at the first rows…";
-    await preview(mine);
+    const [first, ...others] = new Set(files.map(({ path }) => path.split("/")[0].slice(0, 150)));
+    byId("import-name").value = others.length ? t("{name} and {count} more", { name: first, count: others.length }) : first;
+    fill(byId("import-model"), modelOptions(state.page?.model ?? state.overview.usual_model));
+    await survey(mine);
   });
 }
 
@@ -70,47 +85,65 @@ async function guarded(mine, work) {
   }
 }
 
-async function preview(mine) {
-  const turn = ++mine.turn;
-  byId("import-start").disabled = true;
-  const previews = await post(`/uploads/${mine.upload}/preview`, { choices: mine.choices });
-  if (mine !== current || turn !== mine.turn) return;
-  if (!previews.length) throw new Error("There is no file to read among those: hidden and README files are passed over.");
-  mine.choices = previews.map((_, place) => mine.choices[place] ?? {});
-  const onChoice = (place) => (change) => {
-    Object.assign(mine.choices[place], change);
-    guarded(mine, () => preview(mine));
+async function survey(mine) {
+  start.disabled = true;
+  setStatus(t("Reading the files"), true);
+  if (mine.job) remove(`/jobs/${mine.job.id}`).catch(() => {});
+  const asking = (mine.asking = post(`/uploads/${mine.upload}/survey`, { layouts: mine.choices }));
+  const found = await watch((mine.job = await asking), status, progress);
+  if (mine !== current || asking !== mine.asking || !found) return;
+  mine.job = null;
+  showSurvey(mine, found);
+}
+
+function showSurvey(mine, { layouts, stories: count, notes }) {
+  const onChoice = (key) => (change) => {
+    mine.choices[key] = { ...mine.choices[key], ...change };
+    guarded(mine, () => survey(mine));
   };
-  show(previews.map((found, place) => previewOf(found, mine.choices[place], onChoice(place))), true);
-  byId("import-start").disabled = false;
+  const asked = layouts.find(({ questions }) => questions.length);
+  mine.isHopeless = !count && !asked;
+  const previews = layouts.map((layout) => previewOf(layout, mine.choices[layout.key] ?? {}, onChoice(layout.key)));
+  show([...notes.map((note) => paragraph("note", told(note))), ...previews, ...(mine.isHopeless ? choosers() : [])], !mine.isHopeless);
+  Object.assign(start, { disabled: Boolean(asked) || !count, textContent: asked ? t("Import") : t("Import {stories}", { stories: stories(count) }) });
+  if (asked) setStatus(t("First answer the question about {name}.", { name: written(asked.parts[0].name) }));
+  else setStatus(mine.isHopeless ? t("There is nothing to import.") : "");
+  const question = dialog.querySelector(".question");
+  if (question && !question.contains(document.activeElement)) question.querySelector("select, input").focus();
+  else if (document.activeElement === status && !start.disabled) start.focus();
+  question?.scrollIntoView({ block: "nearest" });
 }
 
 function next() {
   abandon();
-  if (waiting.length) load(waiting.shift());
-  else dialog.close();
+  if (waiting.length) return load(waiting.shift());
+  dialog.close();
+  focusStories();
 }
 
-export async function followImport(job) {
+export async function followImport(job, showsIt = false) {
   const batch = await follow(job);
-  if (batch !== null) await refresh(batch);
+  if (batch !== null && showsIt) await showBatch(batch);
 }
 
-byId("import-start").onclick = () => {
+byId("import-form").onsubmit = (event) => {
+  event.preventDefault();
+  if (start.disabled || start.hidden) return;
   const mine = current;
-  byId("import-start").disabled = true;
+  start.disabled = true;
   guarded(mine, async () => {
-    const body = { name: byId("import-name").value.trim() || "Stories", model: byId("import-model").value, choices: mine.choices };
-    reporting(followImport)(await post(`/uploads/${mine.upload}/import`, body));
+    const body = { name: byId("import-name").value.trim() || t("Stories"), model: byId("import-model").value, layouts: mine.choices };
+    reporting(followImport)(await post(`/uploads/${mine.upload}/import`, body), true);
     mine.upload = null;
     if (mine === current) next();
   });
 };
 byId("import-cancel").onclick = next;
 dialog.oncancel = (event) => {
+  if (event.target !== dialog) return;
   event.preventDefault();
   next();
 };
-dialog.onclose = () => dialog.open || next(); // a browser lets a second Esc close it regardless
+dialog.onclose = () => dialog.open || !current || next(); // a browser lets a second Esc close it regardless
 byId("add").onclick = () => showChoosers();
 addEventListener("pagehide", abandon);

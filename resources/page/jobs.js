@@ -2,47 +2,51 @@
 
 import { get, remove } from "./api.js";
 import { button, byId, element, reporting } from "./dom.js";
+import { t, told } from "./language.js";
+import { ofTab } from "./memory.js";
 
-const TITLES = { import: "Importing", teach: "Teaching", relabel: "Sorting again", export: "Preparing the download", audit: "Looking for wrong labels" };
-const PAUSE = 250;
+const [FIRST_PAUSE, LONGEST_PAUSE] = [30, 250];
 export const followed = new Set();
 const running = new Map();
 
-/** The jobs that this tab was following when it was reloaded. The server may have stopped under them since. */
-export function jobsBeforeReload() {
-  try {
-    return JSON.parse(sessionStorage.getItem("jobs")) ?? [];
-  } catch {
-    return [];
-  }
-}
+const titleOf = ({ kind }) =>
+  ({ survey: t("Reading the files"), import: t("Importing"), teach: t("Teaching"), relabel: t("Sorting again"), export: t("Preparing the download"), backup: t("Preparing the download"), audit: t("Looking for wrong labels") })[kind];
 
-function remember() {
-  try {
-    sessionStorage.setItem("jobs", JSON.stringify([...running.values()]));
-  } catch {
-    // Only a reload while the server is down goes unreported.
-  }
-}
+/** The jobs that this tab was following when it was reloaded. The server may have stopped under them since. */
+export const jobsBeforeReload = () => JSON.parse(ofTab.get("jobs")) ?? [];
+const remember = () => ofTab.set("jobs", JSON.stringify([...running.values()]));
 
 /** While the server doesn't answer, the job may still be running. Once it has restarted, it doesn't know the job. */
 async function latest(job) {
   try {
     return await get(`/jobs/${job.id}`);
   } catch (error) {
-    if (error.status === 404) return { ...job, status: "failed", problem: `${TITLES[job.kind]} was interrupted, because urdutc serve stopped. Your labels are safe. Please start it again.` };
+    if (error.status === 404) throw new Error(t("{work} was interrupted, because urdutc serve stopped. Your labels are safe. Please start it again.", { work: titleOf(job) }));
     if (error.status === 401) throw error;
     return { ...job, step: "Waiting for urdutc serve to answer", share: null };
   }
 }
 
-/** Shows the job until it ends. Gives its result, or null if it was cancelled. */
+/** Shows the job in `text` and `progress` until it ends. Gives its result, or null if it was cancelled. */
+export async function watch(job, text, progress) {
+  for (let pause = FIRST_PAUSE; ["waiting", "running"].includes(job.status); pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+    text.textContent = `${titleOf(job)}: ${told(job.step)}`;
+    if (job.share === null) progress.removeAttribute("value");
+    else progress.value = job.share;
+    await new Promise((resume) => setTimeout(resume, pause));
+    job = await latest(job);
+  }
+  if (job.status === "failed") throw new Error(told(job.problem));
+  return job.status === "done" ? job.result : null;
+}
+
+/** As `watch`, in a notice of its own. */
 export async function follow(job) {
   const text = element("span", { role: "status" });
-  const progress = element("progress", { ariaLabel: TITLES[job.kind] });
-  const cancel = button("Cancel", reporting(async () => {
+  const progress = element("progress", { ariaLabel: titleOf(job) });
+  const cancel = button(t("Cancel"), reporting(async () => {
     await remove(`/jobs/${job.id}`);
-    Object.assign(cancel, { disabled: true, textContent: "Cancelling…" });
+    Object.assign(cancel, { disabled: true, textContent: t("Cancelling…") });
   }));
   const notice = element("div", { className: "notice" }, text, progress, cancel);
   followed.add(job.id);
@@ -50,18 +54,10 @@ export async function follow(job) {
   remember();
   byId("jobs").append(notice);
   try {
-    while (["waiting", "running"].includes(job.status)) {
-      text.textContent = `${TITLES[job.kind]}: ${job.step}`;
-      if (job.share === null) progress.removeAttribute("value");
-      else progress.value = job.share;
-      await new Promise((resume) => setTimeout(resume, PAUSE));
-      job = await latest(job);
-    }
+    return await watch(job, text, progress);
   } finally {
     notice.remove();
     running.delete(job.id);
     remember();
   }
-  if (job.status === "failed") throw new Error(job.problem);
-  return job.status === "done" ? job.result : null;
 }

@@ -1,82 +1,97 @@
 // Giving labels, to the selected stories or else to the open one.
 
-import { button, byId, element, redraw, reporting, written } from "./dom.js";
-import { offeredLabels, urduName } from "./names.js";
+import { button, byId, element, focusStories, redraw, reporting, written } from "./dom.js";
+import { t } from "./language.js";
+import { labelText, offeredLabels, urduName } from "./names.js";
 import { asEdited, save } from "./saving.js";
-import { onChange, openStory, state } from "./state.js";
+import { addSection } from "./sections.js";
+import { onChange, open, state } from "./state.js";
 import { step } from "./table.js";
 
 const NUMBERED = 9;
+const ARABIC_LETTERS = { "\u064a": "ی", "\u0643": "ک", "\u0647": "ہ" }; // yeh, kaf and heh of an Arabic keyboard
 
-export function targets() {
-  const chosen = state.selected.size ? [...state.selected.values()] : [openStory()];
-  return chosen.filter((story) => story && !story.problem).map(asEdited);
-}
+const targets = () => (state.selected.size ? [...state.selected.values()] : [state.story]).filter((story) => story && !story.problem);
+const labelsOf = (story) => asEdited(story).labels;
+const folded = (text) => text.trim().toLowerCase().replace(/[\u064a\u0643\u0647]/g, (letter) => ARABIC_LETTERS[letter]);
 
 export function allLabels() {
   const { sections, others } = offeredLabels();
   return [...sections, ...others];
 }
 
-/** Saves each target's new labels, and moves on. */
-const settle = reporting(async (labelsOf) => {
-  const labels = targets().map((story) => [story.number, labelsOf(story)]).filter(([, names]) => names.length);
-  if (!labels.length || state.isLoading) return;
-  const wasSelection = state.selected.size > 0;
+/** Saves each target's new labels, and says whether there were any. While another place is loading, there are none. */
+function give(newLabels) {
+  const changes = state.wanted ? [] : targets().map((story) => [story, newLabels(labelsOf(story))]).filter(([, labels]) => labels.length);
+  if (changes.length) save(changes);
+  return changes.length > 0;
+}
+
+const giveAndMoveOn = reporting(async (newLabels) => {
+  if (!give(newLabels)) return;
+  if (!state.selected.size) return step(1);
   state.selected.clear();
-  save(labels);
-  if (wasSelection) byId("story").classList.remove("is-open");
-  else await step(1);
+  open(state.story, false);
 });
 
-export const accept = () => settle((story) => story.labels);
-export const giveOnly = (label) => settle(() => [label]);
+export const accept = () => giveAndMoveOn((labels) => labels);
+export const giveOnly = (label) => giveAndMoveOn(() => [label]);
 
 /** Adds the label to those that the targets have or, if they all have it, takes it away. */
 export function toggle(label) {
-  const stories = targets();
-  const allHaveIt = stories.every(({ labels }) => labels.includes(label));
-  const after = ({ labels }) => (allHaveIt ? labels.filter((other) => other !== label) : [...new Set([...labels, label])]);
-  const labels = stories.map((story) => [story.number, after(story)]).filter(([, names]) => names.length);
-  if (labels.length) save(labels);
+  const allHaveIt = targets().every((story) => labelsOf(story).includes(label));
+  give((labels) => (allHaveIt ? labels.filter((other) => other !== label) : [...new Set([...labels, label])]));
 }
 
-function matchingLabels() {
-  const typed = byId("find-label").value.trim().toLowerCase();
-  const place = (label) => `${label} ${urduName(label) ?? ""}`.toLowerCase().indexOf(typed);
+function matchingLabels(typed) {
+  const place = (label) => folded(`${label} ${urduName(label) ?? ""}`).indexOf(folded(typed));
   const ofOtherModels = typed ? state.overview.models.flatMap(({ labels }) => labels) : [];
   return [...new Set([...allLabels(), ...ofOtherModels])].filter((label) => place(label) >= 0).sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)));
 }
 
+/** Ends the typing, so that the keys belong to the stories again. */
+function finishing(work) {
+  byId("find-label").value = "";
+  focusStories();
+  drawPicker();
+  work();
+}
+
+function choice(label, stories) {
+  const key = allLabels().indexOf(label) + 1;
+  const isOn = stories.length > 0 && stories.every((story) => labelsOf(story).includes(label));
+  const disabled = !stories.length;
+  const isLast = isOn && stories.every((story) => labelsOf(story).length === 1);
+  const toggleText = isOn ? t("Take {label} away", { label }) : t("Add {label} as a further label", { label });
+  const text = [key > 0 && key <= NUMBERED && element("kbd", { ariaHidden: "true" }, key), written(labelText(label))];
+  return element(
+    "span",
+    { className: isOn ? "choice on" : "choice" },
+    button(text, () => finishing(() => giveOnly(label)), { name: `give ${label}`, title: urduName(label) ?? label, disabled }),
+    button(isOn ? "−" : "+", () => toggle(label), { name: `toggle ${label}`, ariaLabel: toggleText, title: toggleText, disabled: disabled || isLast }),
+  );
+}
+
 function drawPicker() {
   if (!state.page) return;
-  const stories = targets();
-  const choice = (label) => {
-    const key = allLabels().indexOf(label) + 1;
-    const isOn = stories.length > 0 && stories.every(({ labels }) => labels.includes(label));
-    const disabled = !stories.length;
-    const isLast = isOn && stories.every(({ labels }) => labels.length === 1);
-    const toggleText = isOn ? `Take ${label} away` : `Add ${label} as a further label`;
-    return element(
-      "span",
-      { className: isOn ? "choice on" : "choice" },
-      button([key > 0 && key <= NUMBERED && element("kbd", { ariaHidden: "true" }, key), written(label)], () => giveOnly(label), { name: `give ${label}`, title: urduName(label) ?? "", disabled }),
-      button(isOn ? "−" : "+", () => toggle(label), { name: `toggle ${label}`, ariaLabel: toggleText, title: toggleText, disabled: disabled || isLast }),
-    );
-  };
-  redraw(byId("picker"), matchingLabels().map(choice));
-  byId("accept").disabled = !stories.some(({ labels }) => labels.length);
+  const [stories, typed] = [targets(), byId("find-label").value.trim()];
+  const labels = matchingLabels(typed);
+  const isNew = typed && !labels.some((label) => [label, urduName(label) ?? ""].map(folded).includes(folded(typed)));
+  const create = isNew && button(t("+ New section {name}", { name: written(typed) }), () => finishing(() => addSection(typed, giveOnly)), { name: "create", className: "create" });
+  redraw(byId("picker"), [...labels.map((label) => choice(label, stories)), ...(create ? [create] : [])]);
+  byId("accept").disabled = !stories.some((story) => labelsOf(story).length);
   byId("give-back").hidden = !stories.some(({ by_person }) => by_person);
 }
 
 byId("accept").onclick = accept;
-byId("give-back").onclick = () => save(targets().map(({ number }) => [number, null]));
+byId("give-back").onclick = () => save(targets().map((story) => [story, null]));
 byId("find-label").oninput = drawPicker;
-byId("find-label").onkeydown = ({ key, shiftKey, target }) => {
-  const [label] = matchingLabels();
-  if (key !== "Enter" || !label || !target.value.trim()) return;
-  target.value = "";
-  target.blur();
-  (shiftKey ? toggle : giveOnly)(label);
+byId("find-label").onkeydown = (event) => {
+  const typed = event.target.value.trim();
+  if (event.key !== "Enter" || !typed) return;
+  event.preventDefault();
+  const [label] = matchingLabels(typed);
+  const apply = event.shiftKey ? toggle : giveOnly;
+  finishing(() => (label ? apply(label) : addSection(typed, apply)));
 };
 onChange(drawPicker);

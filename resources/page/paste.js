@@ -1,14 +1,15 @@
 // The paste box. It works without the token, on the model that the server was started with.
 
 import { call, post } from "./api.js";
-import { byId, percent, reporting, settings, showError } from "./dom.js";
+import { byId, fill, paragraph, redraw, reporting, showError } from "./dom.js";
 import { fillArticle, legend, scoreRows } from "./explanation.js";
-import { chips, labelName, modelOptions } from "./names.js";
-import { onChange, state } from "./state.js";
+import { t } from "./language.js";
+import { adviceFor, fullChips, modelOptions, reasonText } from "./names.js";
+import { modelOf, onChange, state } from "./state.js";
 
 let latest = 0;
 
-function forgetResult() {
+export function forgetResult() {
   latest += 1;
   byId("result").hidden = byId("busy").hidden = true;
 }
@@ -22,19 +23,24 @@ async function classify() {
   byId("busy").hidden = false;
   try {
     const reply = await (model ? post(`/models/${model}/explain`, body) : call("POST", "api/explain", body));
-    if (turn === latest) show(reply);
+    if (turn === latest) show(reply, model ? modelOf(model).replaced : []);
   } finally {
     if (turn === latest) byId("busy").hidden = true;
   }
 }
 
-function show({ prediction, rival, pieces }) {
-  const { label, labels, reason, confidence, scores } = prediction;
-  const further = labels.length > 1 ? [" · also ", ...chips({ labels: labels.slice(1) }, true)] : [];
-  const heading = label ? [labelName(label), ` · ${percent(confidence)}`, ...further] : [reason ? `No label: ${settings.reasons[reason]}` : "No label applies"];
-  byId("label").replaceChildren(...heading);
-  byId("scores").replaceChildren(...scoreRows(scores, 5));
-  byId("legend").replaceChildren(...legend(label, rival));
+/** `replaced` lists the model's labels that have been merged into others. */
+function show({ prediction, rival, pieces }, replaced) {
+  const nameOf = (label) => replaced.reduce((name, [old, merged]) => (name === old && merged) || name, label);
+  const { reason } = prediction;
+  const labels = [...new Set(prediction.labels.map(nameOf))];
+  const scores = new Map();
+  for (const [label, score] of Object.entries(prediction.scores)) scores.set(nameOf(label), score + (scores.get(nameOf(label)) ?? 0));
+  const noLabel = reason ? t("No label: {reason}", { reason: reasonText(reason) }) : t("No label applies");
+  fill(byId("label"), labels.length ? fullChips(labels, scores.get(labels[0])) : noLabel);
+  fill(byId("advice"), adviceFor(reason) && paragraph("note", adviceFor(reason)));
+  fill(byId("scores"), scoreRows(Object.fromEntries(scores), 5));
+  fill(byId("legend"), legend(labels[0], nameOf(rival)));
   fillArticle(byId("article"), pieces);
   byId("result").hidden = false;
   byId("label").scrollIntoView({ block: "nearest" });
@@ -49,7 +55,8 @@ byId("text").oninput = byId("paste-model").onchange = forgetResult;
 
 onChange(() => {
   const select = byId("paste-model");
-  if (select.length === state.overview.models.length) return;
-  select.replaceChildren(...modelOptions(select.value || state.overview.usual_model));
+  const chosen = modelOf(select.value) ? select.value : state.overview.usual_model;
+  redraw(select, modelOptions(chosen));
+  select.value = chosen;
   byId("paste-model-field").hidden = false;
 });

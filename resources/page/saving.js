@@ -1,86 +1,136 @@
-// Corrections go to the server one after another. A story shows as saved only once the server has said so.
+// Corrections go to the server in order, each as a step of its own. A story shows as saved only once the server says so.
 
-import { post } from "./api.js";
-import { byId, reporting, stories } from "./dom.js";
-import { changed, loadPage, onChange, state } from "./state.js";
+import { queryOf } from "./address.js";
+import { get, post } from "./api.js";
+import { byId, element, fill, joined, paragraph, reporting, written } from "./dom.js";
+import { t } from "./language.js";
+import { labelText } from "./names.js";
+import { changed, onChange, state } from "./state.js";
 
 const TIMEOUT = 20_000;
-const unsaved = new Map(); // by "batch:story": { batch, story, labels, problem }
+const CONFLICTS_SHOWN = 3;
+let outbox = []; // { batch, labels, expected, ids, problem, isRefused }; the maps are by story number
+let conflicts = []; // { batch, number, id, mine, theirs }
 let queue = Promise.resolve();
 let hasSaved = false;
 
-const inTurn = (work) => (queue = queue.catch(() => {}).then(work));
-const failed = () => [...unsaved.values()].filter(({ problem }) => problem);
+export const inTurn = (work) => (queue = queue.catch(() => {}).then(work));
 export const allSent = () => queue.catch(() => {});
+const failed = () => outbox.filter(({ problem }) => problem);
+export const unsavedStories = () => new Set(failed().flatMap(({ batch, labels }) => [...labels.keys()].map((number) => `${batch} ${number}`))).size;
+
+/** For a dialog that would go ahead without them. */
+export function unsavedWarning() {
+  const count = unsavedStories();
+  return count > 0 && paragraph("note", t("Stories with labels that are not saved: {count}. Those labels will be left out. To include them, cancel and press “Try again”.", { count }));
+}
+
+const lastChange = (batch, { number }) => outbox.findLast((change) => change.batch === batch && change.labels.has(number));
 
 /** The story as the editor last left it, with `saving` and `failure` if the server doesn't have that yet. */
 export function asEdited(story) {
-  const change = unsaved.get(`${state.batch}:${story.number}`);
-  return change ? { ...story, labels: change.labels ?? story.guess, reason: story.reason ?? "empty", saving: true, failure: change.problem } : story;
+  const change = lastChange(state.batch, story);
+  return change ? { ...story, labels: change.labels.get(story.number) ?? story.guess, reason: story.reason ?? "empty", saving: true, failure: change.problem } : story;
 }
 
-/** `labels` has [story number, labels or null] pairs. */
-export function save(labels, batch = state.batch) {
-  const changes = labels.map(([story, names]) => ({ batch, story, labels: names }));
-  const key = ({ story }) => `${batch}:${story}`;
-  changes.forEach((change) => unsaved.set(key(change), change));
+/** `changes` has [story, labels or null] pairs. */
+export function save(changes, batch = state.batch) {
+  const byNumber = (value) => new Map(changes.map(([story, labels]) => [story.number, value(story, labels)]));
+  const lastSeen = (story) => {
+    const change = lastChange(batch, story);
+    if (change && !change.isRefused) return change.labels.get(story.number);
+    return story.by_person ? story.labels : null;
+  };
+  outbox.push({ batch, labels: byNumber((_, labels) => labels), expected: byNumber(lastSeen), ids: byNumber(({ id }) => id) });
   changed();
-  return inTurn(async () => {
+  return inTurn(sendAll);
+}
+
+/** A change that gets no answer holds up those behind it. One that the server refuses doesn't. */
+async function sendAll() {
+  for (let change; (change = outbox.find(({ isRefused }) => !isRefused)); changed()) {
     try {
-      const body = { labels: Object.fromEntries(labels) };
-      apply(batch, await post(`/batches/${batch}/labels`, body, { signal: AbortSignal.timeout(TIMEOUT) }));
-      changes.forEach((change) => unsaved.get(key(change)) === change && unsaved.delete(key(change)));
-      hasSaved = true;
+      const body = { labels: Object.fromEntries(change.labels), expected: Object.fromEntries(change.expected) };
+      confirm(change, await post(`/batches/${change.batch}/labels`, body, { signal: AbortSignal.timeout(TIMEOUT) }));
     } catch (error) {
-      changes.forEach((change) => (change.problem = error.message));
+      change.isRefused = [404, 422].includes(error.status);
+      for (const held of change.isRefused ? [change] : outbox) held.problem = error.message;
+      if (!change.isRefused) return changed();
     }
-    changed();
-  });
+  }
+  recount();
 }
 
-function apply(batch, { stories: verdicts, counts, can_undo, revision, shortlists, comparison }) {
+function confirm(change, reply) {
+  const { batch, labels, ids } = change;
+  const position = outbox.indexOf(change);
+  // A refused change to the same story is now out of date.
+  for (const earlier of outbox.slice(0, position)) if (earlier.batch === batch) labels.forEach((_, number) => earlier.labels.delete(number));
+  outbox = outbox.filter((other) => other !== change && other.labels.size);
+  conflicts = conflicts.filter((conflict) => conflict.batch !== batch || !labels.has(conflict.number));
+  for (const theirs of reply.stories.filter(({ number }) => reply.conflicts.includes(number))) {
+    conflicts.push({ batch, number: theirs.number, id: ids.get(theirs.number), mine: labels.get(theirs.number), theirs });
+  }
+  hasSaved = true;
+  apply(batch, reply);
+}
+
+export function apply(batch, { stories: verdicts, counts, undo, redo, revision, shortlists, comparison }) {
+  state.saves += 1;
   // Any larger step is another tab's doing too, which the next look at the server then brings in.
-  if (revision === state.overview.revision + 1) state.overview.revision = revision;
+  if (revision === state.revision + 1) state.revision = revision;
   if (batch !== state.batch || !state.page) return;
-  Object.assign(state.page, { counts, can_undo, shortlists, comparison });
-  for (const verdict of verdicts) {
-    Object.assign(state.page.stories.find(({ number }) => number === verdict.number) ?? {}, verdict);
-    Object.assign(state.selected.get(verdict.number) ?? {}, verdict);
-  }
+  Object.assign(state.page, { counts, undo, redo, shortlists, comparison });
+  const byNumber = new Map(verdicts.map((verdict) => [verdict.number, verdict]));
+  for (const story of [...state.page.stories, ...state.selected.values(), state.story ?? {}]) Object.assign(story, byNumber.get(story.number));
 }
 
-export const undo = reporting(() => {
-  const { batch } = state;
-  return inTurn(async () => {
-    if (failed().length) return;
-    const reply = await post(`/batches/${batch}/undo`);
-    apply(batch, reply);
-    if (batch !== state.batch || !reply.stories.length) return changed();
-    state.open = reply.stories[0].number;
-    await (state.page.stories.some(({ number }) => number === state.open) ? changed() : loadPage());
-  });
-});
+export async function recount() {
+  const { batch, view, page, saves } = state;
+  if (!page) return;
+  const in_view = await get(`/batches/${batch}/counts?${queryOf(view)}`).catch(() => null);
+  if (page !== state.page || saves !== state.saves) return;
+  if (in_view) page.in_view = in_view;
+  else state.revision = null; // the next look at the server loads everything
+  changed();
+}
 
-byId("undo").onclick = undo;
 byId("retry").onclick = () => {
-  const again = failed();
-  for (const batch of new Set(again.map((change) => change.batch))) {
-    save(again.filter((change) => change.batch === batch).map(({ story, labels }) => [story, labels]), batch);
-  }
+  outbox.forEach((change) => Object.assign(change, { problem: null, isRefused: false }));
+  changed();
+  inTurn(sendAll);
 };
 byId("give-up").onclick = () => {
-  unsaved.forEach((change, key) => change.problem && unsaved.delete(key));
+  outbox = outbox.filter(({ problem }) => !problem);
   hasSaved = false;
   changed();
 };
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+byId("keep-mine").onclick = reporting(() => {
+  const mine = conflicts.splice(0);
+  for (const batch of new Set(mine.map((conflict) => conflict.batch))) {
+    save(mine.filter((conflict) => conflict.batch === batch).map(({ id, theirs, mine }) => [{ ...theirs, id }, mine]), batch);
+  }
+});
+byId("keep-theirs").onclick = () => {
+  conflicts = [];
+  changed();
+};
+addEventListener("beforeunload", (event) => outbox.length + conflicts.length > 0 && event.preventDefault());
+
+function conflictText({ id, mine, theirs }) {
+  const named = (labels) => (labels ? joined(labels.map((label) => written(labelText(label)))) : t("Not checked"));
+  const values = { id: written(id), mine: named(mine), theirs: named(theirs.by_person && theirs.labels) };
+  return element("span", {}, " ", t("Story {id} has {theirs}, and you gave {mine}.", values));
+}
 
 onChange(() => {
-  const lost = failed();
-  byId("unsaved").hidden = !lost.length;
-  if (lost.length) byId("unsaved-text").textContent = `Not saved: your labels for ${stories(lost.length)}. ${lost.at(-1).problem}`;
-  byId("undo").disabled = lost.length > 0 || !state.page?.can_undo;
-  let text = hasSaved ? "All saved" : "";
-  if (unsaved.size) text = lost.length ? "Not saved" : "Saving…";
+  const count = unsavedStories();
+  byId("unsaved").hidden = !count;
+  if (count) fill(byId("unsaved-text"), t("Not saved: your labels for {count} of the stories.", { count }), " ", failed().at(-1).problem);
+  byId("conflicts").hidden = !conflicts.length;
+  fill(byId("conflicts-text"), t("Another tab has changed {count} of the stories that you labelled.", { count: conflicts.length }), conflicts.slice(0, CONFLICTS_SHOWN).map(conflictText));
+  let text = hasSaved ? t("All saved") : "";
+  if (count || conflicts.length) text = t("Not saved");
+  else if (outbox.length) text = t("Saving…");
   byId("save-state").textContent = text;
 });

@@ -1,20 +1,33 @@
 // Lists of stories that are worth a look: those that teaching moved, a random sample, and labels that may be wrong.
 
+import { FRESH_VIEW } from "./address.js";
 import { post } from "./api.js";
-import { byId, element, reporting, written } from "./dom.js";
+import { button, byId, element, fill, reporting, written } from "./dom.js";
 import { follow } from "./jobs.js";
+import { t } from "./language.js";
+import { labelText } from "./names.js";
 import { allSent } from "./saving.js";
-import { FRESH_VIEW, filter, onChange, refresh, state } from "./state.js";
+import { filter, onChange, refresh, state } from "./state.js";
 
-const KINDS = {
-  moved: { name: "Moved by teaching", hint: "was", about: "Teaching changed the label of these stories." },
-  sample: { name: "Random sample", about: "These were drawn at random. Correct or accept every one, to compare the new model with the earlier one." },
-  next: { name: "Next for", about: "The model is least sure whether these belong to the section. Correct or accept each, and then teach again." },
-  suspects: { name: "Perhaps wrong", hint: "perhaps", about: "A model that learned from your other labels disagrees with these. The likeliest mistake is first." },
-};
-
+export const labelOrNone = (label) => (label ? written(labelText(label)) : t("no label"));
 export const shortlistOf = (wanted) => state.page.shortlists.find(({ kind }) => kind === wanted);
-export const shortlistName = ({ kind, section }) => element("span", { className: "name" }, element("span", {}, KINDS[kind].name), section && written(section));
+
+export function shortlistName({ kind, section }) {
+  const names = { moved: t("Moved by teaching"), sample: t("Random sample"), next: t("Next for {section}", { section: written(section) }), suspects: t("Perhaps wrong") };
+  return element("span", { className: "name" }, element("span", {}, names[kind]));
+}
+
+function about({ shortlist, moved_from, moved_to, step }) {
+  if (step !== null) return [t("These are the stories of that step."), " ", button(t("Show all stories"), reporting(() => filter({ step: null })), { className: "small" })];
+  if (shortlist === "suspects" && !shortlistOf(shortlist)?.size) return t("No label looks wrong.");
+  if (moved_from !== null) return t("Teaching moved these stories from {old} to {label}.", { old: labelOrNone(moved_from), label: labelOrNone(moved_to) });
+  return {
+    moved: t("Teaching changed the label of these stories."),
+    sample: t("These were drawn at random. Correct or accept every one, to compare the new model with the earlier one."),
+    next: t("The model is least sure whether these belong to the section. Correct or accept each, and then teach again."),
+    suspects: t("A model that learned from your other labels disagrees with these. The likeliest mistake is first."),
+  }[shortlist];
+}
 
 export function showShortlist({ kind, section = "", moved_from = null, moved_to = "" }) {
   return filter({ ...FRESH_VIEW, shortlist: kind, section, moved_from, moved_to });
@@ -22,14 +35,14 @@ export function showShortlist({ kind, section = "", moved_from = null, moved_to 
 
 /** The sample shows no hint: the earlier model's label could sway the person who checks it. */
 export function hintOf({ hint }) {
-  const word = KINDS[state.view.shortlist]?.hint;
-  return word && hint !== undefined && element("span", { className: "hint" }, `${word} `, hint ? written(hint) : "unlabelled");
+  if (hint === undefined) return null;
+  const text = { moved: t("was {label}", { label: labelOrNone(hint) }), suspects: t("perhaps {label}", { label: labelOrNone(hint) }) }[state.view.shortlist];
+  return text && element("span", { className: "hint" }, text);
 }
 
 export async function followAudit(job, batch = null) {
   const found = await follow(job);
-  await refresh();
-  if (found !== null && batch === state.batch) await showShortlist({ kind: "suspects" });
+  await (found !== null && batch === state.batch ? showShortlist({ kind: "suspects" }) : refresh());
 }
 
 byId("audit").onclick = reporting(async () => {
@@ -39,10 +52,9 @@ byId("audit").onclick = reporting(async () => {
 });
 
 onChange(() => {
-  const { shortlist, moved_from, moved_to } = state.view;
-  const pair = moved_from === null ? [] : [" From ", written(moved_from || "no label"), " to ", written(moved_to || "no label"), "."];
-  const isClean = shortlist === "suspects" && state.page && !shortlistOf(shortlist)?.size;
-  byId("about-list").hidden = !shortlist;
-  byId("about-list").replaceChildren(isClean ? "No label looks wrong." : (KINDS[shortlist]?.about ?? ""), ...pair);
-  byId("audit").hidden = !state.page?.counts.checked;
+  const text = state.page && about(state.view);
+  const next = element("span", {}, text);
+  byId("about-list").hidden = !text;
+  if (!byId("about-list").firstChild?.isEqualNode(next)) fill(byId("about-list"), next);
+  byId("audit").disabled = !state.page?.counts.checked;
 });

@@ -1,17 +1,23 @@
-// The counts by label, which are also the filter, and sections of one's own.
+// The counts by label, which are also the filter. On a narrow screen they fold away behind the one that is chosen.
 
-import { post } from "./api.js";
-import { button, byId, element, number, openDialog, own, redraw, reporting, settings } from "./dom.js";
-import { labelName, offeredLabels } from "./names.js";
-import { allSent } from "./saving.js";
+import { WHOLE_BATCH } from "./address.js";
+import { button, byId, element, fill, number, own, redraw, reporting } from "./dom.js";
+import { t } from "./language.js";
+import { labelName, offeredLabels, reasonText } from "./names.js";
+import { editSection } from "./sections.js";
 import { shortlistName, showShortlist } from "./shortlists.js";
-import { WHOLE_BATCH, filter, onChange, refresh, state } from "./state.js";
+import { filter, onChange, state } from "./state.js";
+
+const unfold = (isOpen) => (byId("show-filters").ariaExpanded = String(isOpen));
 
 function entry(content, count, part, ...more) {
   const view = { ...WHOLE_BATCH, ...part };
-  const names = ["label", "reason", "shortlist", "section"];
+  const names = ["label", "reason", "shortlist", "section", "step"];
   const isOn = names.every((name) => state.view[name] === view[name]);
-  const show = () => (view.shortlist ? showShortlist({ kind: view.shortlist, section: view.section }) : filter(view));
+  const show = () => {
+    unfold(false);
+    return view.shortlist ? showShortlist({ kind: view.shortlist, section: view.section }) : filter(view);
+  };
   const choose = button([content, element("span", { className: "count" }, number(count ?? 0))], reporting(show), {
     name: `filter ${names.map((name) => view[name]).join(" ")}`,
     ariaPressed: String(isOn),
@@ -19,33 +25,23 @@ function entry(content, count, part, ...more) {
   return element("div", { className: "filter" }, choose, more);
 }
 
-export function nameSection(old_name) {
-  const input = element("input", { value: old_name ?? "", dir: "auto", maxLength: 60, required: true, ariaLabel: "The section's name" });
-  const run = async () => {
-    await allSent();
-    const { name } = await post("/sections", { name: input.value, old_name });
-    if (old_name && state.view.label === old_name) state.view.label = name;
-    await refresh();
-  };
-  const hint = old_name ? "Your labels and the models that you taught take the new name too." : "In Urdu or English.";
-  openDialog(old_name ? "Rename the section" : "New section", [input, element("p", { className: "muted" }, hint)], { text: old_name ? "Rename" : "Add", run });
-  input.select();
-}
-
-byId("new-section").onclick = () => nameSection();
+byId("show-filters").onclick = ({ currentTarget }) => unfold(currentTarget.ariaExpanded !== "true");
 
 onChange(() => {
   if (!state.page) return byId("filters").replaceChildren();
-  const { all, labels, reasons } = state.page.counts;
+  const { all, labels, reasons } = state.page.in_view;
   const { sections, others } = offeredLabels();
   const group = (title, entries) => (entries.length ? [element("h3", {}, title), ...entries] : []);
-  const byLabel = (label, ...more) => entry(labelName(label), own(labels, label), { label }, ...more);
-  const rename = (label) => button("✎", () => nameSection(label), { ariaLabel: `Rename ${label}`, title: "Rename" });
+  const edit = (label) => button("✎", () => editSection(label), { ariaLabel: t("Rename, merge or delete {label}", { label }), name: `edit ${label}`, title: t("Rename, merge or delete") });
+  const byLabel = (label) => entry(labelName(label), own(labels, label), { label }, state.overview.own_labels.includes(label) && edit(label));
+  const byList = (each) => entry(shortlistName(each), each.size, { shortlist: each.kind, section: each.section });
   redraw(byId("filters"), [
-    entry("All", all, {}),
-    ...group("Worth a look", state.page.shortlists.filter(({ size }) => size).map((each) => entry(shortlistName(each), each.size, { shortlist: each.kind, section: each.section }))),
-    ...group("No label", Object.entries(reasons).map(([reason, count]) => entry(settings.reasons[reason], count, { reason }))),
-    ...group("Your sections", sections.map((label) => byLabel(label, rename(label)))),
-    ...group("Labels", others.map((label) => byLabel(label))),
+    entry(t("All"), all, {}),
+    ...group(t("Worth a look"), state.page.shortlists.filter(({ size }) => size).map(byList)),
+    ...group(t("No label"), Object.keys(state.page.counts.reasons).map((reason) => entry(reasonText(reason), reasons[reason], { reason }))),
+    ...group(t("Your sections"), sections.map(byLabel)),
+    ...group(t("Labels"), others.map(byLabel)),
   ]);
+  const chosen = byId("filters").querySelector("[aria-pressed=true]");
+  fill(byId("chosen-filter"), chosen ? [...chosen.cloneNode(true).childNodes] : t("Labels"));
 });

@@ -1,90 +1,112 @@
-// What the desk shows, and loading it. The parts that draw it subscribe with `onChange`.
+// What the desk shows. It changes only when the server has answered. The parts that draw it subscribe with `onChange`.
 
-import { get } from "./api.js";
+import { FRESH_VIEW, WHOLE_BATCH, placeInAddress, queryOf, writeAddress } from "./address.js";
+import { get, post } from "./api.js";
+import { showError, withdrawError } from "./dom.js";
+import { t } from "./language.js";
 
-export const WHOLE_BATCH = { label: "", reason: "", shortlist: "", section: "", moved_from: null, moved_to: "" };
-export const FRESH_VIEW = { ...WHOLE_BATCH, checked: "", review: "", tag: "", place: "", search: "", doubtful_first: false, key: 0 };
 export const state = {
   overview: null, // the workspace's batches, models, sections and running jobs
+  revision: null, // of the workspace, as far as the page has followed it
   batch: null,
   view: { ...FRESH_VIEW },
   page: null,
-  isLoading: false,
   notes: [],
-  open: null, // the open story's number
+  story: null, // the open one. It stays open when it leaves the page
+  row: 0, // where in the table the open story is, or last was
+  isReading: false,
+  atDesk: placeInAddress().atDesk,
   selected: new Map(), // stories, by number
+  wanted: null, // the place that is being loaded
+  saves: 0, // how many this tab has made. A page that was read before the latest one is out of date
 };
 const listeners = [];
 let latest = 0;
+let lastFailure = null;
 
 export const onChange = (listener) => listeners.push(listener);
-export const currentModel = () => state.overview.models.find(({ key }) => key === state.page?.model);
+export const modelOf = (key) => state.overview.models.find((model) => model.key === key);
+export const currentModel = () => modelOf(state.page?.model);
 export const currentBatch = () => state.overview.batches.find(({ id }) => id === state.batch);
-export const openStory = () => state.page?.stories.find(({ number }) => number === state.open);
+/** For the controls, which show a choice while it loads, and go back if it fails. */
+export const chosenView = () => state.wanted?.view ?? state.view;
 
-export function changed() {
+export function changed(isNewEntry = false) {
+  if (!state.overview) return;
+  const row = state.page?.stories.indexOf(state.story) ?? -1;
+  if (row >= 0) state.row = row;
+  if (!state.wanted) writeAddress({ ...state, open: state.story?.number ?? null }, isNewEntry);
   listeners.forEach((listener) => listener());
-  try {
-    sessionStorage.setItem("place", JSON.stringify({ batch: state.batch, view: state.view, open: state.open }));
-  } catch {
-    // A reload then starts at the newest batch.
-  }
 }
 
-export function restorePlace() {
-  try {
-    Object.assign(state, JSON.parse(sessionStorage.getItem("place")));
-    state.view = { ...FRESH_VIEW, ...state.view };
-  } catch {
-    // As above.
-  }
+/** A list or a precision that belongs to another model's labels is left out of the view. */
+async function fetchPage(batch, view, overview) {
+  const { precisions = [] } = overview.models.find(({ key }) => key === batch.model);
+  if (!precisions.includes(Number(view.review))) view = { ...view, review: "" };
+  const page = await get(`/batches/${batch.id}?${queryOf(view)}`);
+  const hasNewModel = batch.id === state.batch && page.model !== state.page.model;
+  const isListed = page.shortlists.some(({ kind, section }) => kind === view.shortlist && section === view.section);
+  if (!view.shortlist || (isListed && !(hasNewModel && view.shortlist === state.view.shortlist))) return { view: { ...view, label: page.label ?? "" }, page };
+  return fetchPage(batch, { ...view, ...WHOLE_BATCH, key: 0 }, overview);
 }
 
-/** A shortlist belongs to one model's labels, so the view leaves it once the batch has another's. */
-function fitsView({ shortlists, model }) {
-  const { shortlist, section } = state.view;
-  const isOfNewModel = state.page && state.page.model !== model;
-  return !shortlist || (!isOfNewModel && shortlists.some((each) => each.kind === shortlist && each.section === section));
-}
-
-/** `opening` says which story to open if the open one isn't on the page: 0 the first, -1 the last. */
-export async function loadPage(change = {}, opening = 0) {
-  const turn = ++latest;
-  Object.assign(state.view, change);
-  state.isLoading = true;
-  changed();
-  try {
-    const query = new URLSearchParams(Object.entries(state.view).filter(([name, value]) => value !== FRESH_VIEW[name]));
-    const page = await get(`/batches/${state.batch}?${query}`);
-    if (turn !== latest) return;
-    if (!fitsView(page)) return await loadPage({ ...WHOLE_BATCH, key: 0 });
-    state.page = page;
-    for (const story of page.stories) if (state.selected.has(story.number)) state.selected.set(story.number, story);
-    if (!openStory()) state.open = page.stories.at(opening)?.number ?? null;
-  } catch (error) {
-    if (error.status !== 422 || !state.view.review) throw error;
-    await loadPage({ review: "", key: 0 }); // the batch now has a model that can't reach that precision
-  } finally {
-    if (turn === latest) state.isLoading = false;
-    changed();
-  }
-}
-
-export function filter(change) {
-  state.selected.clear();
-  state.open = null;
-  return loadPage({ ...change, key: 0 });
-}
-
-export async function refresh(wanted) {
+/** The new state for a place, or null if the workspace changed while it was being read. */
+async function fetchState(place) {
   const overview = await get("");
-  const before = state.batch;
-  const batch = (overview.batches.find(({ id }) => id === (wanted ?? before)) ?? overview.batches[0])?.id ?? null;
-  const isNew = batch !== before || !state.page;
-  if (batch !== before) Object.assign(state, { view: { ...FRESH_VIEW }, page: null, open: null, selected: new Map(), notes: [] });
-  Object.assign(state, { overview, batch });
-  if (batch === null) return changed();
-  const [notes] = await Promise.all([isNew && get(`/batches/${batch}/notes`), loadPage()]);
-  if (notes && state.batch === batch) state.notes = notes;
+  const batch = overview.batches.find(({ id }) => id === place.batch) ?? overview.batches[0];
+  const isGone = place.batch !== null && batch?.id !== place.batch;
+  const blank = { overview, revision: overview.revision, isGone, batch: null, view: { ...FRESH_VIEW }, page: null, story: null, selected: new Map(), isReading: false };
+  if (!batch) return blank;
+  if (isGone) place = { view: blank.view };
+  const [{ view, page }, notes] = await Promise.all([fetchPage(batch, place.view, overview), batch.id === state.batch ? state.notes : get(`/batches/${batch.id}/notes`)]);
+  const selected = batch.id === state.batch && place.keepsSelection ? [...state.selected.keys()] : [];
+  const rows = new Map(page.stories.map((story) => [story.number, story]));
+  const elsewhere = [place.open ?? Infinity, ...selected].filter((number) => number < batch.size && !rows.has(number));
+  if (elsewhere.length) for (const story of await post(`/batches/${batch.id}/rows`, { stories: elsewhere })) rows.set(story.number, story);
+  if (page.model !== batch.model) return null;
+  const story = rows.get(place.open) ?? page.stories.at(place.opensLast ? -1 : 0) ?? null;
+  return { ...blank, batch: batch.id, view, page, notes, story, isReading: Boolean(place.isReading && story), selected: new Map(selected.map((number) => [number, rows.get(number)])) };
+}
+
+const placeNow = () => ({ batch: state.batch, view: state.view, open: state.story?.number, isReading: state.isReading, keepsSelection: true });
+const doings = () => JSON.stringify([state.saves, placeNow(), [...state.selected.keys()]]);
+
+/** Loads the place that is wanted or else, while the editor works on, the one that is shown. */
+export async function refresh() {
+  const turn = ++latest;
+  const { wanted } = state;
+  let next = null;
+  try {
+    while (!next) {
+      const before = doings();
+      next = await fetchState(wanted ?? (state.overview ? placeNow() : placeInAddress()));
+      if (turn !== latest) return;
+      if (doings() !== before) next = null;
+    }
+  } catch (error) {
+    if (turn !== latest) return;
+    lastFailure = error.message;
+    Object.assign(state, { wanted: null, revision: null });
+    changed();
+    throw error;
+  }
+  const { isGone, ...confirmed } = next;
+  Object.assign(state, confirmed, { wanted: null });
+  withdrawError(lastFailure);
+  if (isGone) showError(t("That batch is gone. It may have been deleted in another tab."));
+  changed(wanted?.isNewEntry);
+}
+
+export function go(place) {
+  state.wanted = { batch: state.wanted?.batch ?? state.batch, view: chosenView(), isNewEntry: true, ...place };
   changed();
+  return refresh();
+}
+
+export const filter = (change, place = {}) => go({ view: { ...chosenView(), ...change, key: 0 }, ...place });
+export const showBatch = (batch) => go({ batch, view: { ...FRESH_VIEW } });
+
+export function open(story, isReading = state.isReading, isNewEntry = false) {
+  Object.assign(state, { story, isReading });
+  changed(isNewEntry);
 }

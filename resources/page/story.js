@@ -1,65 +1,73 @@
-// The open story, beside the table.
+// The open story, beside the table or, on a small screen, in its place.
 
+import { queryOf } from "./address.js";
 import { get } from "./api.js";
-import { byId, element, paragraph, percent, redraw, stories } from "./dom.js";
+import { byId, element, fill, focusStories, paragraph, redraw, written } from "./dom.js";
 import { fillArticle, legend, scoreRows } from "./explanation.js";
-import { chips } from "./names.js";
+import { inUrdu, t, told } from "./language.js";
+import { adviceFor, chips, fullChips } from "./names.js";
 import { asEdited } from "./saving.js";
-import { currentModel, onChange, openStory, state } from "./state.js";
+import { currentModel, onChange, open, state } from "./state.js";
 import { standing } from "./table.js";
 import { tagButtons } from "./tags.js";
 
 let shown = ""; // what the body has, or is waiting for
 
 function body(story) {
-  if (story.problem) return [paragraph("problem", story.problem)];
+  if (story.problem) return [paragraph("problem", told(story.problem))];
   return [
-    fillArticle(element("div", { className: "article" }), story.pieces, story.title_length),
-    story.is_cut ? paragraph("note", "The story goes on. All of it was used for the label.") : "",
-    paragraph("legend", legend(story.guess[0], story.rival)),
+    adviceFor(story.reason) && paragraph("note", adviceFor(story.reason)),
+    story.rival && paragraph("legend", legend(story.guess[0], story.rival)),
+    fillArticle(element("div", { className: "article" }), story.pieces, story.title_length, story.hits),
+    story.is_cut && paragraph("note", t("The story goes on. All of it was used for the label.")),
     element("div", { className: "scores" }, scoreRows(story.scores, 3)),
   ];
 }
 
-async function fill(wanted, content) {
+async function fillBody(wanted, content) {
   if (wanted === shown) return;
   shown = wanted;
-  byId("story-body").replaceChildren(paragraph("muted", "Opening…"));
+  const box = byId("story-body");
+  fill(box, paragraph("muted", t("Opening…")));
   let parts;
   try {
     parts = await content();
   } catch (error) {
     parts = [paragraph("problem", error.message)];
-    setTimeout(() => shown === wanted && (shown = "")); // tried again at the next change
+    if (shown === wanted) state.revision = null; // the next look at the server tries again
+    setTimeout(() => shown === wanted && (shown = ""));
   }
   if (wanted !== shown) return;
-  byId("story-body").replaceChildren(...parts);
-  byId("story-body").scrollTop = 0;
+  fill(box, parts);
+  const hit = box.querySelector(".hit");
+  box.scrollTop = hit && hit.offsetTop > box.clientHeight * 0.8 ? hit.offsetTop - box.clientHeight / 2 : 0;
 }
 
 function showOne(story) {
   const edited = asEdited(story);
   const isModels = !edited.by_person && !edited.saving && edited.confidence !== null;
-  byId("story-id").textContent = story.id;
-  redraw(byId("story-tags"), tagButtons(story));
-  byId("verdict").replaceChildren(...chips(edited, true), " ", isModels ? percent(edited.confidence) : standing(edited));
-  const path = `/batches/${state.batch}/stories/${story.number}`;
-  fill(JSON.stringify([path, state.page.model, currentModel()?.labels]), async () => body(await get(path)));
+  redraw(byId("story-tags"), [...tagButtons(story), Object.assign(written(story.id, "muted"), { id: "story-id", title: story.id })]);
+  fill(byId("verdict"), edited.labels.length ? fullChips(edited.labels, isModels ? edited.confidence : null) : chips(edited), " ", !isModels && standing(edited));
+  const { search, match } = state.view;
+  const path = `/batches/${state.batch}/stories/${story.number}?${queryOf({ search, match })}`;
+  fillBody(JSON.stringify([path, state.page.model, currentModel().labels, story.guess, inUrdu()]), async () => body(await get(path)));
 }
 
 function showInstead(heading, hint) {
-  byId("story-id").textContent = "";
   byId("story-tags").replaceChildren();
-  byId("verdict").replaceChildren(element("b", {}, heading));
-  fill(hint, () => [paragraph("muted", hint)]);
+  fill(byId("verdict"), element("b", {}, heading));
+  fillBody(hint, () => [paragraph("muted", hint)]);
 }
 
-byId("close-story").onclick = () => byId("story").classList.remove("is-open");
-byId("label-selected").onclick = () => byId("story").classList.add("is-open");
+byId("close-story").onclick = () => open(state.story, false);
+byId("label-selected").onclick = () => open(state.story, true, true);
 
 onChange(() => {
   const { size } = state.selected;
-  if (size) showInstead(`${stories(size)} selected`, "Accept their labels as they stand, or give them all a label below.");
-  else if (openStory()) showOne(openStory());
-  else showInstead("", "Choose a story in the table.");
+  if (size) showInstead(t("Selected: {count}", { count: size }), t("Accept their labels as they stand, or give them all a label below."));
+  else if (state.story) showOne(state.story);
+  else showInstead("", t("Choose a story in the table."));
+  if (byId("story").classList.contains("is-open") === state.isReading) return;
+  byId("story").classList.toggle("is-open", state.isReading);
+  focusStories();
 });

@@ -1,11 +1,12 @@
 // The table of stories, with its search, its selection and its pages.
 
-import { bar, byId, element, number, percent, redraw, reporting, stories, written } from "./dom.js";
+import { bar, byId, element, idLine, percent, redraw, reporting, written } from "./dom.js";
+import { t, told } from "./language.js";
 import { chips } from "./names.js";
 import { asEdited } from "./saving.js";
 import { hintOf } from "./shortlists.js";
+import { changed, chosenView, currentModel, filter, go, onChange, open, state } from "./state.js";
 import { tagLine } from "./tags.js";
-import { changed, currentModel, filter, loadPage, onChange, state } from "./state.js";
 
 const DOUBTFUL_BELOW = 0.6;
 const TYPING_PAUSE = 250;
@@ -14,9 +15,9 @@ let shownPlace = "";
 let typing = null;
 
 export function standing({ saving, failure, by_person, confidence }) {
-  if (failure) return element("span", { className: "not-saved" }, "Not saved");
-  if (saving) return element("span", { className: "muted" }, "Saving…");
-  if (by_person) return element("span", { className: "checked" }, "✓ Checked");
+  if (failure) return element("span", { className: "not-saved" }, t("Not saved"));
+  if (saving) return element("span", { className: "muted" }, t("Saving…"));
+  if (by_person) return element("span", { className: "checked" }, "✓ ", t("Checked"));
   if (confidence === null) return "";
   return element("div", { className: confidence < DOUBTFUL_BELOW ? "doubtful" : "" }, percent(confidence), bar(confidence));
 }
@@ -26,13 +27,14 @@ export function pick(picked, isOn) {
   changed();
 }
 
+// A row that looks the same is kept when the page is loaded again, so its handlers look the story up each time.
+const placeOf = (wanted) => state.page.stories.findIndex(({ number }) => number === wanted);
+
 function pickByClick(event, clicked) {
   event.stopPropagation();
-  const shown = state.page.stories;
-  const placeOf = (wanted) => shown.findIndex(({ number }) => number === wanted);
   const ends = [clicked, event.shiftKey && placeOf(lastPicked) >= 0 ? lastPicked : clicked].map(placeOf);
   lastPicked = clicked;
-  pick(shown.slice(Math.min(...ends), Math.max(...ends) + 1), event.target.checked);
+  pick(state.page.stories.slice(Math.min(...ends), Math.max(...ends) + 1), event.target.checked);
 }
 
 function row(story) {
@@ -41,21 +43,17 @@ function row(story) {
   const box = element("input", {
     type: "checkbox",
     name: `pick ${story.number}`,
+    tabIndex: -1, // X selects, so that Tab needn't pass fifty boxes
     defaultChecked: state.selected.has(story.number),
-    ariaLabel: `Select story ${story.id}`,
+    ariaLabel: t("Select story {id}", { id: story.id }),
     onclick: (event) => pickByClick(event, story.number),
   });
-  const open = () => {
-    state.open = story.number;
-    byId("story").classList.add("is-open");
-    changed();
-  };
   return element(
     "tr",
-    { onclick: open, ariaCurrent: String(story.number === state.open) },
+    { onclick: () => open(state.page.stories[placeOf(story.number)], true, true), ariaCurrent: String(story.number === state.story?.number) },
     cell("pick", box),
-    cell("id", element("span", { className: "line tail", title: story.id }, element("bdi", {}, story.id))),
-    cell("headline", written(story.problem ?? story.headline, story.problem ? "line bad" : "line"), tagLine(story)),
+    cell("id", idLine(story.id)),
+    cell("headline", story.problem ? written(told(story.problem), "line bad") : written(story.headline, "line"), tagLine(story)),
     cell("labels", chips(edited), hintOf(story)),
     cell("sure", standing(edited)),
   );
@@ -65,20 +63,16 @@ const isPicked = (tableRow) => tableRow.querySelector("input").checked;
 
 /** Opens the next or the previous story, on another page if need be. */
 export async function step(by) {
-  if (state.isLoading) return;
+  if (state.wanted) return;
   const { stories: shown, next_key, previous_key } = state.page;
-  const story = shown[shown.findIndex(({ number }) => number === state.open) + by];
-  const key = by > 0 ? next_key : previous_key;
-  if (story) {
-    state.open = story.number;
-    changed();
-  } else if (key !== null) await turnTo(key, by > 0 ? 0 : -1);
+  const hasLeft = !shown.includes(state.story); // then the next story has moved up into its row
+  const story = shown[state.row + (hasLeft && by > 0 ? 0 : by)];
+  if (story) open(story);
+  else await turnTo(by > 0 ? next_key : previous_key, by < 0);
 }
 
-export async function turnTo(key, opening = 0) {
-  if (key === null) return;
-  state.open = null;
-  await loadPage({ key }, opening);
+export async function turnTo(key, opensLast = false) {
+  if (key !== null) await go({ view: { ...state.view, key }, opensLast, keepsSelection: true, isReading: state.isReading, isNewEntry: !state.isReading || !byId("close-story").offsetParent });
 }
 
 byId("first").onclick = reporting(() => turnTo(0));
@@ -88,36 +82,45 @@ byId("checked").onchange = reporting(({ target }) => {
   return filter({ checked: isReview ? "" : target.value, review: isReview ? target.value : "" });
 });
 byId("doubtful").onchange = reporting(({ target }) => filter({ doubtful_first: target.checked }));
+byId("match").onchange = reporting(({ target }) => filter({ match: target.value }));
 byId("pick-all").onchange = ({ target }) => pick(state.page.stories, target.checked);
 byId("clear-selection").onclick = () => pick([...state.selected.values()], false);
 byId("search").oninput = ({ target }) => {
   clearTimeout(typing);
   const search = () => {
     typing = null;
-    return filter({ search: target.value });
+    const [before, now] = [state.view.search, target.value];
+    const isSameSearch = before && now && (now.startsWith(before) || before.startsWith(now)); // Back skips its letters
+    return filter({ search: now }, { isNewEntry: !isSameSearch });
   };
   typing = setTimeout(reporting(search), TYPING_PAUSE);
 };
 
-onChange(() => {
-  const { page, view, selected } = state;
-  byId("table").ariaBusy = String(state.isLoading);
-  redraw(byId("rows"), page?.stories.map(row) ?? [], (old, child) => old.isEqualNode(child) && isPicked(old) === isPicked(child));
-  if (!page) return;
-  if (typing === null) byId("search").value = view.search;
-  const forReview = (currentModel()?.precisions ?? []).map((precision) => [`Need review (for ${percent(precision)} right)`, precision]);
-  redraw(byId("checked"), [["All stories", ""], ["Not checked", "false"], ["Checked", "true"], ...forReview].map(([text, value]) => new Option(text, value)));
+function drawControls() {
+  const view = chosenView();
+  if (typing === null && byId("search").value !== view.search) byId("search").value = view.search;
+  Object.assign(byId("match"), { value: view.match, hidden: !view.search });
+  const forReview = (currentModel().precisions ?? []).map((precision) => [t("Need review (for {share} right)", { share: percent(precision) }), precision]);
+  redraw(byId("checked"), [[t("All stories"), ""], [t("Not checked"), "false"], [t("Checked"), "true"], ...forReview].map(([text, value]) => new Option(text, value)));
   byId("checked").value = view.review || view.checked;
   byId("doubtful").checked = view.doubtful_first;
+}
+
+onChange(() => {
+  const { page, selected } = state;
+  byId("table").ariaBusy = String(state.wanted !== null);
+  redraw(byId("rows"), page?.stories.map(row) ?? [], (old, child) => old.isEqualNode(child) && isPicked(old) === isPicked(child));
+  if (!page) return;
+  drawControls();
   byId("no-rows").hidden = page.total > 0;
   byId("pick-all").checked = page.total > 0 && page.stories.every((story) => selected.has(story.number));
   byId("selection").hidden = !selected.size;
-  byId("selected-count").textContent = `${stories(selected.size)} selected`;
-  const range = `${number(page.start + 1)}–${number(page.start + page.stories.length)} of ${number(page.total)}`;
-  byId("range").textContent = `${page.total ? range : "None"} · ${number(page.counts.checked)} checked`;
+  byId("selected-count").textContent = t("Selected: {count}", { count: selected.size });
+  const range = page.total ? t("{first}–{last} of {total}", { first: page.start + 1, last: page.start + page.stories.length, total: page.total }) : t("None");
+  byId("range").textContent = `${range} · ${t("{count} checked", { count: page.counts.checked })}`;
   byId("first").disabled = byId("previous").disabled = page.previous_key === null;
   byId("next").disabled = byId("last").disabled = page.next_key === null;
-  const place = `${state.batch} ${page.start} ${state.open}`;
+  const place = `${state.batch} ${page.start} ${state.story?.number}`;
   if (place !== shownPlace) byId("rows").querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
   shownPlace = place;
 });

@@ -1,27 +1,33 @@
 // A story's tags and places, and the filters for them.
 
 import { button, byId, element, number, own, redraw, reporting, written } from "./dom.js";
-import { useModel } from "./teaching.js";
-import { filter, onChange, state } from "./state.js";
+import { inUrdu, isolated, t } from "./language.js";
+import { useModel } from "./models.js";
+import { chosenView, filter, onChange, state } from "./state.js";
 
 const KINDS = [
-  { tagger: "tags", setting: "tag", any: "Any tag" },
-  { tagger: "places", setting: "place", any: "Any place" },
+  { tagger: "tags", setting: "tag", any: () => t("Any tag") },
+  { tagger: "places", setting: "place", any: () => t("Any place") },
 ];
-const urduOf = (tagger, label) => own(state.overview.taggers[tagger], label);
+
+/** In the page's language first. */
+function namesOf(tagger, label) {
+  const urdu = own(state.overview.taggers[tagger], label) ?? label;
+  return inUrdu() ? [urdu, label] : [label, urdu];
+}
 
 /** As plain words, for the table. */
 export function tagLine(story) {
-  const labels = KINDS.flatMap(({ tagger }) => story[tagger] ?? []);
-  return labels.length > 0 && element("span", { className: "tag-line" }, labels.join(" · "));
+  const names = KINDS.flatMap(({ tagger }) => (story[tagger] ?? []).map((label) => namesOf(tagger, label)[0]));
+  return names.length > 0 && element("span", { className: "tag-line" }, names.join(" · "));
 }
 
 /** Each shows the stories that share it. */
 export function tagButtons(story) {
   return KINDS.flatMap(({ tagger, setting }) =>
     (story[tagger] ?? []).map((label) => {
-      const show = reporting(() => filter({ [setting]: label }));
-      return button([label, written(urduOf(tagger, label) ?? "", "translation")], show, { className: `tag name ${setting}`, name: `${setting} ${label}` });
+      const [name, title] = namesOf(tagger, label);
+      return button(written(name), reporting(() => filter({ [setting]: label })), { className: `tag ${setting}`, name: `${setting} ${label}`, title });
     }),
   );
 }
@@ -31,12 +37,13 @@ byId("add-tags").onclick = reporting(() => useModel(state.page.model));
 
 onChange(() => {
   if (!state.page) return;
-  const { tag_counts } = state.page;
+  const { tag_counts, in_view } = state.page;
   byId("add-tags").hidden = "tags" in tag_counts;
   for (const { tagger, setting, any } of KINDS) {
-    const counts = Object.entries(tag_counts[tagger] ?? {}).sort(([a], [b]) => a.localeCompare(b));
-    const option = ([label, count]) => new Option(`${label} \u2068${urduOf(tagger, label) ?? ""}\u2069 (${number(count)})`, label);
-    redraw(byId(setting), [new Option(any, ""), ...counts.map(option)]);
-    Object.assign(byId(setting), { value: state.view[setting], hidden: !(tagger in tag_counts) });
+    const chosen = chosenView()[setting];
+    const counts = Object.entries({ ...(chosen && { [chosen]: 0 }), ...in_view[tagger] });
+    const options = counts.map(([label, count]) => new Option(`${namesOf(tagger, label).map(isolated).join(" ")} (${number(count)})`, label));
+    redraw(byId(setting), [new Option(any(), ""), ...options.sort((a, b) => a.text.localeCompare(b.text, "ur"))]);
+    Object.assign(byId(setting), { value: chosen, hidden: !(tagger in tag_counts) });
   }
 });

@@ -1,21 +1,15 @@
-// The dialog that teaches a model, and choosing among models.
+// The dialog that teaches a model.
 
 import { get, post } from "./api.js";
-import { button, byId, element, number, openDialog, paragraph, reporting, stories, table, written } from "./dom.js";
-import { follow } from "./jobs.js";
+import { button, byId, element, fill, joined, number, openDialog, paragraph, reporting, table, written } from "./dom.js";
+import { t } from "./language.js";
 import { showReport } from "./lesson.js";
-import { labelName, modelOptions, needsMore } from "./names.js";
-import { allSent } from "./saving.js";
-import { changed, currentModel, onChange, refresh, state } from "./state.js";
+import { followNewLabels } from "./models.js";
+import { labelName, labelText, modelName, needsMore } from "./names.js";
+import { allSent, unsavedWarning } from "./saving.js";
+import { currentModel, state } from "./state.js";
 
-const FROM_A_FILE = "file";
 const total = (sizes) => Object.values(sizes).reduce((sum, size) => sum + size, 0);
-const listed = (labels) => labels.flatMap((label, place) => [place ? ", " : "", written(label)]);
-
-export async function followNewLabels(job) {
-  await follow(job);
-  await refresh();
-}
 
 function sizesIn(batches) {
   const sizes = new Map();
@@ -24,13 +18,13 @@ function sizesIn(batches) {
 }
 
 function outcome(model, sizes, isAfresh, enough) {
-  if (!sizes.size) return [paragraph("note", "No story has been checked yet. Correct or accept some labels first.")];
+  if (!sizes.size) return paragraph("note", t("No story has been checked yet. Correct or accept some labels first."));
   const isNew = (label) => !model.labels.includes(label);
   const lost = isAfresh ? model.labels.filter((label) => !sizes.has(label)) : [];
-  const row = ([label, size]) => [labelName(label), number(size), (isAfresh || isNew(label)) && size < enough ? needsMore() : isNew(label) && "New"];
+  const row = ([label, size]) => [labelName(label), number(size), (isAfresh || isNew(label)) && size < enough ? needsMore() : isNew(label) && t("New")];
   return [
-    lost.length ? paragraph("note lost", `These ${lost.length} labels would disappear: `, ...listed(lost), ".") : "",
-    table(["Section", "Checked stories", ""], [...sizes].map(row)),
+    lost.length > 0 && paragraph("note lost", t("These {count} labels would disappear: {labels}.", { count: lost.length, labels: joined(lost.map((label) => written(labelText(label)))) })),
+    table([t("Section"), t("Checked stories"), ""], [...sizes].map(row)),
   ];
 }
 
@@ -44,46 +38,28 @@ async function offerTeaching() {
   const chosen = () => offer.batches.filter((entry) => boxes.get(entry).checked);
   const others = offer.batches.filter(({ id }) => id !== batch);
   const otherBatch = (entry) =>
-    element("label", {}, boxes.get(entry), " ", written(entry.name), ` (${stories(total(entry.sizes))} checked)`, !entry.is_used && element("span", { className: "muted" }, " It uses another set of labels."));
+    element("label", {}, boxes.get(entry), " ", written(entry.name), ` (${t("{count} checked", { count: total(entry.sizes) })}) `, !entry.is_used && element("span", { className: "muted" }, t("It uses another set of labels.")));
   const result = element("div");
-  const draw = () => result.replaceChildren(...outcome(model, sizesIn(chosen()), afresh.checked, offer.enough));
+  const draw = () => fill(result, outcome(model, sizesIn(chosen()), afresh.checked, offer.enough));
+  const name = () => ({ name: written(modelName(model)) });
   const body = element(
     "div",
     { className: "choices", onchange: draw },
-    paragraph("muted", "It learns from the stories that you have checked, and sorts the rest again. Your labels and the earlier models stay."),
-    offer.afresh && paragraph("", "Your sections look like a set of their own, so starting afresh is chosen."),
-    element("label", {}, build, " ", element("b", {}, "Build on ", written(model.name), "."), ` It keeps all ${model.labels.length} labels, learns your corrections, and adds your new sections.`),
-    element("label", {}, afresh, " ", element("b", {}, "Start afresh."), ` It knows only the sections below, and needs about ${offer.enough} stories of each.`),
-    others.length > 0 && [element("h3", {}, "Also learn from other batches"), ...others.map(otherBatch)],
+    unsavedWarning(),
+    paragraph("muted", t("It learns from the stories that you have checked, and sorts the rest again. Your labels and the earlier models stay.")),
+    offer.afresh && paragraph("", t("Your sections look like a set of their own, so starting afresh is chosen.")),
+    element("label", {}, build, " ", element("b", {}, t("Build on {name}.", name())), " ", t("It keeps all {count} labels, learns your corrections, and adds your new sections.", { count: model.labels.length })),
+    element("label", {}, afresh, " ", element("b", {}, t("Start afresh.")), " ", t("It knows only the sections below, and needs about {count} stories of each.", { count: offer.enough })),
+    others.length > 0 && [element("h3", {}, t("Also learn from other batches")), others.map(otherBatch)],
     result,
-    model.report && paragraph("", button(["About ", written(model.name)], reporting(() => showReport(model)))),
+    model.report && paragraph("", button(t("About {name}", name()), reporting(() => showReport(model)))),
   );
   draw();
   const run = async () => {
     const wish = { batches: chosen().map(({ id }) => id), afresh: afresh.checked };
     reporting(followNewLabels)(await post(`/batches/${batch}/teach`, wish));
   };
-  openDialog("Teach it your way", body, { text: "Teach", run });
+  openDialog(t("Teach it your way"), body, { text: t("Teach"), run });
 }
 
-export const useModel = async (model) => followNewLabels(await post(`/batches/${state.batch}/model`, { model }));
-
 byId("teach").onclick = reporting(offerTeaching);
-byId("go-back").onclick = reporting(() => useModel(currentModel().report.earlier_model));
-byId("model").onchange = reporting(async ({ target }) => {
-  const { value } = target;
-  target.blur();
-  changed(); // shows the model in use until the other's labels are in place
-  if (value === FROM_A_FILE) byId("model-file").click();
-  else await useModel(value);
-});
-byId("model-file").onchange = reporting(async ({ target }) => {
-  const [file] = target.files;
-  target.value = "";
-  if (file) await useModel((await post(`/models?name=${encodeURIComponent(file.name)}`, file)).key);
-});
-
-onChange(() => {
-  if (document.activeElement === byId("model")) return; // its list may be open
-  byId("model").replaceChildren(...modelOptions(state.page?.model), new Option("A model file…", FROM_A_FILE));
-});

@@ -152,8 +152,8 @@ def test_teaching_relabels_the_rest_and_a_rename_reaches_everything(desk, tmp_pa
     with pytest.raises(urdutc.SettingError, match="already"):
         sections.rename(workspace, "Money", "كھيل")
     sections.rename(workspace, "کھیل", "کھیل کود")
-    with pytest.raises(urdutc.SettingError, match="no section"):
-        correcting.correct(workspace, batch, {0: ["کھیل"]})
+    assert correcting.correct(workspace, batch, {2: ["Money", "کھیل"]})["stories"][0]["labels"] == ["Money", "کھیل کود"]
+    undoing.undo(workspace, batch)
     assert set(desk.page(batch)["counts"]["labels"]) == {"کھیل کود", "Money", "State"}
     (tmp_path / "m").write_bytes(workspace.shelf.file(key))
     assert "کھیل کود" in run("classify", "--model", tmp_path / "m", "--text", SPORTS).stdout

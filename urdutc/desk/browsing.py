@@ -55,7 +55,8 @@ def page(workspace: Workspace, batch: int, view: View, tab: str = NO_TAB) -> dic
             row | ({"hint": listed[row["number"]]} if listed else {}) for row in rows(workspace, batch, shown.stories)
         ]
         counts = {"tag_counts": {tagger: tags.counts for tagger, tags in sheet.tags.items()}, "in_view": in_view}
-        return asdict(shown) | {"stories": stories} | counts | standing(workspace, batch, tab)
+        label = view.label and workspace.current_name(view.label)  # it may have been renamed or deleted
+        return asdict(shown) | {"stories": stories, "label": label} | counts | standing(workspace, batch, tab)
 
 
 def rows(workspace: Workspace, batch: int, numbers: list[int]) -> list[dict[str, Any]]:
@@ -75,7 +76,7 @@ def _filters(workspace: Workspace, batch: int, view: View, found: Mask | None) -
     """The stories that pass each filter that is on. A shortlist is no filter, but an order."""
     sheet, filters = workspace.sheet(batch), {}
     if view.label or view.reason:
-        filters["label"] = sheet.having(view.label and (workspace.current_name(view.label) or view.label), view.reason)
+        filters["label"] = sheet.having(view.label and workspace.current_name(view.label), view.reason)
     if view.checked is not None:
         filters["checked"] = sheet.by_person == view.checked
     if view.tag:

@@ -18,7 +18,7 @@ Labels = Mapping[int, Sequence[str] | None]  # by story; None gives it back to t
 def correct(
     workspace: Workspace, batch: int, labels: Labels, tab: str = NO_TAB, expected: Labels | None = None
 ) -> dict[str, Any]:
-    """`expected` has the labels of people that the tab last saw. A story that has others now is a conflict, and stays."""
+    """`expected` has the labels of people that the tab last saw. A story that now has others is left as it is."""
     with workspace.store.lock:
         sheet = workspace.sheet(batch)
         if not all(0 <= story < len(sheet) for story in labels):

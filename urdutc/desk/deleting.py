@@ -10,7 +10,7 @@ from urdutc.errors import SettingError
 def successor(workspace: Workspace, key: str) -> str:
     """The model that was in use before it was taught, if that is still here."""
     earlier = (workspace.shelf.entry(key)["report"] or {}).get("earlier_model")
-    return earlier if earlier in [entry["key"] for entry in workspace.shelf.entries()] else USUAL_MODEL
+    return str(earlier) if earlier in [entry["key"] for entry in workspace.shelf.entries()] else USUAL_MODEL
 
 
 def check_deletable(workspace: Workspace, key: str) -> None:

@@ -21,10 +21,11 @@ About = dict[str, Any]  # of a step
 
 
 def add(workspace: Workspace, name: str, tab: str = NO_TAB) -> str:
-    """A name that a model or a file has already, however it is spelled, keeps that spelling."""
+    """A name that a model has already, however it is spelled, keeps that spelling."""
     with workspace.store.changing() as database:
-        name = workspace.vocabulary().spelled(_checked(name))
-        if name in workspace.sections():
+        of_models = Vocabulary(label for entry in workspace.models() for label in entry["labels"])
+        name = of_models.spelled(_checked(name))
+        if name in Vocabulary(workspace.sections()):
             raise _taken(name)
         _take_step(workspace, database, tab, {"kind": "add", "new": name})
     return name

@@ -26,7 +26,7 @@ def without_labels(model: Model, unwanted: Collection[str]) -> Model:
         bias=parameters.bias[kept],
         further=further and replace(further, thresholds=tuple(further.thresholds[place] for place in kept)),
         promise=promise
-        and replace(promise, unmeasured=tuple(map(kept.index, sorted({*promise.unmeasured} & {*kept})))),
+        and replace(promise, unmeasured=tuple(kept.index(place) for place in promise.unmeasured if place in kept)),
     )
     return Model(parameters, _card_with(model.card, lambda label: None if label in unwanted else label))
 

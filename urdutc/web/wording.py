@@ -13,7 +13,7 @@ _FOR_UPLOADS = {
     "split": "To have a label for each, put each story in a file, or on a line, of its own.",
     "sheet": "To read it, save it as a workbook of its own.",
     "header_row": "If that is wrong, make the columns' names the table's first row, and its only such row.",
-    "delimiter": "Open it in a spreadsheet program, mend that row, and save it as .xlsx.",
+    "delimiter": "Open it in a spreadsheet program, fix that row, and save it as .xlsx.",
 }
 _FOR_THE_DESK = _FOR_UPLOADS | {
     "text_column": "Choose the column of the stories when you add the file.",
@@ -22,7 +22,7 @@ _FOR_THE_DESK = _FOR_UPLOADS | {
     "label_column": "Choose the column of the labels when you add the file.",
     "lines": "Tick “Each line is a story” when you add the file.",
 }
-_OTHERWISE = "Mend the file, or save it as a plain table with one header row, and add it again."
+_OTHERWISE = "Fix the file, or save it as a plain table with one header row, and add it again."
 
 
 def for_upload(text: str, remedies: dict[str, str] = _FOR_UPLOADS) -> str:

@@ -1,0 +1,65 @@
+// Undo and redo: this tab's own steps. Each says what it did, and shows it.
+
+import { FRESH_VIEW } from "./address.js";
+import { post } from "./api.js";
+import { byId, element, fill, joined, reporting, written } from "./dom.js";
+import { t } from "./language.js";
+import { labelText } from "./names.js";
+import { apply, inTurn, recount, unsavedStories } from "./saving.js";
+import { changed, go, onChange, open, refresh, state } from "./state.js";
+
+let latest = null; // { step, isUndo, saves }
+
+function nameOf({ kind, stories: count, labels, old, new: name }) {
+  const values = { count, labels: labels && joined(labels.map((label) => written(labelText(label)))), old: old && written(old), name: name && written(name) };
+  if (kind === "label" && labels) return t("giving {labels} to {count} of the stories", values);
+  return {
+    label: t("changing the labels of {count} of the stories", values),
+    accept: t("accepting {count} of the stories", values),
+    uncheck: t("unchecking {count} of the stories", values),
+    add: t("adding the section {name}", values),
+    rename: t("renaming {old} to {name}", values),
+    merge: t("merging {old} into {name}", values),
+    delete: t("deleting the section {old}", values),
+  }[kind];
+}
+
+async function show({ step, stories }) {
+  if ("new" in step) return refresh();
+  const onPage = stories.map(({ number }) => state.page.stories.find((story) => story.number === number));
+  if (!onPage.length || !onPage.every(Boolean)) return go({ batch: step.batch, view: { ...FRESH_VIEW, step: step.id }, isReading: state.isReading });
+  state.selected.clear();
+  open(onPage[0]);
+  recount();
+}
+
+const move = (isUndo) =>
+  reporting(() =>
+    inTurn(async () => {
+      if (unsavedStories()) return;
+      const { batch } = state;
+      const reply = await post(`/batches/${batch}/${isUndo ? "undo" : "redo"}`);
+      apply(batch, reply);
+      latest = reply.step && { step: reply.step, isUndo, saves: state.saves };
+      await (reply.step && batch === state.batch ? show(reply) : changed());
+    }),
+  );
+
+export const undo = (byId("undo").onclick = move(true));
+export const redo = (byId("redo").onclick = move(false));
+byId("undone-close").onclick = () => {
+  latest = null;
+  changed();
+};
+
+onChange(() => {
+  for (const name of ["undo", "redo"]) {
+    const step = state.page?.[name];
+    Object.assign(byId(name), { disabled: !step || unsavedStories() > 0, title: step ? element("span", {}, nameOf(step)).textContent : "" });
+  }
+  byId("undone").hidden = latest?.saves !== state.saves;
+  if (byId("undone").hidden) return;
+  const { step, isUndo } = latest;
+  const values = { step: nameOf(step), count: step.kept };
+  fill(byId("undone-text"), isUndo ? t("Undone: {step}.", values) : t("Done again: {step}.", values), step.kept > 0 && [" ", t("{count} of them had been changed elsewhere since, and kept those labels.", values)]);
+});
