@@ -3,7 +3,7 @@
 import csv
 import io
 
-from urdutc.desk import browsing, exporting, importing
+from urdutc.desk import browsing, exporting, importing, survey
 from urdutc.desk.jobs import Job
 from urdutc.desk.workspace import Workspace
 
@@ -34,8 +34,13 @@ class Desk:
                 file.write(content)
         return upload
 
-    def add(self, files, model="news", choices=(), job=None):
-        return importing.import_upload(self.workspace, self.upload(files), "batch", model, choices, job or Job())
+    def add(self, files, model="news", choices=(), job=None, layouts=None):
+        return importing.import_upload(
+            self.workspace, self.upload(files), "batch", model, choices, job or Job(), layouts
+        )
+
+    def survey(self, files, layouts=None):
+        return survey.survey(self.workspace, self.upload(files), layouts or {}, Job())
 
     def page(self, batch, **view):
         return browsing.page(self.workspace, batch, browsing.View(**view))

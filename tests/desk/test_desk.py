@@ -239,7 +239,7 @@ def test_a_workspace_that_is_in_use_too_new_or_foreign_is_refused_unchanged(desk
     for script, message in (
         ("PRAGMA user_version = 99", "format 99"),
         ("CREATE TABLE t (a)", "other program"),
-        (None, "can't be read"),
+        (None, "is damaged"),
     ):
         path = tmp_path / message / "workspace.sqlite"
         path.parent.mkdir()

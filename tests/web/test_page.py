@@ -1,68 +1,17 @@
 """The whole job, in Chromium."""
 
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import urdutc
 from tests.desk.support import as_csv, stories_csv
 from tests.support import COMMERCE, ENGLISH, ROOT, SAMPLE, SPORTS, invented, run
-from tests.web.support import Server
+from tests.web.browsing import add_section, bring_in, choose_model, file
 
 DOCUMENTS = invented(15, words=12)
 MARKUP = "<img src=x onerror=alert(1)>"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
-
-
-@pytest.fixture
-def server(tmp_path):
-    with Server("--workspace", tmp_path / "workspace") as server:
-        yield server
-
-
-@pytest.fixture
-def page(browser, server):
-    context, requests, errors = browser.new_context(viewport={"width": 1366, "height": 768}), [], []
-    context.on("request", lambda request: requests.append(request.url))
-    context.on("weberror", lambda error: errors.append(error.error))
-    page = context.new_page()
-    yield page
-    assert page.locator("img").count() == 0
-    context.close()
-    assert errors == [] and all(request.removeprefix("blob:").startswith(server.url) for request in requests)
-
-
-def file(name, text):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
-
-
-def bring_in(page, server, *files, model="news"):
-    page.goto(f"{server.url}/?token={server.token}")
-    expect(page.locator("#empty")).to_be_visible()
-    page.set_input_files("#file", list(files))
-    expect(page.locator("#import-model")).to_have_value("topics")
-    page.select_option("#import-model", model)
-    page.click("#import-start")
-    expect(page.locator("#rows tr").first).to_be_visible()
-
-
-def add_section(page, name):
-    page.click("#new-section")
-    page.fill("#dialog input", name)
-    page.keyboard.press("Enter")
-    expect(page.locator("#picker")).to_contain_text(name)
-    expect(page.locator("#dialog")).to_be_hidden()
 
 
 def test_sort_correct_teach_restart_and_take_away(page, server, tmp_path):
@@ -96,7 +45,7 @@ def test_sort_correct_teach_restart_and_take_away(page, server, tmp_path):
     page.reload()
     expect(page.locator("#range")).to_contain_text("21 checked")
 
-    page.click("[aria-label='Rename Rest']")
+    page.click("[name='edit Rest']")
     page.fill("#dialog input", "باقی")
     page.keyboard.press("Enter")
     expect(page.locator("#rows tr").nth(30).locator(".labels")).to_have_text("باقی")
@@ -108,10 +57,11 @@ def test_sort_correct_teach_restart_and_take_away(page, server, tmp_path):
     assert urdutc.load(tmp_path / "m.urdutc").predict([COMMERCE])[0].label == "باقی"
     assert "60 documents: باقی" in run("train", tmp_path / "out.xlsx", "-o", tmp_path / "again").stderr
 
-    page.select_option("#model", "topics")
+    choose_model(page, "topics")
     expect(page.locator("#rows tr").nth(22).locator(".labels")).to_contain_text("sport")
     expect(page.locator("#rows tr").nth(30).locator(".labels")).to_have_text("باقی")
     expect(page.locator("#sidebar")).to_contain_text("موسم")
+    page.click("#more summary")
     page.click("#delete")
     page.click("#dialog .primary")
     expect(page.locator("#empty")).to_be_visible()
@@ -138,8 +88,9 @@ def test_teaching_shows_what_moved_measures_it_and_can_be_taken_back(page, serve
     expect(page.locator("#lesson")).to_contain_text("Of 30 stories drawn at random, it has 30 right")
     page.click("#go-back")
     expect(page.locator("#lesson")).to_be_hidden()
-    expect(page.locator("#model")).to_have_value("news")
+    expect(page.locator("#model")).to_have_text("Model: news")
     expect(page.locator("#range")).to_contain_text("of 60")
+    page.click("#more summary")
     page.click("#audit")
     expect(page.locator("#about-list")).to_contain_text(re.compile("likeliest mistake|No label looks wrong"))
 
@@ -187,8 +138,9 @@ def test_search_many_at_once_and_a_second_tab(page, server):
     page.check("#pick-all")
     page.click("[name='give other']")
     expect(other.locator("#rows .labels")).to_have_text(["other", "commerce", "other"])
-    other.click("#undo")
-    expect(page.locator("#rows .labels")).to_have_text(["sports", "sports"])
+    expect(other.locator("#undo")).to_be_disabled()
+    page.click("#undo")
+    expect(other.locator("#rows .labels")).to_have_text(["sports", "commerce", "sports"])
 
 
 def test_text_stays_text_in_words_that_a_reader_knows(page, server):
@@ -220,11 +172,13 @@ def test_a_second_drop_waits_and_a_mended_file_can_be_chosen_again(page, server,
     page.check("[name='1.txt lines']")
     expect(page.locator("#import-body tr")).to_have_count(3)
     page.click("#import-start")
-    expect(page.locator("#batch option")).to_have_text([re.compile(r"1\.txt.*\(2\)"), re.compile(r"0\.txt.*\(1\)")])
+    expect(page.locator("#batch option")).to_have_text(
+        [re.compile(r"1\.txt.*2 stories.*20\d\d"), re.compile(r"0\.txt.*1 story")]
+    )
 
     (tmp_path / "a.csv").write_text(as_csv(["x", "y"], [SPORTS, COMMERCE]), encoding="utf-8")
     page.set_input_files("#file", tmp_path / "a.csv")
-    expect(page.locator("#import-body .problem")).to_contain_text("Choose the column of the stories")
+    expect(page.locator("#import-body .question")).to_contain_text("Which column has the stories?")
     page.select_option("[name='a.csv text']", "y")
     expect(page.locator("#import-body table")).to_contain_text(COMMERCE)
     page.click("#import-cancel")

@@ -1,0 +1,172 @@
+"""An export that comes back. The desk and `train` must read each edit in the same way."""
+
+import csv
+import datetime
+import io
+import shutil
+import subprocess
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import urdutc
+from tests.desk.support import Desk, as_csv
+from tests.support import COMMERCE, SPORTS, run
+from urdutc.desk import correcting, sections
+
+CHECKED = ["other", "sports"]
+
+
+def exported(desk, format="csv"):
+    """A checked story with two labels, and two of the model's."""
+    batch = desk.add({"a.csv": as_csv(["id", "text"], [1, f"آج {SPORTS}"], [2, COMMERCE], [3, SPORTS])})
+    correcting.correct(desk.workspace, batch, {0: CHECKED})
+    return desk.export(batch, format)
+
+
+def edit(path, row=0, without=(), **cells):
+    rows = list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+    rows[row].update(cells)
+    names = [name for name in rows[0] if name not in without]
+    path.write_text(as_csv(names, *([each[name] for name in names] for each in rows)), encoding="utf-8")
+    return path
+
+
+def persons_labels(desk, path, **choice):
+    files = {path.name: path.read_bytes()}
+    [layout] = desk.survey(files)["layouts"]
+    sheet = desk.workspace.sheet(desk.add(files, layouts={layout["key"]: choice}))
+    return [sheet.persons_labels(number) for number in range(len(sheet))]
+
+
+@pytest.fixture
+def other_desk(tmp_path):
+    desk = Desk(tmp_path / "other")
+    yield desk
+    desk.workspace.close()
+
+
+@pytest.mark.parametrize(
+    ("row", "cells", "labels"),
+    [
+        (1, {"final_label": "Politics "}, ["politics"]),
+        (1, {"final_label": "politics", "final_labels": '["politics"]'}, ["politics"]),
+        (1, {"final_labels": '["politics"]'}, ["politics"]),
+        (1, {"final_labels": "politics, other"}, ["politics", "other"]),
+        (1, {"final_labels": "[“politics”, “other”]"}, ["politics", "other"]),
+        (1, {"final_label": "commerce، politics"}, ["commerce", "politics"]),
+        (1, {"labelled_by": "Person"}, ["commerce"]),
+        (0, {"final_label": "sports"}, ["sports", "other"]),
+        (0, {"final_label": "politics"}, ["politics", "sports"]),
+        (0, {"final_labels": "other"}, ["other"]),
+        (0, {"final_label": ""}, None),
+    ],
+)
+def test_an_edit_is_a_persons_at_the_desk_and_the_same_for_train(desk, row, cells, labels):
+    path, expected = edit(exported(desk), row, **cells), [CHECKED, None, None]
+    expected[row] = labels
+    assert persons_labels(desk, path) == expected
+    assert urdutc.read_corpus(path)[row].labels == (labels or [])
+
+
+@pytest.mark.parametrize(
+    "without",
+    [
+        [],
+        ["final_labels"],
+        ["final_label"],
+        ["labelled_by"],
+        ["urdutc_record"],
+        ["urdutc_record", "labelled_by"],
+        ["final_label", "final_labels", "labelled_by", "confidence"],
+    ],
+)
+def test_deleting_a_column_makes_no_guess_a_persons(desk, without):
+    path = edit(exported(desk), without=without)
+    [layout] = desk.survey({"a.csv": path.read_bytes()})["layouts"]
+    assert layout["export"] == {"checked": 1, "model": 2, "unrecorded": 0} and layout["questions"] == []
+    assert persons_labels(desk, path) == [CHECKED, None, None]
+    assert persons_labels(desk, path, label_column="none") == [None] * 3
+
+
+def test_two_different_edits_are_a_question_at_the_desk_and_a_warning_for_train(desk, caplog):
+    path = edit(exported(desk), 1, final_label="politics", final_labels="other")
+    assert desk.survey({"a.csv": path.read_bytes()})["layouts"][0]["questions"] == ["if_unclear"]
+    assert persons_labels(desk, path, if_unclear="final_labels")[1] == ["other"]
+    assert urdutc.read_corpus(path)[1].labels == ["politics"] and "line 3: 'final_label' and" in caplog.text
+
+
+def test_without_a_record_an_edit_is_found_by_the_story_or_else_the_desk_asks(desk, other_desk):
+    text = "ٹیم نے بجٹ پر بات کی"  # a doubtful one, whose confidence tells it apart
+    path = desk.export(desk.add({"a.csv": as_csv(["text"], [text], [COMMERCE])}), "csv")
+    edit(path, 0, without=["urdutc_record"], final_label="own", final_labels='["own"]')
+    [layout] = other_desk.survey({"a.csv": path.read_bytes()})["layouts"]
+    assert layout["questions"] == ["if_unrecorded"] and layout["export"]["unrecorded"] == 2
+    assert persons_labels(other_desk, path) == [None, None]
+    assert persons_labels(other_desk, path, if_unrecorded="person") == [["own"], ["commerce"]]
+    assert persons_labels(desk, path) == [["own"], None]
+
+
+def test_a_label_keeps_its_comma_and_its_spelling_and_follows_a_rename(desk, other_desk):
+    batch = desk.add({"a.csv": as_csv(["text"], [SPORTS], [COMMERCE])})
+    correcting.correct(desk.workspace, batch, {0: [sections.add(desk.workspace, "Arts, Culture")]})
+    path = edit(desk.export(batch, "csv"), 1, final_label="Arts, Culture")
+    assert persons_labels(other_desk, path) == [["Arts, Culture"]] * 2
+    sections.rename(desk.workspace, "Arts, Culture", "فنون")
+    assert persons_labels(desk, path) == [["فنون"]] * 2
+
+
+def test_train_leaves_out_a_story_that_the_desk_could_not_read(desk, tmp_path):
+    rows = [*([f"{text} {n}"] for text in (SPORTS, COMMERCE) for n in "ابپتٹ"), ["???? ?? ???"]]
+    path = desk.export(desk.add({"a.csv": as_csv(["text"], *rows)}), "csv")
+    assert "left out 1 row(s) that the desk could not read" in run("train", path, "-o", tmp_path / "m").stderr
+
+
+def test_a_workbook_says_which_texts_were_cut_and_dates_stay_dates(desk):
+    table = io.BytesIO()
+    pd.DataFrame({"text": [SPORTS * 2000, COMMERCE], "when": pd.to_datetime(["2024-03-05 09:30"] * 2)}).astype(
+        {"when": "datetime64[ns]"}
+    ).to_parquet(table)
+    sheet = openpyxl.load_workbook(desk.export(desk.add({"a.parquet": table.getvalue()}), "xlsx")).active
+    header, *rows = sheet.values
+    long, short = (dict(zip(header, row, strict=True)) for row in rows)
+    assert len(long["text"]) == 32_767 and "text was cut" in long["problem"] and short["problem"] is None
+    assert short["when"] == datetime.datetime(2024, 3, 5, 9, 30)
+    assert sheet.column_dimensions[openpyxl.utils.get_column_letter(header.index("urdutc_record") + 1)].hidden
+
+
+_MACRO = """<?xml version="1.0" encoding="UTF-8"?>
+<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1" script:language="StarBasic">
+Function Setting(name, value)
+  Dim made As New com.sun.star.beans.PropertyValue
+  made.Name = name : made.Value = value : Setting = made
+End Function
+Sub Edit
+  csv = Array(Setting("FilterName", "Text - txt - csv (StarCalc)"), Setting("FilterOptions", "44,34,76,1"))
+  xlsx = Array(Setting("FilterName", "Calc MS Excel 2007 XML"))
+  For Each ending In Array("xlsx", "csv")
+    book = StarDesktop.loadComponentFromURL("{folder}/in." + ending, "_blank", 0, IIf(ending = "csv", csv, xlsx))
+    book.Sheets(0).getCellRangeByName("C3").String = "politics, other"
+    book.storeToURL("{folder}/from-" + ending + ".xlsx", xlsx)
+    book.storeToURL("{folder}/from-" + ending + ".csv", csv)
+    book.close(True)
+  Next
+End Sub
+</script:module>"""
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_an_export_that_is_edited_and_saved_in_libreoffice(desk, tmp_path):
+    for format in ("xlsx", "csv"):
+        exported(desk, format).rename(tmp_path / f"in.{format}")
+    office = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--norestore"]
+    subprocess.run([*office, "--terminate_after_init"], check=True, timeout=120)
+    macro = _MACRO.replace("{folder}", tmp_path.as_uri())
+    (tmp_path / "profile/user/basic/Standard/Module1.xba").write_text(macro, encoding="utf-8")
+    subprocess.run([*office, "macro:///Standard.Module1.Edit"], check=True, timeout=120)
+    saved = sorted(tmp_path.glob("from-*"))
+    assert len(saved) == 4
+    for path in saved:
+        assert persons_labels(desk, path) == [CHECKED, ["politics", "other"], None], path.name
+        assert [d.labels for d in urdutc.read_corpus(path)] == [CHECKED, ["politics", "other"], ["sports"]]
