@@ -104,6 +104,7 @@ def test_without_a_record_an_edit_is_found_by_the_story_or_else_the_desk_asks(de
     [layout] = other_desk.survey({"a.csv": path.read_bytes()})["layouts"]
     assert layout["questions"] == ["if_unrecorded"] and layout["export"]["unrecorded"] == 2
     assert persons_labels(other_desk, path) == [None, None]
+    other_desk.workspace.delete_batch(1)
     assert persons_labels(other_desk, path, if_unrecorded="person") == [["own"], ["commerce"]]
     assert persons_labels(desk, path) == [["own"], None]
 
@@ -138,34 +139,30 @@ def test_a_workbook_says_which_texts_were_cut_and_dates_stay_dates(desk):
 
 _MACRO = """<?xml version="1.0" encoding="UTF-8"?>
 <script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1" script:language="StarBasic">
-Function Setting(name, value)
-  Dim made As New com.sun.star.beans.PropertyValue
-  made.Name = name : made.Value = value : Setting = made
-End Function
-Sub Edit
-  csv = Array(Setting("FilterName", "Text - txt - csv (StarCalc)"), Setting("FilterOptions", "44,34,76,1"))
-  xlsx = Array(Setting("FilterName", "Calc MS Excel 2007 XML"))
-  For Each ending In Array("xlsx", "csv")
-    book = StarDesktop.loadComponentFromURL("{folder}/in." + ending, "_blank", 0, IIf(ending = "csv", csv, xlsx))
-    book.Sheets(0).getCellRangeByName("C3").String = "politics, other"
-    book.storeToURL("{folder}/from-" + ending + ".xlsx", xlsx)
-    book.storeToURL("{folder}/from-" + ending + ".csv", csv)
-    book.close(True)
-  Next
+Sub Correct
+  ThisComponent.Sheets.getByIndex(0).getCellRangeByName("C3").String = "politics, other"
+  Dim how(1) As New com.sun.star.beans.PropertyValue
+  how(0).Name = "FilterName"
+  how(1).Name = "FilterOptions"
+  how(0).Value = "Calc MS Excel 2007 XML"
+  ThisComponent.storeToURL(ThisComponent.URL + ".saved.xlsx", how())
+  how(0).Value = "Text - txt - csv (StarCalc)"
+  how(1).Value = "44,34,76,1"
+  ThisComponent.storeToURL(ThisComponent.URL + ".saved.csv", how())
+  ThisComponent.close(True)
 End Sub
 </script:module>"""
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_an_export_that_is_edited_and_saved_in_libreoffice(desk, tmp_path):
-    for format in ("xlsx", "csv"):
-        exported(desk, format).rename(tmp_path / f"in.{format}")
     office = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--norestore"]
-    subprocess.run([*office, "--terminate_after_init"], check=True, timeout=120)
-    macro = _MACRO.replace("{folder}", tmp_path.as_uri())
-    (tmp_path / "profile/user/basic/Standard/Module1.xba").write_text(macro, encoding="utf-8")
-    subprocess.run([*office, "macro:///Standard.Module1.Edit"], check=True, timeout=120)
-    saved = sorted(tmp_path.glob("from-*"))
+    subprocess.run([*office, "--terminate_after_init"], check=True, timeout=60)
+    (tmp_path / "profile/user/basic/Standard/Module1.xba").write_text(_MACRO, encoding="utf-8")
+    for format, options in (("xlsx", []), ("csv", ["--infilter=CSV:44,34,76,1"])):
+        path = exported(desk, format).rename(tmp_path / f"in.{format}")
+        subprocess.run([*office, *options, path, "macro:///Standard.Module1.Correct"], check=True, timeout=60)
+    saved = sorted(tmp_path.glob("*.saved.*"))
     assert len(saved) == 4
     for path in saved:
         assert persons_labels(desk, path) == [CHECKED, ["politics", "other"], None], path.name

@@ -8,12 +8,12 @@ import urdutc
 from tests.desk.support import as_csv
 from tests.support import COMMERCE, SPORTS
 
-TABLES = [[["text"], [SPORTS]], [["x", "y"], [SPORTS, COMMERCE]], [["y", "x"], [COMMERCE, SPORTS], [COMMERCE, SPORTS]]]
+TABLES = [[["text"], [SPORTS]], [["x", "y"], *[[SPORTS, COMMERCE]] * 2], [["y", "x"], *[[COMMERCE, SPORTS]] * 3]]
 TABLES += [[["a", "b", "c"], [SPORTS, SPORTS, 1], [SPORTS, SPORTS, 2]]]
 
 
 def as_files():
-    return {f"{number:02}.csv": as_csv(*TABLES[min(number, 3) if number < 4 else 0]) for number in range(25)}
+    return {f"{number:02}.csv": as_csv(*TABLES[number if number < 4 else 0]) for number in range(25)}
 
 
 def as_zip():
@@ -44,13 +44,13 @@ def test_tables_are_grouped_by_their_columns_and_each_group_is_asked_about_once(
     ]
     layouts = {first["key"]: {"text_column": "y"}, second["key"]: {"leave_out": True}}
     found = desk.survey(make(), layouts)
-    assert [part["stories"] for part in found["layouts"][1]["parts"]] == [1, 2] and found["stories"] == 25
+    assert [part["stories"] for part in found["layouts"][1]["parts"]] == [2, 3] and found["stories"] == 27
     assert not any(layout["questions"] for layout in found["layouts"])
     batch = desk.add(make(), layouts=layouts)
     assert desk.page(batch)["counts"] == {
-        "all": 25,
+        "all": 27,
         "checked": 0,
-        "labels": {"sports": 22, "commerce": 3},
+        "labels": {"sports": 22, "commerce": 5},
         "reasons": {},
     }
     assert "you chose to leave it out" in desk.workspace.notes(batch)[-1]

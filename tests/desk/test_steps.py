@@ -103,18 +103,18 @@ def test_merging_and_deleting_reach_a_taught_model_and_can_be_undone(desk):
         return sorted(storage.from_bytes(workspace.shelf.file(key), "file")[0].labels)
 
     workspace, batch = desk.workspace, desk.add(FILE)
-    names = {"sports": "Games", "commerce": "Money", "politics": "State", "entertainment": "Arts"}
+    names = {"sports": "Games", "commerce": "Money", "politics": "State", "entertainment": "Show"}
     for name in names.values():
         sections.add(workspace, name)
     correcting.correct(workspace, batch, {n: [names[d.label]] for n, d in enumerate(DOCUMENTS[:20])})
     key, before = teaching.teach(workspace, batch, True, Job(), afresh=True), labels()
     sections.rename(workspace, "Money", "State", "A", merge=True)
-    assert labels() == {"Games": before["Games"], "Arts": before["Arts"], "State": before["State"] + before["Money"]}
-    sections.delete(workspace, "Arts", "A")
-    assert set(labels()) == {"Games", "State"} and sum(labels().values()) == 40 and "Arts" not in in_file()
+    assert labels() == {"Games": before["Games"], "Show": before["Show"], "State": before["State"] + before["Money"]}
+    sections.delete(workspace, "Show", "A")
+    assert set(labels()) == {"Games", "State"} and sum(labels().values()) == 40 and "Show" not in in_file()
     assert workspace.shelf.load_to_build_on(key).labels == ["Games", "State"]
     with pytest.raises(urdutc.SettingError, match="no section"):
-        correcting.correct(workspace, batch, {0: ["Arts"]})
+        correcting.correct(workspace, batch, {0: ["Show"]})
     for _ in range(2):
         undoing.undo(workspace, batch, "A")
     assert labels() == before and in_file() == sorted(names.values())

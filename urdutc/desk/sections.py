@@ -163,7 +163,7 @@ def _rename_everywhere(workspace: Workspace, database: Connection, old: str, new
     """In people's labels, in the steps, and in the models that were taught here."""
 
     def swapped(label: str) -> str:
-        """The steps may still have the new name for an earlier section, and must keep the two apart."""
+        """The new name may once have been another section's, and undo may bring that one back."""
         return {label_key(new): old, label_key(old): new}.get(label_key(label), label)
 
     database.execute("UPDATE sections SET name = ? WHERE name = ?", (new, old))
@@ -172,7 +172,7 @@ def _rename_everywhere(workspace: Workspace, database: Connection, old: str, new
         if old in Vocabulary(labels):
             renamed = Vocabulary(new if label_key(label) == label_key(old) else label for label in labels).names
             database.execute("UPDATE corrections SET labels = ? WHERE labels = ?", (json.dumps(renamed), stored))
-    history.rename_in_history(database, swapped)
+    history.rename_in_history(database, lambda label: {old: new, new: old}.get(label, label))
     rename_in_guesses(database, workspace.shelf.rename_label(database, old, swapped), swapped)
     rename_in_shortlists(database, swapped)
     _remember(database, old, new)

@@ -61,7 +61,7 @@ def _add_page(app: FastAPI, model: Model, has_desk: bool) -> None:
         "has_desk": has_desk,
         "urdu_names": vocabulary_of(model).urdu_names,
         "reasons": REASONS,
-        "urdu_texts": json.loads(bundled("resources", "page", "texts.json").read_text(encoding="utf-8")),
+        "urdu_texts": json.loads(bundled("resources", "page/texts.json").read_text(encoding="utf-8")),
         "limits": {"stories": MOST_STORIES, "files": MOST_FILES, "bytes": MOST_BYTES},
     }
     page = render("serve.html", settings=settings)
