@@ -76,9 +76,14 @@ def measure(name: str, documents: Sequence[Document]) -> None:
 
 
 def _measure(name: str, desk: httpx.Client, paths: list[Path], classifying: float) -> None:
+    def first_search() -> None:
+        desk.get(f"/batches/{batches[-1]}?search=کرکٹ")  # it waits for the index, which is made in the background
+
     batches = [_import(desk, paths[0])]
+    first_search()
     importing = seconds(lambda: batches.append(_import(desk, paths[1])))
     print(f"The desk, {SIZES[1]:,} {name}: import {importing:.1f} s, {importing / classifying:.2f} times classify")
+    print(f"  the search is ready {seconds(first_search):.1f} s later")
     small_actions, large_actions = (_actions(desk, batch, size) for batch, size in zip(batches, SIZES, strict=True))
     for action in small_actions:
         pair = small_actions[action], large_actions[action]

@@ -1,12 +1,12 @@
 // The batch as a whole: choosing it, its notes, taking it away, and deleting it. Also the workspace's backup.
 
+import { FRESH_VIEW } from "./address.js";
 import { download, post, remove } from "./api.js";
-import { button, byId, dateAndTime, element, joined, openDialog, paragraph, redraw, reporting, stories, written } from "./dom.js";
+import { button, byId, dateAndTime, element, joined, openDialog, paragraph, redraw, reporting, separator, stories, written } from "./dom.js";
 import { follow } from "./jobs.js";
 import { isolated, t, told } from "./language.js";
 import { allSent, unsavedWarning } from "./saving.js";
 import { currentBatch, currentModel, go, onChange, showBatch, state } from "./state.js";
-import { FRESH_VIEW } from "./address.js";
 
 const NOTES_AT_ONCE = 200;
 
@@ -81,7 +81,7 @@ onChange(() => {
   const { batches } = state.overview;
   const text = ({ id, name, size, made }) => {
     const number = batches.some((other) => other.name === name && other.id !== id) ? ` #${id}` : "";
-    return `${isolated(name + number)} · ${stories(size)} · ${dateAndTime(made)}`;
+    return [isolated(name + number), stories(size), dateAndTime(made)].join(separator());
   };
   redraw(byId("batch"), batches.map((batch) => new Option(text(batch), batch.id)));
   byId("batch").value = state.wanted?.batch ?? state.batch;

@@ -18,6 +18,7 @@ export const number = (count) => count.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const stories = (count) => (count === 1 ? t("1 story") : t("{count} stories", { count }));
 export const dateAndTime = (stored) => new Date(stored).toLocaleString(inUrdu() ? "ur-PK" : undefined, { dateStyle: "medium", timeStyle: "short" });
+export const separator = () => (inUrdu() ? t(", ") : " · "); // in Urdu, a dot beside a number looks like a zero
 export const joined = (items) => items.map((item, place) => [place > 0 && t(", "), item]);
 export const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
 

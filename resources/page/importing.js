@@ -140,7 +140,6 @@ byId("import-form").onsubmit = (event) => {
 };
 byId("import-cancel").onclick = next;
 dialog.oncancel = (event) => {
-  if (event.target !== dialog) return;
   event.preventDefault();
   next();
 };

@@ -13,8 +13,8 @@ export const labelOrNone = (label) => (label ? written(labelText(label)) : t("no
 export const shortlistOf = (wanted) => state.page.shortlists.find(({ kind }) => kind === wanted);
 
 export function shortlistName({ kind, section }) {
-  const names = { moved: t("Moved by teaching"), sample: t("Random sample"), next: t("Next for {section}", { section: written(section) }), suspects: t("Perhaps wrong") };
-  return element("span", { className: "name" }, element("span", {}, names[kind]));
+  const names = { moved: t("Moved by teaching"), sample: t("Random sample"), next: t("Next to check:"), suspects: t("Perhaps wrong") };
+  return element("span", { className: "name" }, element("span", { className: "whole" }, names[kind]), section && written(section));
 }
 
 function about({ shortlist, moved_from, moved_to, step }) {

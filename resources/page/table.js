@@ -1,6 +1,6 @@
 // The table of stories, with its search, its selection and its pages.
 
-import { bar, byId, element, idLine, percent, redraw, reporting, written } from "./dom.js";
+import { bar, byId, element, idLine, percent, redraw, reporting, separator, written } from "./dom.js";
 import { t, told } from "./language.js";
 import { chips } from "./names.js";
 import { asEdited } from "./saving.js";
@@ -117,7 +117,7 @@ onChange(() => {
   byId("selection").hidden = !selected.size;
   byId("selected-count").textContent = t("Selected: {count}", { count: selected.size });
   const range = page.total ? t("{first}–{last} of {total}", { first: page.start + 1, last: page.start + page.stories.length, total: page.total }) : t("None");
-  byId("range").textContent = `${range} · ${t("{count} checked", { count: page.counts.checked })}`;
+  byId("range").textContent = range + separator() + t("{count} checked", { count: page.counts.checked });
   byId("first").disabled = byId("previous").disabled = page.previous_key === null;
   byId("next").disabled = byId("last").disabled = page.next_key === null;
   const place = `${state.batch} ${page.start} ${state.story?.number}`;

@@ -8,7 +8,8 @@ import { labelText } from "./names.js";
 import { apply, inTurn, recount, unsavedStories } from "./saving.js";
 import { changed, go, onChange, open, refresh, state } from "./state.js";
 
-let latest = null; // { step, isUndo, saves }
+let latest = null; // { step, isUndo, moment }
+const moment = () => JSON.stringify([state.saves, state.batch, state.view, state.page?.model]);
 
 function nameOf({ kind, stories: count, labels, old, new: name }) {
   const values = { count, labels: labels && joined(labels.map((label) => written(labelText(label)))), old: old && written(old), name: name && written(name) };
@@ -40,8 +41,12 @@ const move = (isUndo) =>
       const { batch } = state;
       const reply = await post(`/batches/${batch}/${isUndo ? "undo" : "redo"}`);
       apply(batch, reply);
-      latest = reply.step && { step: reply.step, isUndo, saves: state.saves };
-      await (reply.step && batch === state.batch ? show(reply) : changed());
+      try {
+        if (reply.step && batch === state.batch) await show(reply);
+      } finally {
+        latest = reply.step && { step: reply.step, isUndo, moment: moment() };
+        changed();
+      }
     }),
   );
 
@@ -57,7 +62,7 @@ onChange(() => {
     const step = state.page?.[name];
     Object.assign(byId(name), { disabled: !step || unsavedStories() > 0, title: step ? element("span", {}, nameOf(step)).textContent : "" });
   }
-  byId("undone").hidden = latest?.saves !== state.saves;
+  byId("undone").hidden = latest?.moment !== moment();
   if (byId("undone").hidden) return;
   const { step, isUndo } = latest;
   const values = { step: nameOf(step), count: step.kept };

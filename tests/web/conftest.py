@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.web.support import Server
 
-expect.set_options(timeout=int(__import__("os").environ.get("T", 30_000)))
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@ def firefox(tmp_path):
         bin=program, port=0, headless=True, prefs=offline | downloads, workspace=str(tmp_path), gecko_log=str(tmp_path)
     )
     try:
-        browser.start_session()
+        browser.start_session({"strictFileInteractability": False})
         browser.set_window_rect(width=1366, height=768)
         yield browser
     finally:

@@ -244,7 +244,9 @@ def test_the_whole_page_can_be_in_urdu(page, server):
     assert page.locator("#sidebar").bounding_box()["x"] > page.locator("#story").bounding_box()["x"]
     labels = {"sports", "commerce", "politics", "entertainment", "other", "news", "csv", "urdutc", "English"}
     in_english = page.locator("#tag, #place, #rows .headline").all_inner_texts()
-    assert set(re.findall("[A-Za-z]{3,}", page.inner_text("body"))) <= labels | set(re.findall(r"\w+", str(in_english)))
+    assert set(re.findall("[A-Za-z]{3,}", page.inner_text("body"))) <= labels | set(
+        re.findall("[a-z]+", " ".join(in_english))
+    )
     add_section(page, "کھیل کود")
     page.click("#new-section")
     page.fill("#dialog input", "کھیل کود")
