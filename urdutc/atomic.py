@@ -1,11 +1,14 @@
 """Output that appears whole or not at all."""
 
+import errno
 import os
 import re
 import shutil
+import sys
+import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from urdutc.errors import SettingError
@@ -31,6 +34,26 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise SettingError(f"{path}: the folder {folder} doesn't exist. Create it, or choose another path.")
     if Path(path).is_dir() and any(Path(path).iterdir()):
         raise SettingError(f"{path} is a folder that already holds files. Choose another name.")
+    if sys.platform == "win32" and os.path.isfile(path):  # Windows can't replace a file that is open
+        try:
+            Path(path).open("r+b").close()
+        except PermissionError as error:
+            fact = f"{path} is open in another program, such as Excel, or is read-only."
+            raise SettingError(f"{fact} Close it, or choose another name.") from error
+
+
+def _sync(path: Path) -> None:
+    """Puts a file, or a folder's list of names, on the disk. Some file systems can't, and Windows can't for a folder."""
+    if path.is_dir() and sys.platform == "win32":
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+            raise
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager
@@ -43,22 +66,42 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target, temporary = Path(path).resolve(), beside(path, f"-{os.urandom(6).hex()}.part")
     try:
         yield temporary
+        for written in [*temporary.rglob("*"), temporary] if temporary.is_dir() else [temporary]:
+            _sync(written)  # or a power cut could leave an empty file under the final name
         if target.is_file():
             shutil.copymode(target, temporary)
         elif target.is_dir() and temporary.is_dir():
             target.rmdir()  # Windows can't replace even an empty one
         os.replace(temporary, target)
+        with suppress(PermissionError):  # a folder may allow writing, but not reading
+            _sync(target.parent)
     finally:
-        if temporary.is_dir():
-            shutil.rmtree(temporary)
-        temporary.unlink(missing_ok=True)
+        _remove(temporary)
+
+
+@contextmanager
+def scratch_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """For the work on `path`. It lies beside it, where `remove_leftovers` will find it after a kill."""
+    place = Path(tempfile.gettempdir(), "urdutc") if is_device(path) else path
+    folder = beside(place, f"-{os.urandom(6).hex()}.part")
+    try:
+        folder.mkdir()
+        yield folder
+    finally:
+        _remove(folder)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 def remove_leftovers(path: str | os.PathLike[str]) -> None:
     """What a killed run had written of the file. Only for a caller that knows that no other run is writing it."""
     pattern = beside(path, "-*.part")
     for leftover in pattern.parent.glob(pattern.name):
-        leftover.unlink(missing_ok=True)
+        _remove(leftover)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

@@ -19,6 +19,7 @@ class _NewDict:
 
 
 _NEW_DICT: Any = _NewDict()
+_ROW_OF_0_AND_1 = "A row of 0 and 1 is no list of labels. Give the labels' names, the main one first."
 
 
 @dataclass(slots=True, init=False)
@@ -106,7 +107,7 @@ def as_labels(value: Any) -> list[str]:
     several = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
     labels = [label for label in map(str.strip, map(as_text, value if several else [value])) if label]
     if is_indicator_row(labels):
-        raise SettingError("A row of 0 and 1 is no list of labels. Give the labels' names, the main one first.")
+        raise SettingError(_ROW_OF_0_AND_1)
     return labels
 
 
@@ -122,6 +123,8 @@ def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
     if not all(isinstance(document, Document) for document in documents):
         raise SettingError("Give a list of Documents, such as read_corpus gives, or make each: Document(id, text).")
     given = [as_labels(document.labels) for document in documents]
+    if any(given) and all(set(labels) == {"0", "1"} for labels in given if labels):
+        raise SettingError(_ROW_OF_0_AND_1)
     spelled = map(Vocabulary.of_commonest(label for labels in given for label in labels).all_spelled, given)
     return [
         document if labels == document.labels else relabelled(document, labels)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from urdutc.bundled import bundled
+from urdutc.text.damage import for_terminal
 
 
 @cache
@@ -12,9 +13,16 @@ def _environment() -> Any:
     import jinja2
 
     loader = jinja2.FileSystemLoader(bundled("resources", "templates"))
-    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, finalize=_without_controls
+    )
     environment.filters["script_attributes"] = lambda text: jinja2.filters.do_mark_safe(_script_attributes(text))
     return environment
+
+
+def _without_controls(value: Any) -> Any:
+    """Control characters are spelled out. What is already markup stays markup."""
+    return type(value)(for_terminal(value)) if isinstance(value, str) and not value.isprintable() else value
 
 
 def is_urdu(text: str) -> bool:

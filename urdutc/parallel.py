@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from urdutc.errors import Message, SettingError, WorkerError
@@ -89,7 +90,8 @@ def _packed(value: Any) -> Iterator[str]:
 
     import cloudpickle  # which can also carry a function of the user's script
 
-    descriptor, path = tempfile.mkstemp(prefix="urdutc-")
+    _remove_files_of_dead_runs(Path(tempfile.gettempdir()))
+    descriptor, path = tempfile.mkstemp(prefix=f"urdutc-{os.getpid()}-", suffix=".shared")
     try:
         with open(descriptor, "wb") as file:
             cloudpickle.dump(value, file)
@@ -97,6 +99,16 @@ def _packed(value: Any) -> Iterator[str]:
     finally:
         with suppress(OSError):
             os.remove(path)
+
+
+def _remove_files_of_dead_runs(folder: Path) -> None:
+    """A run that is killed together with its workers can't remove its own."""
+    for path in folder.glob("urdutc-*-*.shared"):
+        import psutil
+
+        with suppress(OSError, ValueError, OverflowError):
+            if not psutil.pid_exists(int(path.name.split("-")[1])):
+                path.unlink()
 
 
 @contextmanager

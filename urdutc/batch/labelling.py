@@ -18,7 +18,8 @@ from urdutc.documents import Item
 from urdutc.errors import Message, SettingError, ignore
 from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.files.output import data_suffix
-from urdutc.files.table_output import BINARY_FORMATS, write_pieces, write_table
+from urdutc.files.output_formats import BINARY_FORMATS, TABLE_FORMATS, format_named_by
+from urdutc.files.table_output import write_pieces, write_table
 from urdutc.model.panel import Panel
 from urdutc.model.prediction import UNREADABLE
 from urdutc.version import __version__
@@ -26,9 +27,6 @@ from urdutc.version import __version__
 if TYPE_CHECKING:
     from urdutc.batch.journal import Journal
     from urdutc.files.spans import Span
-
-_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
-_FORMATS[".parquet"] = "parquet"
 
 
 class Feed(Protocol):
@@ -176,7 +174,7 @@ class Run:
 
 def _output_format(asked: str | None, output: Path | None, keep_columns: bool) -> str:
     suffix = data_suffix(output) if output else ""
-    format = asked or _FORMATS.get(suffix) or ("csv" if keep_columns else "table")
+    format = asked or (output and format_named_by(output, TABLE_FORMATS)) or ("csv" if keep_columns else "table")
     if output is None and format in BINARY_FORMATS:
         raise SettingError(Message(f"{format} needs a file.", f"Give {{output}} a name that ends in .{format}."))
     if output and suffix in (".xls", ".ods", ".xlsx") and (format, output.suffix.lower()) != ("xlsx", ".xlsx"):

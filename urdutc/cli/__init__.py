@@ -1,6 +1,7 @@
 """The command line: one module per command, each imported only when it is run."""
 
 import gc
+import glob
 import io
 import os
 import signal
@@ -17,6 +18,7 @@ from urdutc.parallel import collect_garbage_seldom
 from urdutc.version import __version__
 
 _SIGNAL_ECHO = 5.0  # seconds. Signals often come in pairs, and the second would cut the cleaning short
+_OPTIONS_WITH_PATTERNS = ("--for", "--split", "--label-pattern", "--label-separator", "--delimiter", "--text")
 COMMANDS = (
     "classify",
     "explain",
@@ -67,6 +69,18 @@ def _exit_cleanly_on_signals() -> None:
             signal.signal(number, stop)
 
 
+def expanded(arguments: list[str]) -> list[str]:
+    """Windows' shells leave *.txt to the program. Click would expand every argument, even an option's own pattern."""
+    found = []
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        if before in _OPTIONS_WITH_PATTERNS:
+            found.append(argument)
+        else:
+            path = os.path.expandvars(os.path.expanduser(argument))
+            found += sorted(glob.glob(path, recursive=True)) or [path]
+    return found
+
+
 def main() -> None:
     collect_garbage_seldom()
     _exit_cleanly_on_signals()
@@ -78,7 +92,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         try:
-            cli(prog_name="urdutc")
+            cli(expanded(sys.argv[1:]) if os.name == "nt" else None, prog_name="urdutc", windows_expand_args=False)
         finally:
             sys.stdout.flush()
             gc.freeze()  # spares the exit a last walk over every object

@@ -17,7 +17,7 @@ from urdutc.documents import Document, Item, Unreadable, corpus_hash
 from urdutc.errors import InputError, SettingError, ignore
 from urdutc.files.cells import cell_text
 from urdutc.files.layouts import class_and_outlet
-from urdutc.files.output import data_suffix
+from urdutc.files.output_formats import format_named_by
 from urdutc.files.writing import write_jsonl
 from urdutc.labels import label_key
 from urdutc.text.normalize import normalize
@@ -152,7 +152,7 @@ def build_to_file(recipe: str, locate: Locator, path: Path, note: Callable[[str]
     """Writes JSONL and, beside it, the manifest with the file's hash. Gives the manifest."""
     loaded = load_recipe(recipe)
     check_writable(path)
-    if data_suffix(path) not in (".jsonl", ".ndjson", ".json", ""):
+    if format_named_by(path) not in ("jsonl", "folders"):
         raise SettingError(f"{path}: a built corpus is JSONL. Name it .jsonl, and convert it for other formats.")
     for terms in dict.fromkeys(entry.terms for entry in loaded.source):
         note(f"Terms: {terms}")

@@ -139,9 +139,12 @@ def _typed(cell: Any, whole: Sequence[str]) -> list[str]:
 
 
 def _is_list(cell: Any) -> bool:
-    return isinstance(cell, list) or (
-        cell_text(cell).lstrip().startswith("[") and listed_labels(cell) != [cell.strip()]
-    )
+    """As the desk writes it. A person's attempt at one is read between its commas."""
+    try:
+        items = json.loads(cell) if isinstance(cell, str) else cell
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(items, list) and all(isinstance(item, str) for item in items)
 
 
 def _same(labels: Sequence[str], others: Sequence[str]) -> bool:

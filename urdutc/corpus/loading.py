@@ -8,11 +8,13 @@ from urdutc.corpus.exports import DeskExport
 from urdutc.documents import Document
 from urdutc.errors import log_warning
 from urdutc.files.dialects import Dialect
+from urdutc.files.label_tools import Doccano, Indicators, LabelStudio, Prodigy
+from urdutc.files.ninjs import Ninjs
 from urdutc.files.options import ReadOptions
 from urdutc.files.reading import PathName, gather, read_paths
 from urdutc.validation import listed
 
-DIALECTS: tuple[type[Dialect], ...] = (DeskExport,)
+DIALECTS: tuple[type[Dialect], ...] = (DeskExport, Ninjs, LabelStudio, Prodigy, Doccano, Indicators)
 
 
 def read_corpus(

@@ -1,6 +1,6 @@
 """Which column is the text, the title, the label and the id: by option, then by name, then by content."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from urdutc.errors import message_of
@@ -21,7 +21,7 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record
     dialect = next(filter(None, recognized), Dialect(source))
     try:
         choice.by_option()
-        choice.by_dialect(dialect.roles)
+        choice.by_dialect(dialect)
         choice.by_name()
         choice.text_by_content()
         if guess_label:
@@ -44,6 +44,7 @@ class _Choice:
     def __init__(self, source: Source, names: Sequence[str], sample: Sequence[Record]) -> None:
         self.roles: dict[str, str] = {}
         self._unwanted: set[str] = set()  # roles that an option says no column has
+        self._reserved: Collection[str] = ()
         self._source, self._names, self._sample = source, names, sample
 
     def by_option(self) -> None:
@@ -54,11 +55,15 @@ class _Choice:
             elif wish:
                 self.roles[role] = self._asked_for(role, str(wish))
 
-    def by_dialect(self, roles: Mapping[str, str]) -> None:
+    def by_dialect(self, dialect: Dialect) -> None:
         settled = self._settled() | ({"labels"} if "label" in self._settled() else set())
-        for role, name in roles.items():
+        for role, name in dialect.roles.items():
             if role not in settled and name in self._free():
                 self.roles[role] = name
+        self._reserved = dialect.own_columns
+        if dialect.label_columns and "label" not in self._settled():
+            self._settle("label", list(dialect.label_columns))
+            self._unwanted.add("label")
 
     def by_name(self) -> None:
         if "label" not in self._settled() and {"label", "labels"} <= set(self._free()):
@@ -129,7 +134,7 @@ class _Choice:
         return self.roles.keys() | self._unwanted
 
     def _free(self) -> list[str]:
-        return [name for name in self._names if name not in self.roles.values()]
+        return [name for name in self._names if name not in self.roles.values() and name not in self._reserved]
 
     def _values(self, name: str) -> list[Any]:
         return [record.get(name) for record in self._sample]

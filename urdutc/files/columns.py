@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from urdutc.documents import Document, Item, Unreadable, is_indicator_row
 from urdutc.errors import InputError, Message, message_of
-from urdutc.files.cells import cell_labels, cell_text, is_empty_list
+from urdutc.files.cells import cell_labels, cell_text, has_objects, is_empty_list
 from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.files.dialects import Dialect, Record
 from urdutc.files.markup import without_html
@@ -29,7 +29,9 @@ class Columns:
     _has_guesses: bool = False
 
     def describe(self) -> str:
-        return ", ".join(f"{role} = {self.roles[role]!r}" for role in (*MAIN_ROLES, "labels") if role in self.roles)
+        told = {role: repr(self.roles[role]) for role in (*MAIN_ROLES, "labels") if role in self.roles}
+        told |= {"label": self.dialect.about_labels} if self.dialect.about_labels else {}
+        return ", ".join(f"{role} = {column}" for role, column in told.items())
 
     def leaves_out(self, record: Record) -> bool:
         """True for a row that its dialect says is no example, when labels are wanted. The source counts such rows."""
@@ -43,8 +45,14 @@ class Columns:
         identifier = record.get(roles["id"]) if "id" in roles else None
         if type(identifier) is not int:
             identifier = cell_text(identifier).strip() or f"{name}:{number}"
-        text = without_html(cell_text(record.get(roles["text"])).strip())
-        title = without_html(cell_text(record.get(roles["title"])).strip()) if "title" in roles else ""
+        text, title = record.get(roles["text"]), record.get(roles["title"]) if "title" in roles else ""
+        if type(text) is not str or type(title) is not str:
+            if has_objects(text) or has_objects(title):
+                fact = f"its {roles['text' if has_objects(text) else 'title']!r} holds objects, not a text."
+                advice = "Save it as plain text, or name another field with {text_column}."
+                return Unreadable(identifier, Message(fact, advice).at(f"{name}, {unit} {number}"), record)
+            text, title = cell_text(text), cell_text(title)
+        text, title = without_html(text.strip()), title and without_html(title.strip())
         if problem := damage(text) or (title and damage(title)):
             return Unreadable(identifier, problem.at(f"{name}, {unit} {number}"), record)
         meta = {field: record[column] for column, field in self.others.items() if column in record}

@@ -1,6 +1,6 @@
 """A dialect is the way in which one program writes its tables: which columns it uses, and how it writes labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
@@ -11,6 +11,10 @@ Record = dict[str, Any]
 
 class Dialect:
     """One instance reads one table. This base class reads an ordinary table, in which no column is special."""
+
+    own_columns: Collection[str] = ()  # the program's own records, which have no role
+    label_columns: Sequence[str] = ()  # if there are any, the label is in one of these
+    about_labels: str | None = None  # where the labels come from, if that is not one column
 
     def __init__(self, source: "Source", roles: Mapping[str, str] | None = None) -> None:
         self.source = source

@@ -24,6 +24,7 @@ FREE_WHOLE_EXPANSION = 32 * MEGABYTE  # or a file that is parsed in one piece to
 TOO_LARGE = Message(
     f"it is over the limit of {MAX_DOCUMENT // MEGABYTE} MB for one document.", "Split it, or use {lines}."
 )
+SAVE_AGAIN = "Copy it again, or save it in another format."
 TOO_LONG = f"over the limit of {MAX_DOCUMENT:,} characters"
 NONE = "none"  # as a column or the header row: there is no such
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}

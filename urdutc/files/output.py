@@ -29,14 +29,17 @@ def data_suffix(path: Path) -> str:
 
 
 @contextmanager
-def text_output(path: Path) -> Iterator[IO[str]]:
-    """UTF-8, compressed if the name says so."""
+def binary_output(path: Path) -> Iterator[IO[bytes]]:
+    """Compressed if the name says so."""
     compress = _COMPRESSORS.get(path.suffix.lower(), lambda file: file)
-    with (
-        replacing(path) as temporary,
-        temporary.open("wb") as file,
-        io.TextIOWrapper(compress(file), "utf-8", "replace", newline="") as text,
-    ):
+    with replacing(path) as temporary, temporary.open("wb") as file, compress(file) as stream:
+        yield stream
+
+
+@contextmanager
+def text_output(path: Path) -> Iterator[IO[str]]:
+    """In UTF-8."""
+    with binary_output(path) as stream, io.TextIOWrapper(stream, "utf-8", "replace", newline="") as text:
         yield text
 
 

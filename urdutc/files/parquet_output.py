@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from urdutc.atomic import replacing
 from urdutc.extras import require
 from urdutc.files.guards import to_json
+from urdutc.files.output import binary_output
 from urdutc.text.damage import printable
 
 _GROUP_BYTES = 16 << 20
@@ -29,7 +29,7 @@ def write_parquet(path: Path, header: list[str], parts: Iterable[list[list[Any]]
         spool.seek(0)
         types = [_column_type(arrow, seen - {type(None)}) for seen in kinds]
         schema = arrow.schema([(printable(name), kind) for name, (kind, _) in zip(header, types, strict=True)])
-        with replacing(path) as temporary, parquet.ParquetWriter(temporary, schema) as writer:
+        with binary_output(path) as file, parquet.ParquetWriter(file, schema) as writer:
             group, size = [], 0
             for left in reversed(range(count)):
                 typed = zip(pickle.load(spool), types, strict=True)

@@ -12,9 +12,10 @@ from typing import IO, TypeVar
 from urdutc.documents import Document, Item, Unreadable, with_usual_spellings
 from urdutc.errors import InputError, Message, ignore, message_of
 from urdutc.files.archives import ARCHIVE_ERRORS, Member, archive_members, decompressed, folder_members, is_archive
+from urdutc.files.faults import ParserError, cause_of, is_library_failure
 from urdutc.files.formats import FORMATS, binary_format, read_source
 from urdutc.files.layouts import choose_members, class_and_outlet, label_in_name
-from urdutc.files.options import MAX_ARCHIVE_DEPTH, ReadOptions
+from urdutc.files.options import MAX_ARCHIVE_DEPTH, SAVE_AGAIN, ReadOptions
 from urdutc.files.source import Source
 from urdutc.labels import spelling_as_read
 from urdutc.validation import check_choice
@@ -90,6 +91,12 @@ def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0)
         message = Message(f"{name}: permission denied.", "Make it readable.")
     except (*ARCHIVE_ERRORS, UnicodeError) as error:
         message = Message(f"{name}: cut short or damaged ({error}).", "Copy or export it again.")
+    except ParserError as error:
+        message = Message(f"{name}: {error}.", SAVE_AGAIN)
+    except Exception as error:
+        if not is_library_failure(error):
+            raise
+        message = Message(f"{name}: it is damaged, or in a form that can't be read ({cause_of(error)}).", SAVE_AGAIN)
     if count:
         message = Message(message.fact, f"{message.advice} Reading stopped after {count:,} documents.".lstrip())
     options.lost(name)

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import re
 import tempfile
 from collections import Counter
@@ -155,6 +156,12 @@ class Source:
                 raise
             return first, chain.from_iterable(map(_raise, [error]))
         return first, rows
+
+    @property
+    def path(self) -> str | None:
+        """Where another process can open it, if it is a whole file on a disk."""
+        name = getattr(self.stream, "name", None) if self._is_whole_file() else None
+        return os.path.abspath(name) if isinstance(name, str | os.PathLike) and os.path.isfile(name) else None
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:

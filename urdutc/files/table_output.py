@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.files.guards import for_csv, to_json
-from urdutc.files.output import data_suffix, text_output
+from urdutc.files.output import text_output
+from urdutc.files.output_formats import TABLE_FORMATS, format_named_by
 from urdutc.text.damage import for_terminal
 from urdutc.text.encoding import BOM
 
-BINARY_FORMATS = ("xlsx", "parquet")
 _ROWS_AT_ONCE = 200
 
 
@@ -51,9 +51,8 @@ def write_table(header: list[str], rows: Iterable[list[Any]], path: Path | None,
 
 
 def write_listing(header: list[str], rows: Iterable[list[Any]], path: Path) -> None:
-    """As CSV, unless the name ends in .tsv, .jsonl, .xlsx or .parquet."""
-    ending = data_suffix(path)[1:]
-    write_table(header, rows, path, ending if ending in ("tsv", "jsonl", *BINARY_FORMATS) else "csv")
+    """As CSV, unless the name asks for another format."""
+    write_table(header, rows, path, format_named_by(path, TABLE_FORMATS) or "csv")
 
 
 def in_lists(rows: Iterable[list[Any]]) -> Iterator[list[list[Any]]]:

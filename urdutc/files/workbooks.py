@@ -2,7 +2,6 @@
 
 import datetime
 import math
-import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
@@ -12,7 +11,7 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from urdutc.atomic import replacing
+from urdutc.atomic import replacing, scratch_folder
 from urdutc.errors import InputError
 from urdutc.files.guards import to_json
 from urdutc.pages import is_urdu
@@ -37,8 +36,8 @@ def write_workbook(path: Path, header: list[str], rows: Iterable[list[Any]]) -> 
 
 @contextmanager
 def open_workbook(path: Path) -> Iterator["Workbook"]:
-    with replacing(path) as temporary, tempfile.TemporaryDirectory() as scratch, temporary.open("wb") as file:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True, "tmpdir": scratch})
+    with replacing(path) as temporary, scratch_folder(path) as scratch, temporary.open("wb") as file:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True, "tmpdir": str(scratch)})
         book.set_properties({"created": _NO_TIME})
         try:
             yield Workbook(book, path)

@@ -11,7 +11,8 @@ from urdutc.documents import Document
 from urdutc.errors import InputError, Message, SettingError, ignore
 from urdutc.files.guards import for_arff, for_fasttext, to_json
 from urdutc.files.layouts import class_and_outlet
-from urdutc.files.output import data_suffix, text_output
+from urdutc.files.output import text_output
+from urdutc.files.output_formats import format_named_by
 from urdutc.files.table_output import write_table
 from urdutc.labels import spelling_as_read
 
@@ -89,23 +90,21 @@ def _folder_name(label: str) -> str:
     return f"{name}_" if name and class_and_outlet(f"{name}/a")[0] is None else name
 
 
-# name: (writer, file endings)
-WRITERS: dict[str, tuple[Callable[[Sequence[Document], Path], Renamed | None], tuple[str, ...]]] = {
-    "jsonl": (write_jsonl, (".jsonl", ".ndjson")),
-    **{name: (partial(_write_table, format=name), (f".{name}",)) for name in ("csv", "tsv", "xlsx", "parquet")},
-    "folders": (_write_folders, ("",)),
-    "fasttext": (_write_fasttext, (".ft", ".fasttext", ".txt")),
-    "arff": (_write_arff, (".arff",)),
+WRITERS: dict[str, Callable[[Sequence[Document], Path], Renamed | None]] = {
+    "jsonl": write_jsonl,
+    **{name: partial(_write_table, format=name) for name in ("csv", "tsv", "xlsx", "parquet")},
+    "folders": _write_folders,
+    "fasttext": _write_fasttext,
+    "arff": _write_arff,
 }
 
 
 def write_corpus(
     documents: Sequence[Document], path: Path, format: str | None = None, warn: Callable[[str], None] = ignore
 ) -> None:
-    by_suffix = (name for name, (_, suffixes) in WRITERS.items() if data_suffix(path) in suffixes)
-    if (format := format or next(by_suffix, None)) is None:
+    if (format := format or format_named_by(path)) is None:
         advice = f"Add {{to}}, with one of {', '.join(WRITERS)}."
         raise SettingError(Message(f"{path}: the name doesn't say which format.", advice))
-    if renamed := WRITERS[format][0](documents, path):
+    if renamed := WRITERS[format](documents, path):
         changes = ", ".join(f"{label!r} as {name!r}" for label, name in sorted(renamed.items())[:20])
         warn(f"{path}: {format} can't hold {len(renamed)} label(s) as they are. It has {changes}. JSONL keeps them.")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from urdutc.text.damage import for_terminal
+
 # What a card may say of each label. Urdu comes last, where a terminal garbles nothing else.
 LABEL_COLUMNS = {
     "codes": "IPTC code",
@@ -22,7 +24,10 @@ def _cell(value: object) -> object:
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [[str(cell).replace("|", "\\|").replace("<", "&lt;") for cell in row] for row in [header, *rows]]
+    cells = [
+        [" ".join(for_terminal(str(cell)).splitlines()).replace("|", "\\|").replace("<", "&lt;") for cell in row]
+        for row in [header, *rows]
+    ]
     widths = [min(max(len(row[place]) for row in cells), 40) for place in range(len(header))]
     cells.insert(1, ["-" * max(width, 3) for width in widths])
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)

@@ -2,7 +2,7 @@
 
 from urdutc.collect.article import Article, iso_date
 from urdutc.collect.extractors import dom
-from urdutc.files.formats.web_page import extract_article
+from urdutc.files.parsers.web_page import extract_article
 
 
 def extract(page: str) -> Article | None:

@@ -65,6 +65,7 @@ FORMATS = {
         by_text=_opens_with(r"(?i)(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)\b"),
     ),
     "feed": Format("feeds", (".rss", ".atom"), by_text=signs.is_feed),
+    "newsml": Format("newsml", by_text=signs.is_newsml),
     # Several of the formats above are XML too.
     "xml": Format("xml_records", (".xml",), by_text=signs.is_xml, ending_is_sure=False),
     "jsonl": Format(

@@ -1,72 +1,167 @@
-"""RSS, Atom and WordPress exports: each entry or post is a document, and its categories are its labels."""
+"""RSS, Atom and WordPress exports: each entry or post is a document, and its categories are its labels.
 
-import io
+lxml reads them. feedparser can't do the job, because it mixes a photo's caption and keywords with the story's.
+"""
+
+import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-import feedparser
-
-from urdutc.documents import Item
+from urdutc.documents import Item, Unreadable
+from urdutc.errors import InputError, Message
 from urdutc.files.dialects import Record
-from urdutc.files.formats.xml_records import parse_xml
+from urdutc.files.formats.xml_records import element_text, parse_xml
 from urdutc.files.markup import html_text
 from urdutc.files.records import read_records
 from urdutc.files.source import Source
 from urdutc.text.damage import printable
 
 _NO_CATEGORY = {"uncategorized", "uncategorised"}
+# A part of a namespace's address, and the prefix that its elements get here. "" is for the feed's own elements.
+_PREFIXES = {
+    "purl.org/rss/1.0/modules/content": "content:",
+    "purl.org/dc/": "dc:",
+    "/excerpt/": "excerpt:",
+    "wordpress.org/export": "wp:",
+    "search.yahoo.com/mrss": "media:",
+    "itunes.com": "itunes:",
+    **dict.fromkeys(["w3.org/2005/Atom", "purl.org/atom/ns", "purl.org/rss/1.0", "userland.com", "netscape.com"], ""),
+}
+_BODIES = (
+    "content:encoded",
+    "content",
+    "description",
+    "summary",
+    "excerpt:encoded",
+    "dc:description",
+    "itunes:summary",
+)
+_DATES = ("wp:post_date", "pubDate", "published", "issued", "dc:date", "updated", "modified")
+_ROOT = re.compile(r"<(rss|feed|[\w-]+:RDF)\b[^<>]*>")
+_CDATA_OR_ENTRY_EDGE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)(?:item|entry)(?:\s[^<>]*)?>", re.S)
+_SHORTCODE = re.compile(r"\[(?:/[a-z][\w-]*|[a-z][\w-]* [^\[\]=]*=[^\[\]]*|caption|embed|gallery)\]")
+Fields = dict[str, list[Any]]  # an entry's children, by name
 
 
 def read(source: Source) -> Iterator[Item]:
     text = printable(source.decode(source.read_whole(marks=b"<")))
-    parse_xml(source, text)  # feedparser would expand entities, and pass over a fault in silence
-    # As a stream: given a string, feedparser would take it for a path or an address.
-    stream = io.BytesIO(re.sub(r"^\s*<\?xml[^>]*>", "", text).encode())
-    entries = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False).entries
-    posts = [(number, entry) for number, entry in enumerate(entries, 1) if _is_a_post(entry)]
-    if len(posts) < len(entries):
+    try:
+        entries: list[Any] = _entries_in(parse_xml(source, text))
+    except InputError:
+        if "<!ENTITY" in text or not (entries := list(_each_entry_alone(source, text))):
+            raise
+    posts: dict[int, Fields | Unreadable] = {}
+    passed_over: Counter[str] = Counter()
+    for number, entry in enumerate(entries, 1):
+        fields = entry if isinstance(entry, Unreadable) else _fields(entry)
+        if isinstance(fields, dict) and (kind := _kind_if_no_post(fields)):
+            passed_over[kind] += 1
+        else:
+            posts[number] = fields
+    if passed_over:
+        kinds = ", ".join(kind for kind, _ in passed_over.most_common(8))
         source.options.warn(
-            f"{source.name}: passed over {len(entries) - len(posts):,} attachment(s), menu items and the like."
+            f"{source.name}: passed over {passed_over.total():,} item(s) that are no post or page: {kinds}."
         )
     if not posts:
         source.options.warn(f"{source.name}: the feed has no entries.")
-    categories = [_categories(entry) for _, entry in posts]
-    of_every_post = set(categories[0]).intersection(*categories) if len(posts) > 1 else set()  # the site's own name
-    records = (
-        (number, _record(entry, [name for name in names if name not in of_every_post] or names))
-        for (number, entry), names in zip(posts, categories, strict=True)
+    records = {number: _record(post) for number, post in posts.items() if isinstance(post, dict)}
+    _drop_the_sites_own_category(list(records.values()))
+    return read_records(source, (posts | records).items(), "entry")
+
+
+def _entries_in(root: Any) -> list[Any]:
+    parents = [root, *(child for child in root.iterchildren("*") if _name(child) == "channel")]
+    return [child for parent in parents for child in parent.iterchildren("*") if _name(child) in ("item", "entry")]
+
+
+def _each_entry_alone(source: Source, text: str) -> Iterator[Any]:
+    """For a feed that isn't well-formed, so that a fault costs only the entry that has it."""
+    if not (root := _ROOT.search(text)):
+        return
+    edges = [edge for edge in _CDATA_OR_ENTRY_EDGE.finditer(text) if edge[1] is not None]
+    starts = (
+        [(edge, after) for edge, after in zip(edges, [*edges[1:], None], strict=True) if not edge[1]] if edges else []
     )
-    return read_records(source, records, "entry")
+    for number, (start, after) in enumerate(starts, 1):
+        end = after.end() if after and after[1] else start.end()
+        try:
+            yield parse_xml(source, f"{root[0]}{text[start.start() : end]}</{root[1]}>")[0]
+        except (InputError, IndexError):
+            fact = f"{source.name}, entry {number}: it is cut short, or is not well-formed XML."
+            yield Unreadable(f"{source.name}:{number}", Message(fact, "Fix it, or export the feed again."))
+    if starts and f"</{root[1]}>" not in text[edges[-1].end() :]:
+        source.options.lost(source.name)
+        source.options.warn(f"{source.name}: the feed is cut short after entry {len(starts):,}. Export it again.")
 
 
-def _is_a_post(entry: Any) -> bool:
-    kind = entry.get("wp_post_type", "post")
-    is_furniture = kind in ("attachment", "nav_menu_item", "revision", "custom_css") or kind.startswith("wp_")
-    return not is_furniture and entry.get("wp_status") not in ("trash", "auto-draft")
+def _name(element: Any) -> str:
+    namespace, _, name = element.tag.rpartition("}")
+    known = (prefix for part, prefix in _PREFIXES.items() if part in namespace)
+    return next(known, "other:") + name if namespace else name
 
 
-def _categories(entry: Any) -> list[str]:
-    """feedparser puts other things among them: WordPress's tags, under another scheme, and lists of keywords."""
-    tags = [tag for tag in entry.get("tags", []) if tag.get("term") and tag["term"].lower() not in _NO_CATEGORY]
-    if "wp_post_type" in entry:
-        return [tag["term"] for tag in tags if tag.get("scheme") == "category"]
-    return [tag["term"] for tag in tags if not re.search("[,،]", tag["term"])]
+def _fields(entry: Any) -> Fields:
+    fields: Fields = {"entry": [entry]}
+    for child in entry.iterchildren("*"):
+        fields.setdefault(_name(child), []).append(child)
+    return fields
 
 
-def _record(entry: Any, categories: list[str]) -> Record:
-    bodies = [*entry.get("content", []), entry.get("summary_detail") or {"value": entry.get("summary", "")}]
-    date = entry.get("wp_post_date") or entry.get("published") or dict(entry).get("updated", "")
+def _first(fields: Fields, *names: str) -> str:
+    texts = ((element.text or "").strip() for name in names for element in fields.get(name, ()))
+    return next(filter(None, texts), "")
+
+
+def _kind_if_no_post(fields: Fields) -> str | None:
+    kind, status = _first(fields, "wp:post_type") or "post", _first(fields, "wp:status")
+    if kind not in ("post", "page"):
+        return kind
+    return status if status in ("trash", "auto-draft") else None
+
+
+def _categories(fields: Fields) -> list[str]:
+    """WordPress's tags are <category> elements too, in another domain."""
+    elements = [*fields.get("category", ()), *fields.get("dc:subject", ())]
+    if "wp:post_type" in fields:
+        elements = [element for element in elements if element.get("domain") == "category"]
+    names = (html.unescape(element.get("term") or element.text or "").strip() for element in elements)
+    return list(dict.fromkeys(name for name in names if name and name.lower() not in _NO_CATEGORY))
+
+
+def _drop_the_sites_own_category(records: list[Record]) -> None:
+    categories = [record["category"] for record in records]
+    of_every_post = set(categories[0]).intersection(*categories) if len(records) > 1 else set()
+    for record in records:
+        record["category"] = [name for name in record["category"] if name not in of_every_post] or record["category"]
+
+
+def _record(fields: Fields) -> Record:
+    [entry] = fields["entry"]
+    pages = (link.get("href") for link in fields.get("link", ()) if link.get("rel", "alternate") == "alternate")
+    url = _first(fields, "link") or next(filter(None, pages), "")
+    text = next(filter(None, (_plain(element) for name in _BODIES for element in fields.get(name, ()))), "")
+    if "wp:post_type" in fields:
+        text = " ".join(_SHORTCODE.sub(" ", text).split())
+    if not text and "media:group" in fields:  # a video's entry, which has no other text
+        text = _first(_fields(fields["media:group"][0]), "media:description")
     return {
-        "id": entry.get("wp_post_id") or entry.get("id") or entry.get("link", ""),
-        "title": _plain(entry.get("title_detail") or {}),
-        "text": next(filter(None, map(_plain, bodies)), ""),
-        "category": categories,
-        "url": entry.get("link", ""),
-        "date": date,
+        "id": _first(fields, "wp:post_id", "guid", "id") or next(iter(entry.xpath("@*[local-name()='about']")), url),
+        "title": next(map(_plain, fields.get("title") or fields.get("dc:title", ())), ""),
+        "text": text,
+        "category": _categories(fields),
+        "url": url,
+        "date": _first(fields, *_DATES),
     }
 
 
-def _plain(detail: Any) -> str:
-    value = detail.get("value", "")
-    return value.strip() if detail.get("type") == "text/plain" else html_text(value)
+def _plain(element: Any) -> str:
+    """Atom says what kind of content it has, and that may be a picture. RSS has HTML."""
+    kind = element.get("type", "text" if "Atom" in element.tag else "html")
+    if len(element):
+        return " ".join(element_text(element).split())
+    if "html" in kind:
+        return html_text(element.text or "")
+    return (element.text or "").strip() if kind.startswith("text") else ""

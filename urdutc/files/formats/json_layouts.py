@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from urdutc.files.cells import is_prose
+from urdutc.files.cells import cell_text, is_choice, is_prose
 from urdutc.files.column_names import has_role, names_a_body, role_of
 from urdutc.files.dialects import Record
+from urdutc.files.label_tools import is_label_studio_task, with_choices_as_fields
+from urdutc.files.ninjs import is_ninjs, stories_in, with_plain_fields
 from urdutc.files.source import SAMPLE_ROWS
 
 _LISTS = "items entries articles stories posts news documents docs records results data".split()
@@ -15,16 +17,27 @@ Records = list[Any] | None  # None where the object has another layout
 def records_in(value: Any) -> list[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if is_ninjs(value) or is_label_studio_task(value):
+        return stories_in(value)
     for layout in (_columns_and_data, _wrapper, _series, _records_by_id, _columns_by_index, _columns_as_lists):
         if value and (records := layout(value)) is not None:
             return records
     return [value]
 
 
+def flat_record(value: Record) -> Record:
+    """For a record that has nested fields."""
+    if is_ninjs(value):
+        value = with_plain_fields(value)
+    elif is_label_studio_task(value):
+        value = with_choices_as_fields(value)
+    return dict(flatten(value))
+
+
 def flatten(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Its fields, with a nested one named `a.b`."""
     for name, value in record.items():
-        if isinstance(value, dict) and value:
+        if isinstance(value, dict) and value and not is_choice(value):
             yield from flatten(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
@@ -34,7 +47,10 @@ def _columns_and_data(value: Record) -> Records:
     """{"columns": [...], "data": [[...], ...]}"""
     if not (isinstance(value.get("columns"), list) and isinstance(value.get("data"), list)):
         return None
-    return [dict(zip(value["columns"], row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+    return [
+        dict(zip(map(cell_text, value["columns"]), row, strict=False)) if isinstance(row, list) else row
+        for row in value["data"]
+    ]
 
 
 def _wrapper(value: Record) -> Records:
@@ -44,7 +60,26 @@ def _wrapper(value: Record) -> Records:
     has_text = any(isinstance(field, str) and names_a_body(name) for name, field in value.items())
     fields = (field for name, field in flatten(value) if not has_text or name.rpartition(".")[2].lower() in _LISTS)
     lists = (field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict))
-    return [record for records in lists if _has_prose(records) for record in records] or None
+    groups = (_inner_records(records) or records for records in lists)
+    return [record for records in groups if _has_prose(records) for record in records] or None
+
+
+def _inner_records(groups: list[Any]) -> list[Any]:
+    """[{"name": "a chat", "messages": [{"text": ...}]}]. Only if no group has a text of its own, and its members do."""
+    if not all(isinstance(group, dict) for group in groups) or _names_a_text(groups) or is_ninjs(groups[0]):
+        return []
+    records = [record for group in groups for record in _wrapper(group) or []]
+    return records if _names_a_text(records) else []
+
+
+def _names_a_text(records: list[Any]) -> bool:
+    return any(has_role(name, "text") or has_role(name, "title") for name, _ in _sample_fields(records))
+
+
+def _sample_fields(records: list[Any]) -> Iterator[tuple[str, Any]]:
+    return (
+        field for record in records[:SAMPLE_ROWS] if isinstance(record, dict) for field in flat_record(record).items()
+    )
 
 
 def _series(value: Record) -> Records:
@@ -85,5 +120,4 @@ def _all_of(kind: type, value: Record) -> bool:
 
 
 def _has_prose(records: list[Any]) -> bool:
-    fields = (field for record in records[:SAMPLE_ROWS] if isinstance(record, dict) for field in flatten(record))
-    return any(has_role(name, "text") or is_prose([value]) for name, value in fields)
+    return any(has_role(name, "text") or is_prose([value]) for name, value in _sample_fields(records))

@@ -7,7 +7,7 @@ from typing import Any
 
 from urdutc.documents import Item, Unreadable
 from urdutc.files.dialects import Record
-from urdutc.files.formats.json_layouts import flatten, records_in
+from urdutc.files.formats.json_layouts import flat_record, records_in
 from urdutc.files.options import MAX_NESTING
 from urdutc.files.records import read_records
 from urdutc.files.rows import read_rows
@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Item]:
     try:
         values = [value for whole in _values(text) for value in records_in(whole)]
     except json.JSONDecodeError as error:
-        raise source.error(f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}). Mend it") from error
+        raise source.error(f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}). Fix it") from error
     except RecursionError as error:
         raise source.error(_TOO_DEEP) from error
     except ValueError as error:
@@ -75,7 +75,7 @@ def _line_records(source: Source) -> Iterator[tuple[int, Record | Unreadable]]:
         try:
             yield number, _record(source, _DECODER.decode(line), number, "line")
         except json.JSONDecodeError as error:
-            problem = f"not JSON at column {error.pos + 1} ({error.msg}). Mend or remove the line"
+            problem = f"not JSON at column {error.pos + 1} ({error.msg}). Fix or remove the line"
             yield number, _unreadable(source, number, "line", problem)
         except RecursionError:
             yield number, _unreadable(source, number, "line", _TOO_DEEP)
@@ -92,7 +92,7 @@ def _record(source: Source, value: Any, number: int, unit: str) -> Record | Unre
         if isinstance(field, dict | list):
             if _too_deep(value):
                 return _unreadable(source, number, unit, _TOO_DEEP)
-            return dict(flatten(value))
+            return flat_record(value)
     return value
 
 

@@ -1,7 +1,9 @@
 """Parquet, a few rows at a time."""
 
+import importlib.util
+import os
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from urdutc.documents import Item
 from urdutc.errors import MissingExtraError
@@ -10,43 +12,48 @@ from urdutc.files.archives import check_expansion
 from urdutc.files.column_choice import check_width
 from urdutc.files.dialects import Record
 from urdutc.files.formats.json_layouts import flatten
+from urdutc.files.isolation import isolated
 from urdutc.files.records import read_records
 from urdutc.files.source import Source
 
-_ROWS_AT_ONCE = 1000
-_USUAL_COMPRESSION = 50
 _ROW_BYTES = 100  # what a row counts for at least, since a million equal ones take no room in the file
 
 
 def read(source: Source) -> Iterator[Item]:
     try:
-        arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+        if not importlib.util.find_spec("pyarrow"):  # only the worker imports it
+            require("pyarrow", "parquet")
     except MissingExtraError as error:
         raise source.error(f"it is Parquet. {str(error).removesuffix('.')}") from error
-    with source.seekable() as file:
-        try:
-            yield from read_records(source, enumerate(_records(source, parquet, file), 1), "row")
-        except (arrow.ArrowException, OverflowError) as error:
-            raise source.error(
-                f"the Parquet file is cut short or damaged ({error})", "Copy or export it again"
-            ) from error
+    return read_records(source, enumerate(_records(source), 1), "row")
 
 
-def _records(source: Source, parquet: Any, file: IO[bytes]) -> Iterator[Record]:
-    size = file.seek(0, 2)
-    table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-    declared = sum(table.metadata.row_group(group).total_byte_size for group in range(table.num_row_groups))
-    check_width(source, table.metadata.num_columns)
-    check_expansion(source, max(declared, _ROW_BYTES * table.metadata.num_rows), size)
-    if not table.metadata.num_rows:
+def _records(source: Source) -> Iterator[Record]:
+    file = source.path or source.read_whole()
+    size = len(file) if isinstance(file, bytes) else os.path.getsize(file)
+    pieces = isolated("parquet", size, file, size)
+    about, unpacked = next(pieces), 0
+    check_width(source, about["columns"])
+    check_expansion(source, max(about["bytes"], _ROW_BYTES * about["rows"]), size)
+    if not about["rows"]:
         source.options.warn(f"{source.name}: the table is empty.")
-    unpacked = 0
-    # One huge value may stand for any number of rows.
-    for batch in table.iter_batches(_ROWS_AT_ONCE if declared < _USUAL_COMPRESSION * size else 1, use_threads=False):
-        unpacked += batch.nbytes
+    for batch in pieces:
+        unpacked += batch["bytes"]
         check_expansion(source, unpacked, size)
-        for row in batch.to_pylist():
+        cells = batch["cells"]
+        for column in about["classes"].keys() & cells.keys():
+            cells[column] = [_class_name(number, about["classes"][column]) for number in cells[column]]
+        for row in zip(*cells.values(), strict=True):
             yield {
                 name: cell.decode(errors="surrogateescape") if type(cell) is bytes else cell
-                for name, cell in flatten(row)
+                for name, cell in flatten(dict(zip(cells, row, strict=True)))
             }
+
+
+def _class_name(number: Any, names: list[str]) -> Any:
+    """Hugging Face writes -1 for no label."""
+    if isinstance(number, list):
+        return [_class_name(each, names) for each in number if each != -1]
+    if number == -1:
+        return None
+    return names[number] if type(number) is int and 0 <= number < len(names) else number

@@ -57,6 +57,10 @@ def is_feed(source: Source) -> bool:
     return root[1] == "rss" or (root[1] == "feed" and "/2005/Atom" in root[2]) or 'purl.org/rss/1.0/"' in root[2]
 
 
+def is_newsml(source: Source) -> bool:
+    return source.sample.lstrip().startswith("<") and "iptc.org/std/nar/2006-10-01" in source.sample[:5000]
+
+
 def is_foreign_archive(source: Source) -> bool:
     return source.head.startswith((b"Rar!\x1a\x07", b"7z\xbc\xaf\x27\x1c", b"\x28\xb5\x2f\xfd"))
 

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
 from urdutc.documents import Item, Unreadable
 from urdutc.errors import InputError, Message, message_of
 from urdutc.files.archives import open_zip
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import COUNTS_HEADER, COUNTS_SHEET, name_key, names_a_body
+from urdutc.files.isolation import isolated
 from urdutc.files.options import FREE_WHOLE_EXPANSION, MEGABYTE
 from urdutc.files.rows import read_rows
 from urdutc.files.source import Source
@@ -65,26 +64,11 @@ def _cell(value: Any) -> Any:
 
 def _sheets(source: Source, data: bytes) -> tuple[list[str], dict[str, Sheet]]:
     """The names of all, and the cells of those to read."""
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        wanted = visible if source.options.sheet is None else [_asked_sheet(source, workbook.sheet_names)]
-        sheets = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted}
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in Rust, as over an impossible date, is no Exception
-        raise source.error(
-            f"the workbook can't be read ({error})", "Mend it, or save it again as .xlsx or CSV"
-        ) from error
-    return workbook.sheet_names, sheets
-
-
-def _asked_sheet(source: Source, names: list[str]) -> str:
-    wish = str(source.options.sheet)
-    alike = [name for name in names if name == wish] or [name for name in names if name_key(name) == name_key(wish)]
-    if alike or (wish.isdecimal() and 1 <= int(wish) <= len(names)):
-        return alike[0] if alike else names[int(wish) - 1]
-    raise source.error(f"no sheet {wish!r} among {', '.join(map(repr, names))}", "Give one of them as {sheet}")
+    wish = None if source.options.sheet is None else str(source.options.sheet)
+    names, *sheets = isolated("workbook", len(data), data, wish)
+    if wish is not None and not sheets:
+        raise source.error(f"no sheet {wish!r} among {', '.join(map(repr, names))}", "Give one of them as {sheet}")
+    return names, dict(sheets)
 
 
 def _check_extents(source: Source, archive: zipfile.ZipFile) -> None:

@@ -1,41 +1,17 @@
 """Saved web pages: the article, without menus and comments."""
 
-import html
-import re
-import warnings
 from collections.abc import Iterator
 
-from urdutc.documents import Document, Item
+from urdutc.documents import Item
 from urdutc.files.formats.plain import checked
+from urdutc.files.isolation import isolated
 from urdutc.files.source import Source
 from urdutc.text.damage import printable
 
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's downloader, which isn't used
-    import trafilatura
-    from trafilatura.settings import set_date_params
-
-
-def extract_article(name: str, page: str) -> Document | None:
-    if not re.search("(?i)<(html|body)", page):
-        page = f"<html><body>{page}</body></html>"
-    dates = set_date_params(extensive=False)  # or any year in the story could be taken for its date
-    found = trafilatura.bare_extraction(page, include_comments=False, with_metadata=True, date_extraction_params=dates)
-    if found is None or not found.text:
-        return None
-    title = html.unescape(found.title or "").strip()
-    text = found.text.strip()
-    # The headline often leads the body too, and what stands above it is the page's furniture.
-    lines = text.split("\n")
-    if title in lines[:3] and len(lines) > lines.index(title) + 1:
-        text = "\n".join(lines[lines.index(title) + 1 :])
-    meta = {"url": found.url, "date": found.date, "categories": found.categories, "tags": found.tags}
-    return Document(name, text, title, meta={key: value for key, value in meta.items() if value})
-
 
 def read(source: Source) -> Iterator[Item]:
-    page = printable(source.decode(source.read_document()))
-    document = extract_article(source.name, page)
+    data = source.read_document()
+    [document] = isolated("web_page", len(data), source.name, printable(source.decode(data)))
     if document is None:
         raise source.error("no article was found in the page. Save the article's text instead")
     yield checked(document, source.name)

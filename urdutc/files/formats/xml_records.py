@@ -1,8 +1,10 @@
 """XML: one document, or repeated elements that are one each. Attributes and children are the fields."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -19,6 +21,12 @@ from urdutc.validation import listed
 
 _PARAGRAPH_TAGS = {"p", "s", "para", "paragraph", "br"}
 _PART_TAGS = {"section", "div", "blockquote", "heading", "h", "verse", "list", "li", "table", "tr", "td"}  # of a body
+_LINE_ENDING_TAGS = (
+    _PARAGRAPH_TAGS | _PART_TAGS | {"h1", "h2", "h3", "h4", "hl1", "hl2", "th", "dt", "dd", "figcaption"}
+)
+# Slips that are common in exports, and harmless: HTML's entities, an & on its own, and control characters.
+_SLIP = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w+;)?", re.S)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_xml(source: Source, text: str) -> Any:
@@ -26,17 +34,32 @@ def parse_xml(source: Source, text: str) -> Any:
     if "<!ENTITY" in text:
         raise source.error("it declares XML entities, which can expand without limit. Save it without its DTD")
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True)
-    try:
+    root = None
+    with suppress(etree.XMLSyntaxError):
         root = etree.fromstring(text.encode("utf-8", "surrogateescape"), parser)
+    try:
+        if root is None:
+            root = etree.fromstring(_without_slips(text).encode("utf-8", "surrogateescape"), parser)
     except etree.XMLSyntaxError as error:
-        raise source.error(f"not well-formed XML ({error.msg}). Mend it there") from error
+        raise source.error(f"not well-formed XML ({error.msg})", "Fix it in that file") from error
     if root.xpath("boolean(" + "/*" * (MAX_NESTING + 1) + ")"):
         raise source.error(f"it is nested more than {MAX_NESTING} levels deep. Flatten it")
     return root
 
 
+def _without_slips(text: str) -> str:
+    def escaped(found: re.Match[str]) -> str:
+        return found[0] if found[0].startswith("<") else html.escape(html.unescape(found[0]))
+
+    return _CONTROL.sub(" ", _SLIP.sub(escaped, text))
+
+
 def read(source: Source) -> Iterator[Item]:
-    records = list(_documents(source, parse_xml(source, source.decode(source.read_whole(marks=b"<"))), {}))
+    root = parse_xml(source, source.decode(source.read_whole(marks=b"<")))
+    if root.find("{*}page/{*}revision[2]") is not None:
+        fact = "it is a wiki's history, which has each page several times"
+        raise source.error(fact, "Export only the current revision of each page")
+    records = list(_documents(source, root, {}))
     for item in read_records(source, enumerate(records, 1), "record"):
         if len(records) == 1 and item.id == f"{source.name}:1":
             item.id = source.name
@@ -89,9 +112,10 @@ def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Reco
         yield from _documents(source, member, inherited)
 
 
-def _text(element: Any) -> str:
+def element_text(element: Any) -> str:
+    """With a line for each paragraph. It changes the element."""
     for block in element.iter("*"):
-        if block is not element and _tag(block.tag) in _PARAGRAPH_TAGS | _PART_TAGS:
+        if block is not element and _tag(block.tag) in _LINE_ENDING_TAGS:
             block.tail = "\n" + (block.tail or "")
     return "".join(element.itertext()).strip()
 
@@ -101,10 +125,12 @@ def _record(element: Any) -> Record:
     for child in _fields(element):
         name = _tag(child.tag)
         nested = len(child) and not role_of(name)
-        found = {f"{name}.{key}": value for key, value in _record(child).items()} if nested else {name: _text(child)}
+        found = (
+            {f"{name}.{key}": value for key, value in _record(child).items()} if nested else {name: element_text(child)}
+        )
         record |= {key: _joined(key, record[key], value) if key in record else value for key, value in found.items()}
         child.clear(keep_tail=True)
-    if loose := _text(element):
+    if loose := element_text(element):
         record.setdefault("text", loose)
     return record
 

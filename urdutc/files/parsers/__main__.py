@@ -1,0 +1,46 @@
+"""The worker. It answers each request with messages: a kind, a value, and the processor time that it has used."""
+
+import importlib
+import os
+import pickle
+import signal
+import sys
+import time
+import traceback
+from typing import IO, Any
+
+from urdutc.files.faults import ParserError, cause_of, is_library_failure
+
+
+def _answer(replies: IO[bytes], name: str, arguments: tuple[Any, ...], most_seconds: float) -> None:
+    def send(kind: str, value: Any = None) -> None:
+        replies.write(pickle.dumps((kind, value, time.process_time()), pickle.HIGHEST_PROTOCOL))
+        replies.flush()
+
+    parse = importlib.import_module(f"urdutc.files.parsers.{name}").parse
+    if hasattr(signal, "setitimer"):  # this ends the worker if its parent has been killed, and can't stop it
+        signal.setitimer(signal.ITIMER_PROF, 2 * most_seconds)
+    send("started")
+    try:
+        for piece in parse(*arguments):
+            send("piece", piece)
+    except ParserError as error:
+        send("failed", str(error))
+    except Exception as error:
+        if is_library_failure(error) or isinstance(error, MemoryError | RecursionError):
+            send("failed", f"it is damaged, or in a form that can't be read ({cause_of(error)})")
+        else:
+            send("bug", traceback.format_exc())
+    else:
+        send("done")
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # so that a library that prints can't get in among the replies
+    while sys.stdin.buffer.peek(1):
+        _answer(replies, *pickle.load(sys.stdin.buffer))
+
+
+main()
