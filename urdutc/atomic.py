@@ -43,7 +43,7 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 
 def _sync(path: Path) -> None:
-    """Puts a file, or a folder's list of names, on the disk. Some file systems can't, and Windows can't for a folder."""
+    """Puts a file, or a folder's list of names, on the disk, where the system can."""
     if path.is_dir() and sys.platform == "win32":
         return
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)

@@ -31,7 +31,7 @@ async function offerExport() {
     element("label", {}, checkedOnly, " ", t("Only the stories that were checked")),
     (tag || place) && element("label", {}, taggedOnly, " ", t("Only the stories with {tags}", { tags: joined([tag, place].filter(Boolean).map((name) => written(name))) })),
     paragraph("row", button(t("Download the model file"), reporting(() => download(`/models/${model.key}/file`, modelFile))), element("span", { className: "muted" }, t("for the command line"))),
-    model.replaced.some(([, name]) => name) && paragraph("muted", t("To get a model file in which your merged sections are one, teach it again first.")),
+    model.replaced.some(([, name]) => name) && paragraph("muted", t("To get a model file in which your merged sections are one, first teach it again and start afresh.")),
   ];
   const run = async () => {
     if (checkedOnly.checked && !state.page.counts.checked) throw new Error(t("No story in this batch has been checked, so the file would be empty."));

@@ -10,7 +10,7 @@ export function scoreRows(scores, most) {
 }
 
 export function legend(label, rival) {
-  if (!rival || !label) return [];
+  if (!rival || !label || rival === label) return [];
   const mark = (className, name) => element("mark", { className }, written(labelText(name)));
   return t("Words for {label} and for the second choice, {rival}", { label: mark("for", label), rival: mark("against", rival) });
 }

@@ -8,6 +8,8 @@ import { state } from "./state.js";
 import { pick, step, turnTo } from "./table.js";
 import { redo, undo } from "./undo.js";
 
+const MAY_REPEAT = /^(Arrow|KeyJ|KeyK)/;
+
 function keys() {
   const [forward, back] = [{ codes: ["ArrowRight"], shown: "→" }, { codes: ["ArrowLeft"], shown: "←" }];
   return [
@@ -50,6 +52,7 @@ document.addEventListener("keydown", (event) => {
   const action = actionOf(event);
   if (!action) return;
   event.preventDefault();
+  if (event.repeat && !MAY_REPEAT.test(event.code)) return; // a key that is held must not label unread stories
   byId("more").open = false;
   focusStories();
   reporting(action)();

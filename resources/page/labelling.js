@@ -43,10 +43,13 @@ export function toggle(label) {
   give((labels) => (allHaveIt ? labels.filter((other) => other !== label) : [...new Set([...labels, label])]));
 }
 
+const isNamed = (label, typed) => typed !== "" && [label, urduName(label) ?? ""].map(folded).includes(folded(typed));
+
 function matchingLabels(typed) {
   const place = (label) => folded(`${label} ${urduName(label) ?? ""}`).indexOf(folded(typed));
   const ofOtherModels = typed ? state.overview.models.flatMap(({ labels }) => labels) : [];
-  return [...new Set([...allLabels(), ...ofOtherModels])].filter((label) => place(label) >= 0).sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)));
+  const rank = (label) => (isNamed(label, typed) ? -1 : Math.sign(place(label))); // the same, the start, anywhere
+  return [...new Set([...allLabels(), ...ofOtherModels])].filter((label) => place(label) >= 0).sort((a, b) => rank(a) - rank(b));
 }
 
 /** Ends the typing, so that the keys belong to the stories again. */
@@ -76,7 +79,7 @@ function drawPicker() {
   if (!state.page) return;
   const [stories, typed] = [targets(), byId("find-label").value.trim()];
   const labels = matchingLabels(typed);
-  const isNew = typed && !labels.some((label) => [label, urduName(label) ?? ""].map(folded).includes(folded(typed)));
+  const isNew = typed && !labels.some((label) => isNamed(label, typed));
   const create = isNew && button(t("+ New section {name}", { name: written(typed) }), () => finishing(() => addSection(typed, giveOnly)), { name: "create", className: "create" });
   redraw(byId("picker"), [...labels.map((label) => choice(label, stories)), ...(create ? [create] : [])]);
   byId("accept").disabled = !stories.some((story) => labelsOf(story).length);

@@ -35,7 +35,7 @@ function show({ prediction, rival, pieces }, replaced) {
   const { reason } = prediction;
   const labels = [...new Set(prediction.labels.map(nameOf))];
   const scores = new Map();
-  for (const [label, score] of Object.entries(prediction.scores)) scores.set(nameOf(label), score + (scores.get(nameOf(label)) ?? 0));
+  for (const [label, score] of Object.entries(prediction.scores)) scores.set(nameOf(label), Math.max(score, scores.get(nameOf(label)) ?? 0));
   const noLabel = reason ? t("No label: {reason}", { reason: reasonText(reason) }) : t("No label applies");
   fill(byId("label"), labels.length ? fullChips(labels, scores.get(labels[0])) : noLabel);
   fill(byId("advice"), adviceFor(reason) && paragraph("note", adviceFor(reason)));

@@ -4,7 +4,7 @@ import { post, remove } from "./api.js";
 import { button, byId, element, openDialog, paragraph, reporting, written } from "./dom.js";
 import { t } from "./language.js";
 import { labelText, offeredLabels } from "./names.js";
-import { allSent } from "./saving.js";
+import { allSent, unsavedStories } from "./saving.js";
 import { refresh } from "./state.js";
 
 const nameField = (value) => element("input", { type: "text", value, dir: "auto", maxLength: 60, required: true, ariaLabel: t("The section's name") });
@@ -53,6 +53,7 @@ function ask(effects) {
 /** Without a name, it is deleted. */
 async function change(old_name, name) {
   await allSent();
+  if (name === null && unsavedStories()) throw new Error(t("First save or discard the labels that are not saved."));
   const effects = await post("/sections/effects", { old_name, name });
   if (effects.kind === "rename") return rename(old_name, name, false);
   if (effects.kind === "merge" || effects.stories || effects.models) return ask(effects);

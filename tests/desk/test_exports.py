@@ -14,6 +14,7 @@ import urdutc
 from tests.desk.support import Desk, as_csv
 from tests.support import COMMERCE, SPORTS, run
 from urdutc.desk import correcting, sections
+from urdutc.desk.examples import checked_stories
 
 CHECKED = ["other", "sports"]
 
@@ -56,10 +57,11 @@ def other_desk(tmp_path):
         (1, {"final_labels": "politics, other"}, ["politics", "other"]),
         (1, {"final_labels": "[“politics”, “other”]"}, ["politics", "other"]),
         (1, {"final_label": "commerce، politics"}, ["commerce", "politics"]),
-        (1, {"labelled_by": "Person"}, ["commerce"]),
+        (1, {"labelled_by": "Ali"}, ["commerce"]),
         (0, {"final_label": "sports"}, ["sports", "other"]),
         (0, {"final_label": "politics"}, ["politics", "sports"]),
         (0, {"final_labels": "other"}, ["other"]),
+        (0, {"final_labels": "[]"}, ["other"]),
         (0, {"final_label": ""}, None),
     ],
 )
@@ -78,7 +80,6 @@ def test_an_edit_is_a_persons_at_the_desk_and_the_same_for_train(desk, row, cell
         ["final_label"],
         ["labelled_by"],
         ["urdutc_record"],
-        ["urdutc_record", "labelled_by"],
         ["final_label", "final_labels", "labelled_by", "confidence"],
     ],
 )
@@ -107,6 +108,42 @@ def test_without_a_record_an_edit_is_found_by_the_story_or_else_the_desk_asks(de
     other_desk.workspace.delete_batch(1)
     assert persons_labels(other_desk, path, if_unrecorded="person") == [["own"], ["commerce"]]
     assert persons_labels(desk, path) == [["own"], None]
+
+
+@pytest.mark.parametrize("name", ["Lawyers'", "Politics [national]", '"Top" sport', "+Money", "(misc)"])
+def test_no_name_looks_like_an_edit(desk, name):
+    batch = desk.add({"a.csv": as_csv(["text"], [SPORTS])})
+    correcting.correct(desk.workspace, batch, {0: [sections.add(desk.workspace, name)]})
+    for format in ("csv", "xlsx"):
+        path = desk.export(batch, format)
+        assert desk.survey({path.name: path.read_bytes()})["layouts"][0]["export"] == {"checked": 1, "unrecorded": 0}
+        assert urdutc.read_corpus(path)[0].labels == [name.lower()]
+
+
+def test_tidying_the_file_makes_no_guess_a_persons(desk):
+    path = exported(desk)
+    rows = list(csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+    header, records = rows[0], [row[-1] for row in rows[1:]]
+    path.write_text(
+        as_csv(header, *([*row[:-1], record] for row, record in zip(rows[1:], records[::-1], strict=True))), "utf-8"
+    )
+    assert persons_labels(desk, path) == [CHECKED, None, None]
+    edit(path, 1, without=["urdutc_record", "labelled_by"], final_labels="commerce", confidence="")
+    assert desk.survey({"a.csv": path.read_bytes()})["layouts"][0]["questions"] == ["if_unrecorded"]
+    assert persons_labels(desk, path)[1:] == [None, None]
+
+
+def test_a_retyped_heading_and_an_urdu_name_are_understood(desk):
+    path = edit(exported(desk), 1, final_label="کھیل")
+    path.write_text(path.read_text(encoding="utf-8").replace("final_label,", "Final Label,"), encoding="utf-8")
+    assert persons_labels(desk, path) == [CHECKED, ["sports"], None]
+
+
+def test_an_old_export_does_not_outweigh_a_newer_correction(desk):
+    path = exported(desk)
+    correcting.correct(desk.workspace, 1, {0: ["politics"]})
+    batches = [1, desk.add({"b.csv": path.read_bytes()})]
+    assert [example.labels for example in checked_stories(desk.workspace, batches, print)] == [["politics"]]
 
 
 def test_a_label_keeps_its_comma_and_its_spelling_and_follows_a_rename(desk, other_desk):

@@ -48,6 +48,22 @@ def test_a_late_save_does_not_overwrite_a_newer_label(desk):
     assert reply["conflicts"] == [0] and checked(desk, batch) == {0: ["sports"], 1: ["other"], 2: ["other"]}
 
 
+def test_undo_leaves_a_label_that_another_tab_has_confirmed(desk):
+    batch = desk.add(FILE)
+    correcting.correct(desk.workspace, batch, {0: ["other"], 1: ["other"]}, "A")
+    for tab, story in (("B", 0), ("A", 1)):
+        correcting.correct(desk.workspace, batch, {story: ["other"]}, tab)
+    assert undoing.undo(desk.workspace, batch, "A")["step"]["kept"] == 1 and checked(desk, batch) == {0: ["other"]}
+
+
+def test_a_deleted_name_that_a_file_brings_back_can_be_restored_by_undo(desk):
+    sections.delete(desk.workspace, sections.add(desk.workspace, "own"))
+    batch = desk.add({"a.csv": as_csv(["text", "label"], [SPORTS, "own"])}, choices=[{"label_column": "label"}])
+    correcting.correct(desk.workspace, batch, {0: ["sports"]})
+    desk.reopen()
+    assert undoing.undo(desk.workspace, batch)["stories"][0]["labels"] == ["own"]
+
+
 def test_a_merge_needs_consent_and_a_files_label_can_be_renamed(desk):
     workspace = desk.workspace
     batch = desk.add({"a.csv": as_csv(["text", "label"], [SPORTS, "own"])}, choices=[{"label_column": "label"}])
@@ -112,13 +128,16 @@ def test_merging_and_deleting_reach_a_taught_model_and_can_be_undone(desk):
     assert labels() == {"Games": before["Games"], "Show": before["Show"], "State": before["State"] + before["Money"]}
     sections.delete(workspace, "Show", "A")
     assert set(labels()) == {"Games", "State"} and sum(labels().values()) == 40 and "Show" not in in_file()
-    assert workspace.shelf.load_to_build_on(key).labels == ["Games", "State"]
     with pytest.raises(urdutc.SettingError, match="no section"):
         correcting.correct(workspace, batch, {0: ["Show"]})
     for _ in range(2):
         undoing.undo(workspace, batch, "A")
     assert labels() == before and in_file() == sorted(names.values())
 
+    sections.rename(workspace, "Money", "State", "A", merge=True)
+    before, taught_again = labels(), teaching.teach(workspace, batch, True, Job(), afresh=False)
+    assert labels() == before and desk.page(batch, shortlist="moved")["total"] == 0
+    assert deleting.delete_model(workspace, taught_again, Job()) == key
     assert deleting.delete_model(workspace, key, Job()) == "news" == desk.page(batch)["model"]
     assert len(checked(desk, batch)) == 20 and len(workspace.models()) == 2
     with pytest.raises(urdutc.SettingError, match="ready model"):

@@ -152,7 +152,12 @@ def test_the_keys_work_after_a_dialog_or_a_filter_and_with_an_urdu_layout(page, 
         page.keyboard.press("Enter")
         expect(page.locator("#range")).to_contain_text(f"{checked} checked")
     page.dispatch_event("#rows-box", "keydown", {"key": "ا", "code": "KeyA", "bubbles": True})
+    page.dispatch_event("#rows-box", "keydown", {"key": "ا", "code": "KeyA", "bubbles": True, "repeat": True})
+    expect(page.locator("#save-state")).to_have_text("All saved")
     expect(page.locator("#range")).to_contain_text("5 checked")
+    add_section(page, "other news")
+    page.fill("#find-label", "other")
+    expect(page.locator("#picker button").first).to_have_attribute("name", "give other")
 
     page.click("#model")
     page.click("[name='delete 1']")

@@ -10,7 +10,8 @@ import numpy as np
 
 from urdutc.batch.tally import Tally
 from urdutc.files.guards import to_json
-from urdutc.files.table_output import BINARY_FORMATS, delimited
+from urdutc.files.output_formats import BINARY_FORMATS
+from urdutc.files.table_output import delimited
 from urdutc.model.decisions import Decisions
 from urdutc.model.model import gives_several_labels, is_tagger, scorer_of
 from urdutc.model.panel import Panel, Verdicts, Wishes, with_unreadable

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from urdutc.errors import Message
-from urdutc.files.cells import cell_text, listed_labels
+from urdutc.files.cells import cell_text, is_empty_list, listed_labels
+from urdutc.files.column_names import name_key
 from urdutc.files.dialects import Dialect, Record
 from urdutc.files.source import Source
 from urdutc.labels import Vocabulary, label_key, spelling_as_read
@@ -19,6 +21,7 @@ PERSON, MODEL = "person", "model"
 # What a row can be when it comes back.
 CHECKED, EDITED, GUESS, UNLABELLED = "checked", "edited", "model", "unlabelled"
 UNCLEAR = "unclear"  # its two label columns disagree, and nothing says which one is right
+_FINGERPRINTED = 80  # characters
 _SEPARATOR = re.compile("[,;،؛\n]")
 
 
@@ -26,13 +29,23 @@ def is_export(names: Sequence[str]) -> bool:
     """It is still recognized after some of its columns have been deleted."""
     has = set(names).issuperset
     has_labels = has([MAIN]) or has([ALL])
-    return has([RECORD]) or has([MAIN, ALL]) or (has_labels and (has([AUTHOR]) or has([CONFIDENCE, PROBLEM])))
+    return has([RECORD]) or has([MAIN, ALL]) or (has_labels and (has([AUTHOR]) or has([CONFIDENCE])))
 
 
-def record_of(labels: Sequence[str], author: str | None, with_commas: Sequence[str]) -> str:
-    """`with_commas` has the batch's labels that would look like two if a person typed them into a cell."""
-    record = {"by": author, "labels": list(labels)} | ({"whole": list(with_commas)} if with_commas else {})
-    return json.dumps(record, ensure_ascii=False)
+def record_of(labels: Sequence[str], author: str | None, with_commas: Sequence[str], cells: Iterable[Any]) -> str:
+    """`with_commas` has the batch's labels that would look like two if a person typed them into a cell.
+
+    `cells` are the story's own. The record knows the longest, so that it can't be taken for another row's.
+    """
+    longest = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
+    record = {"by": author, "labels": list(labels), "story": _fingerprint(longest)}
+    return json.dumps(record | ({"whole": list(with_commas)} if with_commas else {}), ensure_ascii=False)
+
+
+def _fingerprint(cell: str) -> int:
+    """Of its first letters and digits, which a spreadsheet program leaves as they are. 0 if it has no letter."""
+    opening = "".join(filter(str.isalnum, cell[: 3 * _FINGERPRINTED]))[:_FINGERPRINTED]
+    return zlib.crc32(opening.encode()) if any(map(str.isalpha, opening)) else 0
 
 
 def looks_like_several(label: str) -> bool:
@@ -49,8 +62,12 @@ class Exported:
 
     @classmethod
     def recorded_in(cls, row: Record) -> Self | None:
+        """None if there is no record, or if it is another story's, as after sorting only some of the columns."""
         try:
             record = json.loads(cell_text(row.get(RECORD)))
+            texts = (cell for cell in row.values() if isinstance(cell, str))
+            if record["story"] and record["story"] not in map(_fingerprint, texts):
+                return None
             return cls(listed_labels(record["labels"]), record["by"], listed_labels(record.get("whole")))
         except (ValueError, TypeError, KeyError, RecursionError):
             return None
@@ -71,6 +88,8 @@ class Returned:
 
 def read_row(row: Record, prefer: str = MAIN, exported: Exported | None = None) -> Returned:
     """`prefer` is the column that gives an unclear row its labels. `exported` stands in for a missing record."""
+    if MAIN not in row:  # its heading may have been typed again
+        row = {MAIN if name_key(name) == name_key(MAIN) else name: cell for name, cell in row.items()}
     if exported := Exported.recorded_in(row) or exported:
         return _compared(row, exported, prefer)
     return _without_record(row, prefer)
@@ -79,7 +98,7 @@ def read_row(row: Record, prefer: str = MAIN, exported: Exported | None = None) 
 def _compared(row: Record, exported: Exported, prefer: str) -> Returned:
     before, whole = exported.labels, [*exported.labels, *exported.whole]
     main = _typed(row.get(MAIN), whole) if MAIN in row else before[:1]
-    every = _typed(row.get(ALL), whole) or before
+    every = _typed(row.get(ALL), whole) or (before[:1] if is_empty_list(row.get(ALL)) else before)
     if _same(main, before[:1]):
         if not _same(every, before):
             return Returned(EDITED, every)
@@ -96,16 +115,14 @@ def _compared(row: Record, exported: Exported, prefer: str) -> Returned:
 def _without_record(row: Record, prefer: str) -> Returned:
     """Both columns were written alike, the second as a JSON list. So a difference between them is an edit."""
     every = _typed(row.get(ALL), ())
-    main = _typed(row.get(MAIN), every) if MAIN in row else every[:1]
-    if every and not _is_list(row.get(ALL)):
+    main = _typed(row.get(MAIN), every if _is_list(row.get(ALL)) else ()) if MAIN in row else every[:1]
+    if every and not _is_list(row.get(ALL)) and not _same(main[:1], every[:1]):
         return Returned(EDITED, every)
     if len(main) > 1 or (main and not every and (ALL in row or row.get(PROBLEM))):
         return Returned(EDITED, main)
     if every and not _same(main, every[:1]):
         return Returned(UNCLEAR, main and _with_new_main(main, every) if prefer == MAIN else every)
-    # Only a model's label has a confidence.
-    by_confidence = PERSON if CONFIDENCE in row and not cell_text(row[CONFIDENCE]).strip() else MODEL
-    returned = _unedited(every or main, _author(row) or by_confidence)
+    returned = _unedited(every or main, _author(row))
     return Returned(returned.kind, returned.labels, is_sure=returned.kind != GUESS)
 
 
@@ -116,9 +133,9 @@ def _unedited(labels: list[str], author: str | None) -> Returned:
 
 
 def _author(row: Record) -> str | None:
-    """A person confirms a model's label by writing "person" in this column."""
+    """A person confirms a model's label by writing "person", or a name, in this column."""
     author = cell_text(row.get(AUTHOR)).strip().casefold()
-    return author if author in (PERSON, MODEL) else None
+    return (MODEL if author == MODEL else PERSON) if author else None
 
 
 def _with_new_main(typed: list[str], before: list[str]) -> list[str]:
@@ -134,8 +151,12 @@ def _typed(cell: Any, whole: Sequence[str]) -> list[str]:
     if _is_list(cell):
         return listed_labels(cell)
     text = cell_text(cell).strip()
-    parts = [text] if text in Vocabulary(whole) else _SEPARATOR.split(text)
-    return [label for part in parts if (label := " ".join(part.strip("[]\"'“” ").split()))]
+    if text and text in Vocabulary(whole):
+        return [text]
+    parts = _SEPARATOR.split(text)
+    if text.startswith("["):  # a person's attempt at a list
+        parts = [part.strip("[]\"'“” ") for part in parts]
+    return [label for part in parts if (label := " ".join(part.split()))]
 
 
 def _is_list(cell: Any) -> bool:
@@ -158,6 +179,8 @@ class DeskExport(Dialect):
     def of(cls, source: Source, names: Sequence[str], sample: Sequence[Record]) -> Self | None:
         if not is_export(names):
             return None
+        if name_key(MAIN) not in map(name_key, names):
+            source.options.warn(f"{source.name}: it has no column {MAIN}. If you renamed it, its edits are not read.")
         label = next(name for name in (MAIN, ALL, RECORD) if name in names)
         return cls(source, {"label": label, "labels": ALL, "title": TITLE, "text": TEXT})
 

@@ -183,7 +183,8 @@ def story(workspace: Workspace, batch: int, number: int, typed: str = "", match:
     explanation = workspace.shelf.load(sheet.model).explain(found.full_text)
     scores: dict[str, float] = defaultdict(float)
     for label, score in explanation.prediction.scores.items():
-        scores[sheet.name_of_guess(label) or label] += score
+        name = sheet.name_of_guess(label) or label
+        scores[name] = max(score, scores[name])  # of two merged labels, the likelier one decides
     shown, room = [], _SHOWN_CHARACTERS
     for text, contribution in pieces(explanation):
         if room > 0 and text:

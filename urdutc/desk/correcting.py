@@ -28,19 +28,21 @@ def correct(
                 raise SettingError(
                     f"There is no section “{printable(label)}”. It may have been deleted in another tab."
                 )
-        edits, conflicts = [], []
+        edits, conflicts, confirmed = [], [], []
         for story, names in labels.items():
             edit = Edit(batch, story, sheet.persons_labels(story), workspace.current_names(names))
-            if edit.before == edit.after:  # as when a save is sent again
-                continue
-            if expected and story in expected and workspace.current_names(expected[story]) != edit.before:
+            if edit.before == edit.after:  # a save that is sent again, or one that confirms another tab's labels
+                confirmed += [(tab, batch, story)] if edit.after else []
+            elif expected and story in expected and workspace.current_names(expected[story]) != edit.before:
                 conflicts.append(story)
             else:
                 edits.append(edit)
-        if edits:
-            with workspace.store.changing() as database:
+        with workspace.store.changing() as database:
+            database.executemany("UPDATE corrections SET confirmed_by = ? WHERE batch = ? AND story = ?", confirmed)
+            if edits:
                 history.record(database, tab, batch, _about(sheet, edits), edits)
                 history.write_edits(database, edits)
+        if edits:
             workspace.show_edits(edits)
         stories = [sheet.verdict(story) for story in labels]
         return {"stories": stories, "conflicts": conflicts} | standing(workspace, batch, tab)

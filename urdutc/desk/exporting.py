@@ -51,10 +51,9 @@ def export(
         for number, (story, row) in enumerate(_stories_and_rows(workspace, batch, job, len(sheet))):
             if wanted[number]:
                 verdict = sheet.verdict(number)
-                cells = [*map(row.get, theirs), *_label_cells(verdict, story)]
-                cells += [story.title, story.text] if needs_story else []
-                record = exports.record_of(verdict["labels"], _author(verdict), with_commas)
-                yield [*cells, *sheet.tags_of(number).values(), record]
+                own, texts = list(map(row.get, theirs)), [story.title, story.text] if needs_story else []
+                record = exports.record_of(verdict["labels"], _author(verdict), with_commas, own + texts)
+                yield [*own, *_label_cells(verdict, story), *texts, *sheet.tags_of(number).values(), record]
 
     path = workspace.scratch / f"{job.id}.{format}"
     try:

@@ -32,6 +32,7 @@ CREATE TABLE steps (
     edits TEXT NOT NULL);
 CREATE INDEX steps_by_tab ON steps (tab, state);
 CREATE TABLE former_names (key TEXT PRIMARY KEY, name TEXT);
+ALTER TABLE corrections ADD COLUMN confirmed_by TEXT;
 UPDATE blocks SET search = NULL
 """
 

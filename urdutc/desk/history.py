@@ -11,6 +11,7 @@ from urdutc.desk.store import Store
 NO_TAB = ""  # of a program that names no tab. A step from a workspace of format 1 has NULL, and anyone may undo it
 DONE, UNDONE, DROPPED = "done", "undone", "dropped"  # a dropped step can't be undone or redone any more
 _STEPS_OF_A_TAB, _MOST_STEPS = 500, 20_000  # in each batch; and in the workspace
+NEWEST_ID = "(SELECT max(ifnull(max(id), 0), 0) + 1 FROM corrections)"  # SQLite's own choice could be negative
 _NAMES_IN_ABOUT = ("old", "new")
 
 
@@ -85,4 +86,4 @@ def rename_in_history(database: Connection, renamed: Callable[[str], str]) -> No
 def write_edits(database: Connection, edits: Sequence[Edit]) -> None:
     database.executemany("DELETE FROM corrections WHERE batch = ? AND story = ?", [edit[:2] for edit in edits])
     rows = [(edit.batch, edit.story, json.dumps(edit.after)) for edit in edits if edit.after]
-    database.executemany("INSERT INTO corrections VALUES (NULL, ?, ?, ?)", rows)
+    database.executemany(f"INSERT INTO corrections (id, batch, story, labels) VALUES ({NEWEST_ID}, ?, ?, ?)", rows)

@@ -6,18 +6,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from urdutc.corpus import exports
+from urdutc.corpus.exports import Returned
 from urdutc.desk import originals
 from urdutc.desk.guesses import Guesses
+from urdutc.desk.history import NEWEST_ID
 from urdutc.desk.jobs import Job
-from urdutc.desk.layouts import UploadReader
+from urdutc.desk.layouts import Arrival, UploadReader
 from urdutc.desk.shelf import now, with_taggers
 from urdutc.desk.uploads import Choices, Upload
 from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document, Item, Unreadable
 from urdutc.errors import InputError, Message
+from urdutc.labels import label_key
 from urdutc.text.damage import printable
 
 MOST_STORIES = 500_000
+_OLDEST_CORRECTION, _IDS_OF_A_BATCH = -(2**60), 2**20
+_ADD_CORRECTION = f"INSERT INTO corrections (id, batch, story, labels) VALUES (ifnull(?, {NEWEST_ID}), ?, ?, ?)"
 _BLOCK_STORIES, _BLOCK_CHARACTERS = 4000, 1_000_000
 
 
@@ -65,10 +70,11 @@ class _Import:
         self._has_chosen_columns = False
 
     def run(self) -> None:
-        block: list[Item] = []
+        block: list[Arrival] = []
         characters = 0
-        for item in self._items():
-            block.append(item)
+        for arrival in self._arrivals():
+            block.append(arrival)
+            item = arrival.item
             characters += len(item.text) if isinstance(item, Document) else 0
             if len(block) >= _BLOCK_STORIES or characters >= _BLOCK_CHARACTERS:
                 self._write(block)
@@ -86,11 +92,12 @@ class _Import:
                 (*row, self._batch),
             )
 
-    def _items(self) -> Iterator[Item]:
+    def _arrivals(self) -> Iterator[Arrival]:
         """It raises at the end if none of them has a text."""
         left_out: Counter[str] = Counter()
         has_story, first_problem = False, None
-        for part, item, _ in self._reader:
+        for arrival in self._reader:
+            part, item, _ = arrival
             if part.choice.get("leave_out"):
                 left_out[part.name] += 1
                 continue
@@ -101,13 +108,14 @@ class _Import:
                 self._has_chosen_columns |= bool(part.choice.get("text_column") or part.choice.get("title_column"))
             else:
                 first_problem = first_problem or item.message
-            yield item
+            yield arrival
         self._notes += [f"{name}: you chose to leave it out." for name in left_out]
         if not has_story:
             cause = Message.of(first_problem or " ".join(self._notes[:3]))
             raise InputError(Message(f"There is no story in those files. {cause.fact}".strip(), cause.advice))
 
-    def _write(self, block: list[Item]) -> None:
+    def _write(self, arrivals: list[Arrival]) -> None:
+        block = [arrival.item for arrival in arrivals]
         self._job.advance(f"Read {self._size:,} stories", self._reader.share_read)
         if not block:
             return
@@ -119,16 +127,23 @@ class _Import:
         self._columns |= dict.fromkeys(chain.from_iterable(rows))
         stories = [_story(self._batch, number, item) for number, item in enumerate(block, self._size)]
         labelled = [
-            (self._batch, number, json.dumps(item.labels))
-            for number, item in enumerate(block, self._size)
+            (self._id_of_correction(number, returned), self._batch, number, json.dumps(item.labels))
+            for number, (_, item, returned) in enumerate(arrivals, self._size)
             if isinstance(item, Document) and item.label
         ]
+        names = {label for item in block if isinstance(item, Document) and item.label for label in item.labels}
         stored = self._batch, self._size, originals.to_json(rows)
         with self._store.changing() as database:
             database.executemany("INSERT INTO stories VALUES (?, ?, ?, ?, ?, ?)", stories)
-            database.executemany("INSERT INTO corrections VALUES (NULL, ?, ?, ?)", labelled)
+            database.executemany(_ADD_CORRECTION, labelled)
+            database.executemany("DELETE FROM former_names WHERE key = ?", [(label_key(name),) for name in names])
             database.execute("INSERT INTO blocks (batch, start, originals) VALUES (?, ?, ?)", stored)
         self._size += len(block)
+
+    def _id_of_correction(self, number: int, returned: Returned | None) -> int | None:
+        """In teaching, the label with the higher id wins. An export's unedited label is older than any given here."""
+        is_old = returned is not None and returned.kind == exports.CHECKED
+        return _OLDEST_CORRECTION + self._batch * _IDS_OF_A_BATCH + number if is_old else None
 
 
 def _story(batch: int, number: int, item: Item) -> tuple[object, ...]:

@@ -103,7 +103,7 @@ class UploadReader:
         if part.is_export:
             returned = self._returns.read(document, part.choice)
             labels = returned.labels if returned.is_persons else []
-            document.labels = [self._workspace.current_name(label) or label for label in labels]
+            document.labels = self._returns.names_here(labels, document)
         elif document.label and not (document.row and part.choice.get("label_column")):
             document.labels = []
         return Arrival(part, document, returned)

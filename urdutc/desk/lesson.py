@@ -38,16 +38,25 @@ class Borders:
 
 
 def shortlists_for(
-    workspace: Workspace, batch: int, guesses: Guesses, borders: Borders, examples: list[Document]
+    workspace: Workspace,
+    batch: int,
+    guesses: Guesses,
+    borders: Borders,
+    examples: list[Document],
+    merged: dict[str, str],
 ) -> list[Shortlist]:
     """For the moment just before `guesses` take the place of the batch's. No list has a story that is checked."""
     sheet = workspace.sheet(batch)
     before = np.array(sheet.main_guesses(np.arange(len(sheet))), object)
-    after = np.array(guesses.main_labels(workspace.vocabulary().spelled), object)
+    after = np.array(
+        guesses.main_labels(lambda label: workspace.vocabulary().spelled(merged.get(label, label))), object
+    )
     moved = np.flatnonzero((before != after) & ~sheet.by_person)
     sample = _sample(workspace, batch, np.flatnonzero((after != "") & ~sheet.by_person), examples)
     shortlists = [Shortlist(MOVED, moved, before[moved].tolist()), Shortlist(SAMPLE, sample, before[sample].tolist())]
     for section, parts in borders.distances.items():
+        if section in merged:
+            continue
         stories = most_worth_checking(np.where(sheet.by_person, np.inf, np.concatenate(parts)))
         shortlists.append(Shortlist(NEXT, stories, [""] * len(stories), section))
     return shortlists

@@ -7,9 +7,11 @@ from typing import Any
 
 from urdutc.corpus import exports
 from urdutc.corpus.exports import Exported, Returned
+from urdutc.desk.shelf import USUAL_MODEL
 from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document
 from urdutc.files.cells import cell_text
+from urdutc.labels import Vocabulary
 
 _OPENING_BYTES = 400  # by which a story is recognized
 _COMMON_CONFIDENCE = 0.99  # above it, two models may well have the same confidence in a story
@@ -32,6 +34,25 @@ class Returns:
         if not returned.is_sure and choice.get("if_unrecorded") == exports.PERSON:
             return Returned(exports.CHECKED, returned.labels, is_sure=False)
         return returned
+
+    def names_here(self, labels: list[str], document: Document) -> list[str]:
+        """A label may have been renamed since, or typed by the Urdu name that the exporting model has for it."""
+        exported = exports.Exported.recorded_in(document.row or {}) if labels else None
+        known = exported.labels[:1] if exported else []
+        of_models = [each for each in self._labels_of_models if all(label in each for label in known)]
+        names = []
+        for label in labels:
+            name = self._workspace.current_name(label) or label
+            if name not in self._workspace.vocabulary():
+                name = next((meant.name for each in of_models if (meant := each.meant_by(name))), name)
+            names.append(name)
+        return names
+
+    @cached_property
+    def _labels_of_models(self) -> list[Vocabulary]:
+        """The usual model's come first."""
+        entries = sorted(self._workspace.models(), key=lambda entry: entry["key"] != USUAL_MODEL)
+        return [Vocabulary.of_card(entry["labels"], entry) for entry in entries]
 
     def _compared_with_workspace(self, document: Document, returned: Returned, prefer: str) -> Returned:
         """The same confidence in the same story shows that the workspace still has the exported guess."""

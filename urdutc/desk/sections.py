@@ -88,6 +88,7 @@ def apply(workspace: Workspace, database: Connection, about: About) -> list[Edit
     edits = []
     if about["kind"] == "add":
         database.execute("INSERT OR IGNORE INTO sections VALUES (?)", [new])
+        database.execute("DELETE FROM former_names WHERE key = ?", [label_key(new)])
     elif about["kind"] == "rename":
         _rename_everywhere(workspace, database, old, new)
     else:

@@ -87,21 +87,19 @@ class Shelf:
                 model = with_labels_renamed(model, partial(_renamed, old, new))
         return model
 
-    def load_to_build_on(self, key: str) -> Model:
-        """Without the labels that were merged into others. The checked stories will teach it those again."""
-        model, living = self.load(key), Vocabulary(self.entry(key)["labels"])
-        if len(living) < 2:
-            raise SettingError("This model has only one section left, so there is nothing to build on. Start afresh.")
-        gone = [label for label in model.labels if label not in living]
-        return without_labels(model, gone) if gone else model
-
-    def add(self, model: Model, name: str | None = None, report: dict[str, Any] | None = None) -> str:
+    def add(
+        self,
+        model: Model,
+        name: str | None = None,
+        report: dict[str, Any] | None = None,
+        replaced: Iterable[list[Any]] = (),
+    ) -> str:
         """`report` is for one that was taught here. Any other is held once, however often it is added."""
         if is_tagger(model):
             raise SettingError(f"{name} is a tagger. The desk needs a model that gives every story one main label.")
         data = _to_bytes(model)
         digest = hashlib.sha256(data).hexdigest()
-        about = _about(model, report)
+        about = _about(model, report) | {"replaced": list(replaced)}
         with self._store.changing() as database:
             for (key,) in [] if report else database.execute("SELECT id FROM models WHERE sha256 = ?", [digest]):
                 return str(key)

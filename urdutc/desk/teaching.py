@@ -45,25 +45,48 @@ def teach(
     documents = examples + unchecked_stories(workspace, batch)
 
     job.advance(f"Learning from {len(examples):,} checked stories")
+    merged: dict[str, str] = {}
     if plan.afresh if afresh is None else afresh:
         model = _trained_afresh(workspace, documents, notes.append)
     else:
+        merged = _merged_labels(workspace, earlier)
+        _use_the_models_own_labels(workspace.shelf.load(earlier), examples, merged)
         model = _built_on(workspace, earlier, documents, notes.append)
     borders = lesson.Borders(model)
     guesses = _guesses(workspace, batch, model, job, borders.add)
     with workspace.store.lock:
         workspace.check_names(names_revision)
-        shortlists = lesson.shortlists_for(workspace, batch, guesses, borders, examples)
-        guesses.model = workspace.shelf.add(model, report=_report(model, earlier, notes))
+        shortlists = lesson.shortlists_for(workspace, batch, guesses, borders, examples, merged)
+        guesses.model = workspace.shelf.add(
+            model, report=_report(model, earlier, notes), replaced=map(list, merged.items())
+        )
         _put_in_place(workspace, batch, guesses, shortlists)
     return guesses.model
+
+
+def _merged_labels(workspace: Workspace, key: str) -> dict[str, str]:
+    """The model's labels that have been merged into others. They stay in it, or it would lose what they know."""
+    name_here, merged = workspace.names_for(key), {}
+    for label in workspace.shelf.load(key).labels:
+        if label not in workspace.vocabulary():
+            if (name := name_here(label)) is None:
+                raise InputError("This model has only one section left, so there is nothing to build on. Start afresh.")
+            merged[label] = name
+    return merged
+
+
+def _use_the_models_own_labels(model: Model, examples: list[Document], merged: dict[str, str]) -> None:
+    """A story that the model gives a merged label is no mistake, if a person gave it the label that this became."""
+    for example, guess in zip(examples, model.predict([example.full_text for example in examples]), strict=True):
+        if guess.label in merged and merged[guess.label] == example.label:
+            example.label = guess.label
 
 
 def _built_on(workspace: Workspace, key: str, documents: list[Document], note: Callable[[str], None]) -> Model:
     from urdutc.training.adapting.base import Base
     from urdutc.training.adapting.building import build_on
 
-    base = Base(workspace.shelf.load_to_build_on(key), workspace.shelf.entry(key)["name"], workspace.shelf.sha256(key))
+    base = Base(workspace.shelf.load(key), workspace.shelf.entry(key)["name"], workspace.shelf.sha256(key))
     workspace.shelf.load.cache_clear()  # the batch is about to have a new model
     return build_on(base, documents, note)
 

@@ -55,19 +55,19 @@ def _write(workspace: Workspace, step: Step, tab: str, is_undo: bool, is_of_sect
         else:
             if is_of_sections:
                 sections.take_back(workspace, database, step.about)
-            edits = _still_possible(workspace, step, is_undo)
+            edits = _still_possible(workspace, step, tab, is_undo)
             history.write_edits(database, edits)
         history.set_state(database, step, tab, UNDONE if is_undo else DONE)
     return edits
 
 
-def _still_possible(workspace: Workspace, step: Step, is_undo: bool) -> list[Edit]:
-    """The edits to make, with today's names. It leaves out deleted batches, and stories that have changed since."""
+def _still_possible(workspace: Workspace, step: Step, tab: str, is_undo: bool) -> list[Edit]:
+    """The edits to make, with today's names. It leaves out the stories that others have changed or confirmed."""
     batches, edits = {entry["id"] for entry in workspace.batches()}, []
     for batch, story, before, after in step.edits:
         start, end = map(workspace.current_names, (after, before) if is_undo else (before, after))
-        stored = workspace.store.rows("SELECT labels FROM corrections WHERE batch = ? AND story = ?", batch, story)
-        now = workspace.current_names(json.loads(stored[0][0])) if stored else None
-        if batch in batches and now == start:
+        query = "SELECT labels, confirmed_by FROM corrections WHERE batch = ? AND story = ?"
+        [(stored, confirmed_by)] = workspace.store.rows(query, batch, story) or [("null", None)]
+        if batch in batches and workspace.current_names(json.loads(stored)) == start and confirmed_by in (None, tab):
             edits.append(Edit(batch, story, start, end))
     return edits

@@ -120,7 +120,7 @@ def is_empty_list(value: Any) -> bool:
 
 
 def _as_written(value: Any) -> Any:
-    """The list or object that a text stands for, as JSON, Python, NumPy or pandas prints it. Any other stays as it is."""
+    """The list or object that a text stands for, as JSON, Python, NumPy or pandas prints it; else the value."""
     if not isinstance(value, str) or not value.lstrip().startswith(_LIST_OPENINGS) or len(value) > _LONGEST_LIST:
         return value
     text = _NUMPY_WRAPPING.sub(lambda found: found[1] or found[2], value.strip())

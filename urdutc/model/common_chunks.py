@@ -14,7 +14,7 @@ import numpy as np
 from urdutc.features.chunks import ALPHABET, LONGEST_KEYED, ChunkIndex, unpack
 from urdutc.features.encoder import Analyzed, Encoder
 from urdutc.model.parameters import Parameters
-from urdutc.text.language import Evidence, LanguageCheck
+from urdutc.text.language import MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS, Evidence, LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 
 _KEPT = 80_000
@@ -24,8 +24,7 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
     """They serve any model with this one's preprocessor and language rules, and no character n-grams."""
     analyzer = analyzer_of(parameters.preprocessor)
     language = LanguageCheck(parameters.language_rules, analyzer.lexicon)
-    spaces = str.maketrans(dict.fromkeys(analyzer.separators, " "))
-    counts = Counter(chunk for text in texts for chunk in analyzer.prepare(text).translate(spaces).split())
+    counts = Counter(chunk for text in texts for chunk in analyzer.chunks(text))
     keyed = (chunk for chunk, _ in counts.most_common() if len(chunk) <= LONGEST_KEYED and not chunk.strip(ALPHABET))
     chunks = list(islice(keyed, _KEPT))
     encoded = Encoder(parameters.preprocessor).encode_prepared(chunks)
@@ -64,8 +63,10 @@ class CommonChunks:
         return self._arrays["word_list"].tobytes().decode("utf-16-le").split("\n")
 
     @property
-    def is_marker(self) -> np.ndarray:
-        return self._arrays["is_marker"]
+    def plainness(self) -> np.ndarray:
+        arrays = self._arrays
+        is_other_script = arrays["evidence"][arrays["kinds"], Evidence._fields.index("other_words")] > 0
+        return np.select([arrays["is_marker"], is_other_script], [MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS], 0)
 
     def packed_evidence(self, count: int) -> dict[str, int]:
         kinds = [Evidence(*row).packed() for row in self._arrays["evidence"].tolist()]

@@ -1,5 +1,6 @@
 """Finds a model's terms in texts. This is prediction's hot path: Python per distinct chunk, numpy per token."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,6 @@ from urdutc.text.tokenize import in_pieces
 # The cache starts afresh after a batch that takes it past either limit.
 MOST_CHUNKS = 120_000
 LONGEST_CHUNK = 300
-_HOLE, _HOLE_MARKS = "\0", -(2**31)  # as PDFs give for a glyph. It outweighs any number of markers
 _WORTH_UNPACKING = 20_000  # characters in a batch; the common chunks would only slow a short run
 
 
@@ -27,19 +27,23 @@ class Matches:
     position: Integers  # of each token, in the model's words
     token: Integers
     column: Integers
-    marker_share: Floats  # of each text's chunks; negative where one has a hole
+    plainness: Floats  # the mean over each text's chunks; see `LanguageCheck.plainness`
 
 
 class Matcher:
     """Remembers what it found for each chunk and word. Not safe for two threads at once."""
 
     def __init__(
-        self, preprocessor: Preprocessor, terms: Terms, markers: frozenset[str], common: CommonChunks | None = None
+        self,
+        preprocessor: Preprocessor,
+        terms: Terms,
+        plainness: Callable[[str], int],
+        common: CommonChunks | None = None,
     ) -> None:
         self._preprocessor, self._prepare = preprocessor, analyzer_of(preprocessor).prepare
         self._lookup = TermLookup(terms)
         self._has_subwords = len(terms.subwords) > 0
-        self._markers, self._common = markers, None if self._has_subwords else common
+        self._plainness_of, self._common = plainness, None if self._has_subwords else common
         self._forget()
 
     @property
@@ -49,13 +53,13 @@ class Matcher:
     def _forget(self, common: CommonChunks | None = None) -> None:
         words = common.words if common else []
         self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, len(words))
-        self._marks = GrowingArray(np.int64)  # by chunk: 1 for a marker
+        self._marks = GrowingArray(np.int64)  # by chunk: its plainness
         self._position = GrowingArray(np.int64)  # by word, as are the next two
         self._subword_start = GrowingArray(np.int64)
         self._subword_count = GrowingArray(np.int64)
         self._subword_columns = GrowingArray(np.int64)
         if common:
-            self._marks.extend(common.is_marker)
+            self._marks.extend(common.plainness)
             self._position.extend(self._lookup.positions(words))
         self._unused_common = None if common else self._common
 
@@ -63,9 +67,9 @@ class Matcher:
         return self._match_prepared(list(map(self._prepare, texts)))
 
     def count_in_long(self, text: str) -> tuple[Integers, float]:
-        """How often each term occurs, and the share of markers. Piece by piece, to bound the memory."""
+        """How often each term occurs, and the text's plainness. Piece by piece, to bound the memory."""
         counts = np.zeros(len(self._lookup.terms), np.int64)
-        last, markers, chunks = np.empty(0, np.int64), 0, 0
+        last, total, chunks = np.empty(0, np.int64), 0, 0
         for piece in in_pieces(self._prepare(text)):
             matches = self._match_prepared([piece])
             seam = np.concatenate([last, matches.position[:1]])
@@ -73,8 +77,8 @@ class Matcher:
             counts += np.bincount(np.concatenate([matches.column, across]), minlength=len(counts))
             last = np.concatenate([last, matches.position[-1:]])[-1:]
             size = len(matches.encoded.tokens_per_chunk)
-            markers, chunks = markers + round(size * matches.marker_share[0]), chunks + size
-        return counts, markers / max(chunks, 1)
+            total, chunks = total + round(size * matches.plainness[0]), chunks + size
+        return counts, total / max(chunks, 1)
 
     def _match_prepared(self, texts: list[str]) -> Matches:
         try:
@@ -104,7 +108,7 @@ class Matcher:
         return Matches(encoded, position, tokens, columns, marks / np.maximum(per_text, 1))
 
     def _learn(self, encoded: Encoded) -> None:
-        self._marks.extend([_HOLE_MARKS if _HOLE in new else new in self._markers for new in encoded.new_chunks])
+        self._marks.extend(list(map(self._plainness_of, encoded.new_chunks)))
         self._position.extend(self._lookup.positions(encoded.new_words))
         if self._has_subwords and encoded.new_words:
             owners, columns = self._lookup.subwords(encoded.new_words)

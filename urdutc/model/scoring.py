@@ -15,7 +15,7 @@ from urdutc.model.matching import Matcher, Matches
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import EMPTY, NO_KNOWN_WORDS
 from urdutc.model.term_vectors import TermCounts, TermVectors
-from urdutc.text.language import PLAINLY_URDU, LanguageCheck
+from urdutc.text.language import LanguageCheck
 from urdutc.text.preprocessor import analyzer_of
 from urdutc.text.tokenize import PIECE_CHARACTERS
 
@@ -43,15 +43,15 @@ class TextScorer:
         models = [parameters, *others]
         packed = next(filter(None, (model.analyzed_chunks for model in models)), None)
         common = CommonChunks(packed) if packed else None
-        lexicon = analyzer_of(parameters.preprocessor).lexicon
-        self._language = LanguageCheck(parameters.language_rules, lexicon, common.packed_evidence if common else None)
+        analyzer, known = analyzer_of(parameters.preprocessor), common.packed_evidence if common else None
+        self.language = LanguageCheck(parameters.language_rules, analyzer.lexicon, known, analyzer.chunks)
         self._terms, self._weights = parameters.terms, [_Weights(parameters)]
         if others:
             self._terms, columns = merged([model.terms for model in models])
             self._weights = [
                 _Weights(model, _inverse(own, len(self._terms))) for model, own in zip(models, columns, strict=True)
             ]
-        self.matcher = Matcher(parameters.preprocessor, self._terms, self._language.markers, common)
+        self.matcher = Matcher(parameters.preprocessor, self._terms, self.language.plainness, common)
         self._lock = threading.Lock()
         # Once glibc has freed so large a block, it keeps a batch's memory for the next: a fifth of the time.
         np.empty(_BATCH_BYTES, np.uint8)
@@ -66,8 +66,8 @@ class TextScorer:
             for weights in self._weights
         ]
         for batch in batches(texts):
-            counts, marker_share = self._count(texts[batch])
-            objections = self._objections(texts[batch], marker_share)
+            counts, plainness = self._count(texts[batch])
+            objections = self._objections(texts[batch], plainness)
             for weights, whole in zip(self._weights, wholes, strict=True):
                 scores = weights.scores(texts[batch], weights.vectors(counts), objections)
                 whole.margins[batch], whole.known_terms[batch] = scores.margins, scores.known_terms
@@ -80,19 +80,19 @@ class TextScorer:
         with self._lock:
             matches = self.matcher.match(texts)
         vectors = weights.vectors(TermCounts.of(matches, len(self._terms)))
-        return matches, vectors, weights.scores(texts, vectors, self._objections(texts, matches.marker_share))
+        return matches, vectors, weights.scores(texts, vectors, self._objections(texts, matches.plainness))
 
     def _count(self, batch: list[str]) -> tuple[TermCounts, Floats]:
         with self._lock:
             if len(batch[0]) > PIECE_CHARACTERS:
-                counts, marker_share = self.matcher.count_in_long(batch[0])
-                return TermCounts.of_one_text(counts), np.array([marker_share])
+                counts, plainness = self.matcher.count_in_long(batch[0])
+                return TermCounts.of_one_text(counts), np.array([plainness])
             matches = self.matcher.match(batch)
-        return TermCounts.of(matches, len(self._terms)), matches.marker_share
+        return TermCounts.of(matches, len(self._terms)), matches.plainness
 
-    def _objections(self, texts: list[str], marker_share: Floats) -> dict[int, str]:
-        doubtful = np.flatnonzero(marker_share < PLAINLY_URDU).tolist() if self._language.rules else []
-        return {place: reason for place in doubtful if (reason := self._language.objection(texts[place]))}
+    def _objections(self, texts: list[str], plainness: Floats) -> dict[int, str]:
+        doubtful = np.flatnonzero(plainness < 1).tolist() if self.language.rules else []
+        return {place: reason for place in doubtful if (reason := self.language.objection(texts[place]))}
 
 
 def _inverse(columns: Integers, size: int) -> Integers:

@@ -59,6 +59,14 @@ class Analyzer:
         """The one step that looks at the whole text. It keeps every character's position."""
         return settle_heh(text) if self._speller else text
 
+    def chunks(self, text: str) -> list[str]:
+        """The stretches between spaces and separators, each of which is analyzed alone."""
+        return self.prepare(text).translate(self._separators_as_spaces).split()
+
+    @cached_property
+    def _separators_as_spaces(self) -> dict[int, str]:
+        return str.maketrans(dict.fromkeys(self.separators, " "))
+
     def tokens(self, lines: str) -> list[str]:
         """Each line break is kept as a token, so that many chunks can share one pass."""
         words, stopwords = self.words(lines), self._stopwords

@@ -3,7 +3,7 @@ much of the text is Urdu words.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain
 from operator import lshift
@@ -31,7 +31,9 @@ _LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borro
 _LEAST_POINTS = -6  # leaves a few words with no evidence either way, such as a name, on the Urdu side
 _VOWELLED_POINTS = -3  # Arabic is often written with all its vowels, and Urdu hardly ever
 _MARKER_POINTS = 10
-PLAINLY_URDU = 1 / 8  # a text with this share of `markers` among its chunks needs no closer look
+# A text is plainly Urdu if the mean `plainness` of its chunks is at least 1. It then needs no closer look.
+MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS = 8, -1
+_HOLE, _HOLE_PLAINNESS = "\0", -(2**31)  # PDFs give it for a glyph. It outweighs any number of markers
 
 # Scraps of words are often short words by chance, so the shorter a word, the commoner it must be to count.
 _LEAST_COUNT_BY_LENGTH = {1: 16_000, 2: 500, 3: 30}
@@ -39,6 +41,8 @@ _FEWEST_WORDS = 4  # to call a text ruined
 _USUAL_SOUND_SHARE = 0.7  # real text has more, but for the luck of a short one
 _SCRAP_LETTERS = 2.9  # a word's mean length is about 3.8
 _PLAINLY_FOREIGN = 2  # points a word
+_LONGEST_HEADLINE = 200  # characters
+_NOT_IN_ARABIC = re.compile("[پچژگ]")
 _FIELD_BITS = 40
 _WORTH_UNPACKING = ((50, 6000), (2000, 1_000_000))  # after so many distinct chunks, so many common ones
 
@@ -69,12 +73,18 @@ class LanguageCheck:
     """Scores words by the rules in `resources/language.txt`, and by the word frequencies.
 
     `common(count)` gives the packed evidence of the commonest chunks. The longer a run proves, the more are asked for.
+    `chunks` splits a text as the model does, so that the model's quick test and `objection` always agree.
     """
 
     def __init__(
-        self, rules: list[str], lexicon: Lexicon, common: Callable[[int], dict[str, int]] | None = None
+        self,
+        rules: list[str],
+        lexicon: Lexicon,
+        common: Callable[[int], dict[str, int]] | None = None,
+        chunks: Callable[[str], Iterable[str]] = str.split,
     ) -> None:
         self.rules, self._lexicon, self._unpack = rules, lexicon, common
+        self._chunks = chunks
         self._common: dict[str, int] = {}
         self._wanted = dict(_WORTH_UNPACKING)
         self._words: dict[str, int] = {}
@@ -91,11 +101,40 @@ class LanguageCheck:
 
     def evidence(self, text: str) -> Evidence:
         chunks = text.split() if len(text) < PIECE_CHARACTERS else chain.from_iterable(map(str.split, in_pieces(text)))
+        return self._evidence_of(chunks)
+
+    def _evidence_of(self, chunks: Iterable[str]) -> Evidence:
         return Evidence.unpacked(sum(map(self._remembered.__getitem__, chunks)))
+
+    def plainness(self, chunk: str) -> int:
+        if chunk in self.markers:
+            return MARKER_PLAINNESS
+        if _HOLE in chunk:
+            return _HOLE_PLAINNESS
+        return OTHER_SCRIPT_PLAINNESS if not _is_plain(chunk) and self._evidence(chunk).other_words else 0
 
     def objection(self, text: str) -> str | None:
         """The reason to give it no label, if there is one. A text without letters gets none."""
-        found = self.evidence(text)
+        reason = self._objection_to(self.evidence(text), text)
+        return None if reason is None or self._is_urdu_after_all(text) else reason
+
+    def _is_urdu_after_all(self, text: str) -> bool:
+        """A second look, which few texts need."""
+        if sum(self.plainness(chunk) - 1 for piece in in_pieces(text) for chunk in self._chunks(piece)) >= 0:
+            return True
+        if len(text) > _LONGEST_HEADLINE:
+            return False
+        chunks = list(dict.fromkeys(text.split()))  # a word that is repeated says nothing new
+        if _NOT_IN_ARABIC.search(text):
+            chunks = [chunk for chunk in chunks if not self._looks_arabic(chunk)]
+        found = self._evidence_of(chunks)
+        return found.words > found.other_words and self._objection_to(found, text) is None
+
+    def _looks_arabic(self, chunk: str) -> bool:
+        """Urdu has borrowed many words with the Arabic article. They prove nothing beside letters that Arabic lacks."""
+        return chunk.startswith("ال") and self._evidence(chunk).foreign_points > 0
+
+    def _objection_to(self, found: Evidence, text: str) -> str | None:
         if found.words < _LEAST_SHARE * (found.words + found.other_words):
             return ESCAPED_TEXT if len(_ESCAPE.findall(text[:1000])) > 3 else NOT_URDU
         is_foreign = found.urdu_points - found.foreign_points < _LEAST_POINTS

@@ -1,6 +1,6 @@
 """RSS, Atom and WordPress exports: each entry or post is a document, and its categories are its labels.
 
-lxml reads them. feedparser can't do the job, because it mixes a photo's caption and keywords with the story's.
+lxml reads them. feedparser can't do this job, because it mixes a photo's caption and keywords with the story's.
 """
 
 import html
@@ -149,7 +149,7 @@ def _record(fields: Fields) -> Record:
         text = _first(_fields(fields["media:group"][0]), "media:description")
     return {
         "id": _first(fields, "wp:post_id", "guid", "id") or next(iter(entry.xpath("@*[local-name()='about']")), url),
-        "title": next(map(_plain, fields.get("title") or fields.get("dc:title", ())), ""),
+        "title": next(map(_plain, fields.get("title") or fields.get("dc:title", [])), ""),
         "text": text,
         "category": _categories(fields),
         "url": url,

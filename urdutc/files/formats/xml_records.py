@@ -56,7 +56,7 @@ def _without_slips(text: str) -> str:
 
 def read(source: Source) -> Iterator[Item]:
     root = parse_xml(source, source.decode(source.read_whole(marks=b"<")))
-    if root.find("{*}page/{*}revision[2]") is not None:
+    if any(len(page.findall("{*}revision")) > 1 for page in root.iterfind("{*}page")):
         fact = "it is a wiki's history, which has each page several times"
         raise source.error(fact, "Export only the current revision of each page")
     records = list(_documents(source, root, {}))

@@ -4,7 +4,6 @@ import importlib
 import os
 import pickle
 import signal
-import sys
 import time
 import traceback
 from typing import IO, Any
@@ -39,8 +38,9 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a library that prints can't get in among the replies
-    while sys.stdin.buffer.peek(1):
-        _answer(replies, *pickle.load(sys.stdin.buffer))
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        _answer(replies, *pickle.load(requests))
 
 
 main()
