@@ -49,8 +49,11 @@ def compound_file(name, stream):
     return header + fat + directory.ljust(512, b"\0") + b"".join(reversed(sectors))
 
 
-def pdf(*pages, spans=False, font="Naskh", unmapped=""):
-    """Each page is a list of lines, drawn from left to right. The letters in `unmapped` have no /ToUnicode entry."""
+def pdf(*pages, spans=False, font="Naskh", unmapped="", layout=None):
+    """Each page is a list of lines, drawn from left to right. The letters in `unmapped` have no /ToUnicode entry.
+
+    `layout` is given the drawn lines of a single page, and gives that page's drawing and a form's, named /X.
+    """
     letters = sorted({letter for page in pages for line in page for letter in line})
     entries = " ".join(f"<{ord(c):04X}> <{0 if c in unmapped else ord(c):04X}>" for c in letters)
     cmap = (
@@ -79,7 +82,12 @@ def pdf(*pages, spans=False, font="Naskh", unmapped=""):
         f"<</Subtype/Type0/BaseFont/{font}/Encoding/Identity-H/DescendantFonts[{descendant}]/ToUnicode 4 0 R>>",
         stream(cmap),
     ]
-    for lines in pages:
+    if layout:
+        page, form = layout(*map(drawn, pages[0]))
+        resources = "/Resources<</Font<</F 3 0 R>>/XObject<</X 7 0 R>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 900 900]{resources}/Contents 6 0 R>>")
+        objects += [stream(page), stream(form).replace("<<", "<</Subtype/Form/Matrix[1 0 0 1 0 -40]", 1)]
+    for lines in [] if layout else pages:
         resources = "/Resources<</Font<</F 3 0 R>>>>"
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 900 900]{resources}/Contents {len(objects) + 2} 0 R>>")
         objects.append(

@@ -4,9 +4,12 @@ import urllib.parse
 from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support import ENGLISH, SPORTS, shared
 from urdutc import read_corpus
+from urdutc.model.model import scorer_of
 
 
 @pytest.mark.parametrize(
@@ -74,3 +77,47 @@ def test_real_articles_backwards_are_declined_and_real_headlines_arent(ready):
     assert sum(p.reason in ("reversed_text", "lost_letters") for p in ready.predict(headlines)) <= 0.002 * len(
         headlines
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("ٹیم بھی خود کوچ بھی خود کپتان بھی خود", None),
+        ("ہا ہا ہا ہا ہا ہا کیا شاندار میچ", None),
+        ("بین الصوبائی چوری کا گروہ گرفتار", None),
+        ("بین الاضلاعی منشیات فروش گروہ گرفتار", None),
+        ("Our cricket team has won the final ہے", "not_urdu"),
+    ],
+)
+def test_repeated_or_borrowed_words_are_urdu_and_one_urdu_word_is_not(ready, text, reason):
+    assert ready.predict([text])[0].reason == reason
+
+
+WORDS = [
+    "ہے",
+    "کا،",
+    "میں۔",
+    "کرکٹ",
+    "team",
+    "won",
+    "U.S.A",
+    "टीम",
+    "خود",
+    "است",
+    "الذی",
+    "ہا",
+    "\0",
+    "2024",
+    "هے",
+    "(کو)",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=14).map(" ".join), min_size=1, max_size=20))
+def test_the_quick_path_and_the_full_check_agree(ready, texts):
+    scorer = scorer_of(ready)
+    for batch in (texts, [*texts, f"{SPORTS} " * 400]):  # the second is long enough to use the common chunks
+        declined = scorer.score(batch).declined
+        for place, text in enumerate(texts):
+            reason = None if declined.get(place) in ("empty", "no_known_words") else declined.get(place)
+            assert reason == scorer.language.objection(text), text

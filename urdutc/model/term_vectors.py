@@ -41,7 +41,7 @@ class TermCounts(NamedTuple):
         np.not_equal(cells[1:], cells[:-1], out=bounds[1:-1])
         firsts = np.flatnonzero(bounds)
         cells = cells.take(firsts[:-1]).astype(np.int64)
-        return cls(cells >> bits, cells & (1 << bits) - 1, np.diff(firsts), len(matches.marker_share))
+        return cls(cells >> bits, cells & (1 << bits) - 1, np.diff(firsts), len(matches.plainness))
 
     @classmethod
     def of_one_text(cls, counts: Integers) -> "TermCounts":
