@@ -180,7 +180,7 @@ def test_feeds_are_read_as_feeds(tmp_path, caplog):
     assert [(d.id, d.title, d.text, d.labels) for d in read(tmp_path, "a.xml", export)] == [
         ("7", COMMERCE, SPORTS, ["کھیل"])
     ]
-    assert "passed over 1 attachment" in caplog.text
+    assert "1 item(s) that are no post or page: attachment" in caplog.text
     entries = "".join(
         f'<entry><id>{name}</id><category term="site"/><category term="{name}"/><summary>{SPORTS}</summary>'
         '<link href="a"/><link href="b"/></entry>'

@@ -36,7 +36,7 @@ def test_encodings(tmp_path, encoding):
         ("a.txt", WINDOWS_TEXT.encode("cp1256").decode("latin-1").encode(), "Windows-1256 was read as"),
         ("a.txt", SPORTS.encode("cp1256", "replace"), "every yeh was saved as"),
         ("a.xls", b"<table><tr><td>x</td></tr></table>", "web page or XML"),
-        ("a.txt", b"%PDF-1.7", "PDF is cut short"),
+        ("a.txt", b"%PDF-1.7", "is cut short"),
         ("a.dat", b"Rar!\x1a\x07\x01\x00", "RAR.*Unpack it"),
         ("a.inp", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "InPage"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "binary Word"),

@@ -26,7 +26,8 @@ IN_BYTES = "".join(rf"\'{byte:02x}" for byte in "کپتان کا گول".encode(
         (rf"\deff1{{\fonttbl{{\f0\fcharset0 A;}}{{\f1\fcharset178 B;}}}}{IN_BYTES}", "کپتان کا گول"),
         (rf"\ansicpg1256{{\fonttbl{{\f0\fcharset1 A;}}}}\f0 {IN_BYTES}", "کپتان کا گول"),
         (
-            r"one {\deleted x}\v y\v0 two{\footnote note} {\shp{\*\shpinst{\sp{\sn a}{\sv b}}{\shptxt box}}{\shprslt box}}",
+            r"one {\deleted x}\v y\v0 two{\footnote note} "
+            r"{\shp{\*\shpinst{\sp{\sn a}{\sv b}}{\shptxt box}}{\shprslt box}}",
             "one two note box",
         ),
         (
@@ -34,7 +35,8 @@ IN_BYTES = "".join(rf"\'{byte:02x}" for byte in "کپتان کا گول".encode(
             "link a b {c}",
         ),
         (
-            r"{\uc2\u1657\'3f\'3f\u1740??\u1605 ab} {\uc0\u1657\u1740\u1605 } \u-10179?\u-8704? {\upr{old}{\*\ud{new}}}",
+            r"{\uc2\u1657\'3f\'3f\u1740??\u1605 ab} {\uc0\u1657\u1740\u1605 } "
+            r"\u-10179?\u-8704? {\upr{old}{\*\ud{new}}}",
             "ٹیم ٹیم 😀 new",
         ),
     ],
@@ -108,7 +110,8 @@ def rss(*entries):
 
 
 def test_a_photo_is_not_its_story(tmp_path):
-    photo = "<m:title>photo</m:title><m:content><m:description>caption</m:description></m:content><m:keywords>k</m:keywords>"
+    photo = "<m:title>photo</m:title><m:content><m:description>caption</m:description></m:content>"
+    photo += "<m:keywords>k</m:keywords>"
     [story] = read(
         tmp_path,
         "a.rss",

@@ -18,4 +18,5 @@ def is_library_failure(error: BaseException) -> bool:
 
 
 def cause_of(error: BaseException) -> str:
-    return f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
+    detail = f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
+    return f"it is cut short or damaged, or in a form that can't be read ({detail})"

@@ -96,7 +96,7 @@ def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0)
     except Exception as error:
         if not is_library_failure(error):
             raise
-        message = Message(f"{name}: it is damaged, or in a form that can't be read ({cause_of(error)}).", SAVE_AGAIN)
+        message = Message(f"{name}: {cause_of(error)}.", SAVE_AGAIN)
     if count:
         message = Message(message.fact, f"{message.advice} Reading stopped after {count:,} documents.".lstrip())
     options.lost(name)

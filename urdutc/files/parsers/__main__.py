@@ -27,7 +27,7 @@ def _answer(replies: IO[bytes], name: str, arguments: tuple[Any, ...], most_seco
         send("failed", str(error))
     except Exception as error:
         if is_library_failure(error) or isinstance(error, MemoryError | RecursionError):
-            send("failed", f"it is damaged, or in a form that can't be read ({cause_of(error)})")
+            send("failed", cause_of(error))
         else:
             send("bug", traceback.format_exc())
     else:
