@@ -154,6 +154,10 @@ def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorat
                 if sys.stdin is None or sys.stdin.isatty():
                     raise click.UsageError("Give a file, a folder, --text, or text on standard input.")
                 paths = ("-",)
+            if paths:
+                from urdutc.files.formats import prepare_for
+
+                prepare_for(paths[0])
             reading = {name: given.pop(name) for name in options}
             passages = reading.pop("passages", None)
             inputs = Inputs(paths, texts, reading, passages)

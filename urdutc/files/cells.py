@@ -15,6 +15,7 @@ _NOT_WORDS = re.compile(r"\s*(https?://|\[|\{|[\d\s:./+TZ-]*(GMT)?$)")
 SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?", re.I)
 _LONGEST_LABEL = 40
 _LONGEST_LIST = 10_000
+_MOST_USUAL_LABELS = 4  # of a text, on average
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _NUMPY_WRAPPING = re.compile(rf"^array\((\[.*\])(?:,\s*dtype=[^()]*)?\)$|np\.\w+\(({_QUOTED}|\d+)\)", re.S)
 _QUOTED_ITEMS = re.compile(rf"[\[({{]\s*(?:{_QUOTED}\s*(?:,\s*)?)+[\])}}]")
@@ -84,14 +85,15 @@ def _main_label(value: Any) -> Any:
 
 
 def look_like_keywords(values: Iterable[Any]) -> bool:
-    """As scrapers write a page's tags: mostly lines, or lists as Python prints them, with few repeats."""
+    """As scrapers write a page's tags: mostly lines, or lists as Python prints them, long or with few repeats."""
     cells = [value for value in values if cell_text(value).strip()]
     texts = [cell.strip() for cell in cells if isinstance(cell, str)]
     lists = [_as_written(text) for text in texts if text[0] == "[" and text[1:2] != '"']
     items = [cell_text(item) for each in lists if isinstance(each, list) for item in each]
     are_varied = len(set(items)) > len(items) / 2 and len(items) > 1.5 * len(lists)
+    are_long = len(items) > _MOST_USUAL_LABELS * len(lists)
     lines = sum("\n" in text and text[0] != "[" for text in texts)
-    return lines + (len(lists) if are_varied else 0) > len(cells) / 2
+    return lines + (len(lists) if are_varied or are_long else 0) > len(cells) / 2
 
 
 def cell_labels(value: Any, separator: str | None) -> list[str]:

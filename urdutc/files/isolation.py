@@ -20,9 +20,10 @@ from urdutc.files.options import MEGABYTE
 
 FREE_SECONDS, FREE_MEMORY = 5.0, 512 * MEGABYTE
 _PIECE_SECONDS_PER_MEGABYTE, _SECONDS_PER_MEGABYTE, _MEMORY_PER_BYTE = 3, 60, 50
+_BUFFER = 1 << 16
 _LOOK_EVERY = 0.05  # seconds
 _MOST_IDLE_WORKERS, _MOST_IDLE_MEMORY = 2, 256 * MEGABYTE
-_START = "import sys; sys.path[:] = sys.argv[1:]; import urdutc.files.parsers.__main__"
+_START = "import sys; sys.path[:] = sys.argv[2:]; import urdutc.files.parsers.__main__"
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,23 @@ class _Task:
     is_awaited: bool = True  # while the caller is busy, the worker may have got further than `last_reply`
 
 
+def _widen(pipe: Any) -> None:
+    """With a longer pipe, the worker parses the next rows while the caller takes these. Only Linux allows it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, MEGABYTE)
+
+
 class _Worker:
-    def __init__(self) -> None:
-        command = [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
+    def __init__(self, parser: str) -> None:
+        """It imports that parser at once."""
+        command = [sys.executable, "-P", "-c", _START, parser, *map(str, sys.path)]
         self._process: Any = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=_BUFFER
         )
+        _widen(self._process.stdout)
         self._task: _Task | None = None
         self._has_task = threading.Event()
         self._passed_limit: str | None = None
@@ -149,15 +161,20 @@ def _close_idle_workers() -> None:
         _idle.pop().close()
 
 
-def _take_worker() -> _Worker:
+def _take_worker(parser: str) -> _Worker:
     while True:
         try:
             worker = _idle.pop()
         except IndexError:
-            return _Worker()
+            return _Worker(parser)
         if worker.is_reusable:
             return worker
         worker.close()
+
+
+def start_early(parser: str) -> None:
+    """Lets a worker start and import its library while the caller does something else, such as loading a model."""
+    _idle.append(_take_worker(parser))
 
 
 def isolated(parser: str, size: int, *arguments: Any) -> Iterator[Any]:
@@ -165,7 +182,7 @@ def isolated(parser: str, size: int, *arguments: Any) -> Iterator[Any]:
 
     It raises `ParserError` if the library fails or passes a limit.
     """
-    worker = _take_worker()
+    worker = _take_worker(parser)
     try:
         yield from worker.run(parser, arguments, _Limits.for_size(size))
     finally:

@@ -65,10 +65,13 @@ def _cell(value: Any) -> Any:
 def _sheets(source: Source, data: bytes) -> tuple[list[str], dict[str, Sheet]]:
     """The names of all, and the cells of those to read."""
     wish = None if source.options.sheet is None else str(source.options.sheet)
-    names, *sheets = isolated("workbook", len(data), data, wish)
+    names, *parts = isolated("workbook", len(data), data, wish)
+    sheets: dict[str, Sheet] = {}
+    for name, rows in parts:
+        sheets.setdefault(name, []).extend(rows)
     if wish is not None and not sheets:
         raise source.error(f"no sheet {wish!r} among {', '.join(map(repr, names))}", "Give one of them as {sheet}")
-    return names, dict(sheets)
+    return names, sheets
 
 
 def _check_extents(source: Source, archive: zipfile.ZipFile) -> None:

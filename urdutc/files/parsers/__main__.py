@@ -9,6 +9,7 @@ import traceback
 from typing import IO, Any
 
 from urdutc.files.faults import ParserError, cause_of, is_library_failure
+from urdutc.parallel import collect_garbage_seldom
 
 
 def _answer(replies: IO[bytes], name: str, arguments: tuple[Any, ...], most_seconds: float) -> None:
@@ -38,6 +39,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a library that prints can't get in among the replies
+    collect_garbage_seldom()
+    importlib.import_module(f"urdutc.files.parsers.{sys.argv[1]}")
     requests = os.fdopen(0, "rb")
     while requests.peek(1):
         _answer(replies, *pickle.load(requests))

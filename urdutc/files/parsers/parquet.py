@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE = 250
 _USUAL_COMPRESSION = 50
 
 

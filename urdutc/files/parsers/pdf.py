@@ -28,7 +28,10 @@ def parse(data: bytes) -> Iterator[dict[str, Any]]:
 
 
 def _texts(reader: Any, page: Any, objects: list[Any]) -> dict[str, Any]:
-    """`fuller` is pypdf's own text, if the spans gave clearly less than that."""
+    """`fuller` is pypdf's own text, if the spans gave clearly less than that.
+
+    The second reading takes as long as the first, so it is left out for a page that is plain and has no forms.
+    """
     contents = page.get_contents()
     if contents is None:
         return {"text": "", "fuller": None}
@@ -36,7 +39,8 @@ def _texts(reader: Any, page: Any, objects: list[Any]) -> dict[str, Any]:
     if not any(b"/ActualText" in stream.get_data() for stream in (contents, *forms)):
         return {"text": _composed(page.extract_text()), "fuller": None}
     page[NameObject("/Contents")] = drawing = ContentStream(contents, reader, "bytes")  # parsed once, for both readings
-    ours, theirs = _composed(text_by_spans(reader, page, drawing)), _composed(page.extract_text())
+    ours, is_plain = text_by_spans(reader, page, drawing)
+    ours, theirs = _composed(ours), "" if is_plain and not forms else _composed(page.extract_text())
     lacks_text = len(_URDU_LETTER.findall(ours)) < _LEAST_SHARE_FOUND * len(_URDU_LETTER.findall(theirs))
     return {"text": ours, "fuller": theirs if lacks_text else None}
 

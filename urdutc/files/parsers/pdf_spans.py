@@ -30,10 +30,11 @@ def resources(owner: Any, kind: str) -> dict[str, Any]:
     return {name: table[name] for name in table} if isinstance(table, dict) else {}
 
 
-def text_by_spans(reader: Any, page: Any, drawing: ContentStream) -> str:
+def text_by_spans(reader: Any, page: Any, drawing: ContentStream) -> tuple[str, bool]:
+    """Also whether the page was plain: no span hid its glyphs, and every font said which letters its glyphs are."""
     walk = _Walk(reader)
     walk.draw(drawing, page, 0)
-    return "\n".join(_in_reading_order(line) for line in walk.lines())
+    return "\n".join(_in_reading_order(line) for line in walk.lines()), walk.is_plain
 
 
 def _product(first: Matrix, second: Matrix) -> Matrix:
@@ -77,7 +78,7 @@ class _Walk:
         self._line = _IDENTITY  # the text line matrix
         self._from_start = 0.0, 0.0  # how far the moves have come since the run started
         self._runs: list[_Run] = []
-        self._starts_a_run = True
+        self._starts_a_run = self.is_plain = True
         self._marks: list[str | None] = []  # the open marked contents, each with its /ActualText until that is used
 
     def draw(self, drawing: ContentStream, owner: Any, depth: int) -> None:
@@ -95,6 +96,7 @@ class _Walk:
             elif operator in (b"BDC", b"BMC"):
                 span = entry(entry(properties, last) or last, "/ActualText")
                 self._marks.append(_as_text(span) if isinstance(span, str | bytes) else None)
+                self.is_plain &= self._marks[-1] != ""
             elif operator == b"EMC":
                 del self._marks[-1:]
             elif operator == b"BT":
@@ -167,6 +169,7 @@ class _Walk:
                 pieces += [span] if span else []
                 self._marks[depth] = ""  # it stands for all the span's glyphs
                 return
+        self.is_plain &= bool(letters)
         width = len(next(iter(letters), b"1")) or 1
         for codes in (string.original_bytes for string in strings if hasattr(string, "original_bytes")):
             glyphs = (codes[start : start + width] for start in range(0, len(codes), width))

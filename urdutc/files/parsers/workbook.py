@@ -1,4 +1,4 @@
-"""The names of a workbook's sheets, and then the cells of each sheet that is wanted."""
+"""The names of a workbook's sheets, and then the rows of each sheet that is wanted."""
 
 import io
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from urdutc.files.column_names import name_key
 from urdutc.files.faults import ParserError
 
+_ROWS_AT_ONCE = 100
+
 
 def parse(data: bytes, wish: str | None) -> Iterator[Any]:
     """Without a `wish`, every visible sheet is wanted."""
@@ -16,7 +18,9 @@ def parse(data: bytes, wish: str | None) -> Iterator[Any]:
     yield workbook.sheet_names
     visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     for name in visible if wish is None else _asked_for(wish, workbook.sheet_names)[:1]:
-        yield name, _by_calamine(lambda name=name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
+        rows = _by_calamine(lambda name=name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
+        for start in range(0, len(rows) or 1, _ROWS_AT_ONCE):
+            yield name, rows[start : start + _ROWS_AT_ONCE]
 
 
 def _by_calamine(call: Any) -> Any:
