@@ -54,7 +54,7 @@ def _write_inputs(documents: Sequence[Document], pdf: Path, folder: Path) -> lis
 def _classify(checkout: Path, path: Path) -> float:
     command = [sys.executable, "-m", "urdutc", "classify", str(path), "--format", "jsonl"]
     environment = os.environ | {"PYTHONPATH": str(checkout)}
-    return seconds(lambda: subprocess.run(command, cwd=checkout, env=environment, capture_output=True, check=False))
+    return seconds(lambda: subprocess.run(command, cwd=checkout, env=environment, capture_output=True, check=True))
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import importlib
 import os
 import pickle
 import signal
+import sys
 import time
 import traceback
 from typing import IO, Any
