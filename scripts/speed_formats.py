@@ -19,7 +19,7 @@ import urdutc
 from urdutc import Document
 from urdutc.files.writing import write_corpus
 
-_ROUNDS = 3
+_ROUNDS = 5
 
 
 def _mail(document: Document) -> bytes:
@@ -48,6 +48,7 @@ def _write_inputs(documents: Sequence[Document], pdf: Path, folder: Path) -> lis
     (folder / "a.rss").write_text(f"<rss><channel>{entries}</channel></rss>", encoding="utf-8")
     for name in ("a.xlsx", "a.parquet"):
         write_corpus([document for document in documents if len(document.text) < 30_000], folder / name)
+    (folder / "control.txt").write_text(documents[0].text, encoding="utf-8")  # no library reads it
     return [*sorted(folder.iterdir()), folder / "eml/0.eml", folder / "pdf/0.pdf"]
 
 

@@ -139,9 +139,24 @@ def _pool(packed: str, jobs: int) -> Iterator[_Submit]:
         raise WorkerError(Message(_DIED, "Run again, perhaps with fewer {jobs}.")) from error
     finally:
         sys.setswitchinterval(usual_interval)
-        pool.shutdown(kill_workers=True)
+        _stop_at_once(pool)
         held.close()
         lifeline.close()
+
+
+def _stop_at_once(pool: Any) -> None:
+    """loky forgets the tasks that are waiting, and its own thread then prints a KeyError for the first of them."""
+    usual = threading.excepthook
+
+    def quiet_about_that(failure: Any) -> None:
+        if failure.exc_type is not KeyError or getattr(failure.thread, "name", "") != "ExecutorManagerThread":
+            usual(failure)
+
+    threading.excepthook = quiet_about_that
+    try:
+        pool.shutdown(kill_workers=True)
+    finally:
+        threading.excepthook = usual
 
 
 def _run_packed(function: Any, shared: Any, task: bytes) -> Any:

@@ -189,3 +189,28 @@ def test_a_file_that_may_grow_no_further_costs_nothing(many, limit, tmp_path):
     done = run("classify", many, "-o", tmp_path / "out.xlsx", code=1, **limited)
     assert done.stderr.splitlines()[-1].startswith("Error: ") and "Exception" not in done.stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.xlsx", "old")]
+
+
+def test_stopping_with_tasks_still_waiting_prints_no_traceback():
+    program = """
+import time
+from urdutc.parallel import ordered_map
+def tasks():
+    yield from range(6)
+    raise SystemExit(143)
+list(ordered_map(lambda shared, task: time.sleep(60), None, tasks(), jobs=2))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=50)
+    assert (done.returncode, done.stderr) == (143, b"")
+
+
+def test_a_kill_while_a_workbook_is_written_leaves_nothing_after_a_resume(many, tmp_path, monkeypatch):
+    (tmp_path / "temporary").mkdir()
+    (tmp_path / f"temporary/urdutc-{2**22 + 1}-x.shared").touch()  # as a killed run with workers leaves it
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    dying = "import os, xlsxwriter; xlsxwriter.Workbook.close = lambda self: os.kill(os.getpid(), 9)"
+    arguments = ["classify", str(many), "-o", str(tmp_path / "out.xlsx")]
+    subprocess.run([sys.executable, "-c", f"{dying}; from urdutc.cli import main; main()", *arguments], check=False)
+    assert any(path.is_dir() for path in tmp_path.glob(".*.part"))
+    subprocess.run([*COMMAND, *arguments, "--resume", "--jobs", "2"], check=False)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["out.xlsx", "temporary"]
