@@ -10,7 +10,7 @@ from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError, ignore
 from urdutc.training.folds import Split, group_splits, groups_of, stratified_splits, without_leaks
-from urdutc.training.preparation import field_values, usable
+from urdutc.training.preparation import field_values, prepared, usable
 from urdutc.validation import check_count, check_switch
 
 
@@ -79,12 +79,13 @@ def make_protocol(
     sample: int | None = None,
     shuffle_labels: bool = False,
     source_field: str | None = None,
+    corrections: bool = True,
     note: Callable[[str], None] = ignore,
 ) -> Protocol:
     folds, repeats = check_count("folds", folds, 2), check_count("repeats", repeats, 1)
     if sum([test is not None, bool(group_by), repeats > 1]) > 1:
         raise SettingError(Message("", "Give only one of {test}, {group_by} and {repeats}."))
-    documents = usable(documents, note)
+    documents = prepared(documents, note, corrections=check_switch("corrections", corrections))
     if sample is not None:
         documents = _sampled(documents, check_count("sample", sample, 4), seed)
     if check_switch("shuffle_labels", shuffle_labels):

@@ -37,6 +37,7 @@ class RunOptions:
     sample: int | None = None
     shuffle_labels: bool = False
     source_field: str | None = None
+    corrections: bool = True
     jobs: int = 1
     scheduler: str | None = None
     out: str | os.PathLike[str] | None = None
@@ -189,6 +190,7 @@ class _Run:
             sample=options.sample,
             shuffle_labels=options.shuffle_labels,
             source_field=options.source_field,
+            corrections=options.corrections,
             note=self._observer.warn,
         )
         return replace(protocol, unlabelled=unlabelled)

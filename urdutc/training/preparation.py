@@ -12,7 +12,7 @@ from urdutc.validation import check_text
 
 MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
 _LEAST_DOCUMENTS = 4
-_SEPARATORS = ";|,\N{ARABIC COMMA}\N{ARABIC SEMICOLON}"
+_SEPARATORS = ";|#,\N{ARABIC COMMA}\N{ARABIC SEMICOLON}"
 
 
 def usable(documents: Iterable[Document], note: Callable[[str], None], for_training: bool = True) -> list[Document]:
@@ -34,6 +34,18 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
     if len(kept) < (_LEAST_DOCUMENTS if for_training else 1):
         raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per class.")
     return kept
+
+
+def prepared(
+    documents: Iterable[Document], note: Callable[[str], None], is_tagger: bool = False, corrections: bool = True
+) -> list[Document]:
+    """The labelled documents as `train`, `benchmark` and `ablate` all learn from them."""
+    check = usable_for_a_tagger if is_tagger else usable
+    documents = check(documents, note)
+    if corrections:
+        documents = check(with_corrections(documents, note), note)  # again, since they may leave a single class
+    warn_of_joined_labels(documents, note)
+    return documents
 
 
 def usable_for_a_tagger(documents: Iterable[Document], note: Callable[[str], None]) -> list[Document]:

@@ -21,11 +21,8 @@ from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.folds import groups_of
 from urdutc.training.preparation import (
     field_values,
+    prepared,
     set_unlabelled_aside,
-    usable,
-    usable_for_a_tagger,
-    warn_of_joined_labels,
-    with_corrections,
 )
 from urdutc.training.presets import PRESETS
 from urdutc.training.recipe import SMALL_CORPUS, Recipe, recorded, report_idle
@@ -56,10 +53,7 @@ def train_documents(
     unlabelled: list[str] = []
     if asked.self_training and not is_tagger:
         documents, unlabelled = set_unlabelled_aside(documents, asked.seed, warn)
-    check = usable_for_a_tagger if is_tagger else usable
-    # Checked again, since corrections may leave a single class.
-    documents = check(with_corrections(check(documents, warn), warn), warn)
-    warn_of_joined_labels(documents, warn)
+    documents = prepared(documents, warn, is_tagger)
     recipe = asked.settled(len(documents))
     if recipe.classifier not in LINEAR or isinstance(recipe.classifier, Plugin):
         fact = f"{recipe.classifier} can be benchmarked, but not saved: a model file holds linear weights, and no code."
