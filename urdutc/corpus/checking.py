@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from urdutc.corpus.artefacts import artefact_warnings, find_artefacts
 from urdutc.corpus.boilerplate import find_boilerplate
 from urdutc.corpus.duplicates import duplicate_groups, has_two_labels
 from urdutc.corpus.giveaways import find_giveaways
@@ -49,6 +50,7 @@ def check_corpus(
         ],
         "boilerplate": [asdict(phrase) for phrase in find_boilerplate(documents)],
         "giveaways": [asdict(phrase) for phrase in find_giveaways(documents)],
+        "artefacts": find_artefacts(documents),
         "outlets": {},
     }
     for document, label in zip(documents, labels.tolist(), strict=True):
@@ -59,6 +61,7 @@ def check_corpus(
         shared = (place for group in both if group[-1] >= len(texts) for place in group if place < len(texts))
         report["overlap"] = [documents[place].id for place in sorted(shared)]
     report["warnings"] = _class_warnings(report) + _text_warnings(report) + _outlet_warnings(report["outlets"])
+    report["warnings"] += artefact_warnings(report["artefacts"])
     return report
 
 
