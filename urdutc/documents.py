@@ -19,6 +19,7 @@ class _NewDict:
 
 
 _NEW_DICT: Any = _NewDict()
+_SKETCHED = 100
 _ROW_OF_0_AND_1 = "A row of 0 and 1 is no list of labels. Give the labels' names, the main one first."
 
 
@@ -144,3 +145,13 @@ def corpus_hash(documents: Iterable[Document]) -> str:
     for document in documents:
         digest.update(json.dumps([document.title, document.text, document.label, *document.labels[1:]]).encode())
     return digest.hexdigest()
+
+
+def text_hashes(documents: Iterable[Document]) -> set[str]:
+    texts = (" ".join(document.full_text.split()).encode(errors="replace") for document in documents)
+    return {hashlib.blake2b(text, digest_size=6).hexdigest() for text in texts}
+
+
+def sketch(documents: Iterable[Document]) -> str:
+    """The lowest of the texts' hashes. They are a random sample, by which a model can recognize its training data."""
+    return " ".join(sorted(text_hashes(documents))[:_SKETCHED])

@@ -15,7 +15,7 @@ from urdutc.cli.options import Listed
 @experiment.output
 @click.option(
     "--preset",
-    type=click.Choice(["zia", "yang", "few", "news"]),
+    type=click.Choice(["zia", "yang", "few", "news", "tags", "social"]),
     help="A paper's grid, or one of train's presets. Other options override it.",
 )
 @click.option("--scorers", type=Listed(), help=f"Default: ig,chi. Of: {options.SCORER_NAMES}; or module:name.")
@@ -31,6 +31,7 @@ from urdutc.cli.options import Listed
 @click.option(
     "--predictions", multiple=True, metavar="NAME=FILE", help="Predictions made elsewhere on these folds, as CSV."
 )
+@click.option("--baseline", metavar="NAME", help="Test the others against this scorer, classifier or setting.")
 @experiment.shared_options
 def command(inputs: Inputs, test: str | None, predictions: tuple[str, ...], **given: Any) -> None:
     """Compare scorers, classifiers and feature counts on the same folds.

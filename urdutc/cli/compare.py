@@ -11,11 +11,13 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 
 @click.command("compare")
 @corpus_inputs
-@click.option("--model", "models", multiple=True, required=True, metavar="news|topics|FILE", help="Give two or more.")
+@click.option("--model", "models", multiple=True, required=True, metavar=options.MODEL_NAMES, help="Give two or more.")
 @options.labels
 @options.report_format
 def command(inputs: Inputs, models: tuple[str, ...], labels: tuple[str, ...] | None, style: str) -> None:
     """Set saved models side by side, with a paired bootstrap and McNemar's test.
+
+    Taggers, and models that give several labels, are compared over sets of labels.
 
     \b
     Example:

@@ -80,14 +80,18 @@ def _show_taggers_scores(result: dict[str, Any]) -> None:
 
 
 def _show_scores(result: dict[str, Any]) -> None:
+    has_sets = "set_micro_f1" in result
+    macro, micro = f"{result['macro_f1']:.1%}", f"{result['micro_f1']:.1%}"
+    opening = f"Main label: macro-F1 {macro}" if has_sets else f"Macro-F1 {macro}, micro-F1 {micro}"
     show(
-        f"\nMacro-F1 {result['macro_f1']:.1%}, micro-F1 {result['micro_f1']:.1%}, accuracy {result['accuracy']:.1%}, "
+        f"\n{opening}, accuracy {result['accuracy']:.1%}, "
         f"calibration error {result['calibration_error']:.3f}, on {result['documents']:,} documents"
     )
-    spans = ["{:.1%} to {:.1%}".format(*result["intervals"][name]) for name in ("macro_f1", "accuracy")]
-    show(f"95% intervals: macro-F1 {spans[0]}, accuracy {spans[1]}")
-    if "set_micro_f1" in result:
+    spans = {name: "{:.1%} to {:.1%}".format(*ends) for name, ends in result["intervals"].items()}
+    show(f"95% intervals: macro-F1 {spans['macro_f1']}, accuracy {spans['accuracy']}")
+    if has_sets:
         show(f"Over sets of labels: micro-F1 {result['set_micro_f1']:.1%}, macro-F1 {result['set_macro_f1']:.1%}")
+        show(f"95% intervals: micro-F1 {spans['set_micro_f1']}, macro-F1 {spans['set_macro_f1']}")
     print()
     confusion = result["confusion"]
     rows = [[label, *counts] for label, counts in zip(confusion["rows"], confusion["counts"], strict=True)]

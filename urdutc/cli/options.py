@@ -96,9 +96,17 @@ preprocessing = combine(
         "--stopwords", default="default", metavar="LIST", help="default, none, urduhack, spacy, a file, or module:name."
     ),
     click.option(
-        "--normalizer", type=click.Choice(["default", "urduhack", "none"]), default="default", help="Whose normalizer."
+        "--normalizer",
+        type=click.Choice(["default", "urduhack", "none"]),
+        default="default",
+        help="Which normalizer to use.",
     ),
-    click.option("--tokenizer", type=click.Choice(["default", "spacy"]), default="default", help="Whose tokenizer."),
+    click.option(
+        "--tokenizer",
+        type=click.Choice(["default", "spacy", "social"]),
+        default="default",
+        help="Which tokenizer to use. social keeps emoji.",
+    ),
     click.option("--keep-diacritics", is_flag=True, help="Leave vowel marks in the words."),
     language,
 )
@@ -106,8 +114,9 @@ preprocessing = combine(
 # The rest are the fields of a Recipe. One that isn't given stays None, and so keeps the Recipe's default.
 terms = combine(
     preprocessing,
+    switch("language-check", "Give no label to a text that isn't Urdu. It is on, except with --preset social."),
     switch("pairs", "Add pairs of neighbouring words as terms."),
-    click.option("--subwords", is_flag=True, help="Add character 2- to 5-grams as terms."),
+    switch("subwords", "Add character 2- to 5-grams as terms."),
     switch("drop-numbers", "Leave out numbers, which often mark a year or an outlet."),
     click.option(
         "--prior", type=click.Choice(["documents", "mass", "frequency"]), help="The class prior of Yang's scorers."
@@ -120,9 +129,10 @@ scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCOR
 one_model = combine(
     click.option(
         "--preset",
-        type=click.Choice(["paper", "few", "news", "tags"]),
+        type=click.Choice(["paper", "few", "news", "tags", "social"]),
         help="paper (the default): as Zia et al. advise. few: the best for up to 100 examples a class. "
-        "news: the ready model's settings. tags: the default for a tagger. Other options override it.",
+        "news: the ready model's settings. tags: the default for a tagger. "
+        "social: for tweets and comments, also in Roman Urdu. Other options override it.",
     ),
     scorer,
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),

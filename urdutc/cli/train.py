@@ -43,11 +43,13 @@ def command(
       urdutc train labelled.csv -o mine.urdutc
       urdutc train examples.xlsx corrections.csv -o desk.urdutc --preset few
       urdutc train archive/ -o mine.urdutc --preset news
+      urdutc train tweets.csv -o tone.urdutc --preset social
       urdutc train corrections.csv unlabelled.csv --base topics -o mine.urdutc
       urdutc train tagged.csv --independent --label-column tags --label-separator , -o my-tags.urdutc
     """
     from urdutc.model.card import describe_scores
     from urdutc.model.storage import check_storable
+    from urdutc.training.preparation import language_warning
     from urdutc.training.recipe import is_small
     from urdutc.training.replacing import check_replaceable
     from urdutc.training.train import Training
@@ -68,8 +70,7 @@ def command(
     say(card["summary"])
     say(card["calibration"] + (f" On them, {describe_scores(card['scores'])}." if card["scores"] else ""))
     say(f"Wrote {output}.")
-    could_use_few = (
-        not (base or independent) and not card["recipe"].get("vectors") and card["recipe"]["language"] == "ur"
-    )
+    is_plain = not (base or independent or card["recipe"].get("vectors")) and card["recipe"]["preset"] != "social"
+    could_use_few = is_plain and not language_warning(documents, training.recipe) and training.recipe.language == "ur"
     if could_use_few and is_small(data["documents"], len(model.labels)):
         say("On a corpus this small, --preset few usually does much better.")

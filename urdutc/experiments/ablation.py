@@ -11,6 +11,7 @@ from urdutc.errors import Message, SettingError
 from urdutc.experiments.evidence import Contrast, Evidence
 from urdutc.experiments.grid import distinctly_named
 from urdutc.experiments.runner import Setting
+from urdutc.experiments.summary import with_terms_and_weighting
 from urdutc.text.preprocessor import check_stopwords
 from urdutc.training.recipe import Recipe
 from urdutc.validation import check_choice
@@ -104,4 +105,4 @@ def judge(found: Sequence[Comparison], summary: pd.DataFrame, evidence: Evidence
         contrasts.append(Contrast(comparison.change, [before], [after], classifier))
         sizes = summary.vocabulary[[before, after]].round().astype(int)
         vocabularies.append(dict(zip(("vocabulary_before", "vocabulary_after"), sizes, strict=True)))
-    return evidence.judge(contrasts, vocabularies)
+    return with_terms_and_weighting(evidence.judge(contrasts, vocabularies), contrasts, summary)

@@ -1,39 +1,47 @@
 """Saved models side by side, on the same documents."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from urdutc.documents import Document, with_usual_spellings
-from urdutc.errors import Message, SettingError
-from urdutc.experiments.evaluation import evaluate
+from urdutc.documents import Document, corpus_hash, text_hashes, with_usual_spellings
+from urdutc.errors import Message, SettingError, log_warning
+from urdutc.experiments.evaluation import Evaluation, evaluate, marks_of_names
+from urdutc.experiments.label_sets import SET_METRICS, interval, resampled_scores, set_scores
 from urdutc.experiments.significance import ALPHA, bootstrap, from_resamples, holm, mcnemar, show_p
 from urdutc.experiments.typesetting import Table
 from urdutc.labels import Vocabulary, label_key
 from urdutc.model.model import Model, is_tagger
+from urdutc.training.word_prior import overlap_warning
 from urdutc.validation import listed
+
+_CORRECTED = "The p-values, but not the intervals, are corrected by Holm's method for the number of pairs."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Comparison:
     """`scores` has a row for each model. `pairs` has one for each two: the second's lead in macro-F1 by a paired
     bootstrap, and McNemar's exact test of their accuracy. The p-values are corrected by Holm's method.
+
+    Where there are sets of labels, `set_scores` and `set_pairs` have the same for micro-F1 over those. If a model is a
+    tagger, there are only those two.
     """
 
     documents: int
     scores: pd.DataFrame
     pairs: pd.DataFrame
+    set_scores: pd.DataFrame | None = None
+    set_pairs: pd.DataFrame | None = None
+    warnings: Sequence[str] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "documents": self.documents,
-            "scores": self.scores.to_dict("records"),
-            "pairs": self.pairs.to_dict("records"),
-        }
+        tables = {name: getattr(self, name) for name in ("scores", "pairs", "set_scores", "set_pairs")}
+        records = {name: table.to_dict("records") for name, table in tables.items() if table is not None}
+        return {"documents": self.documents, **records, "correction": "holm", "warnings": list(self.warnings)}
 
     def __str__(self) -> str:
         return "\n".join(table.markdown() for table in comparison_tables(self))
@@ -42,17 +50,71 @@ class Comparison:
 def compare(
     models: Sequence[Model] | Mapping[str, Model], documents: Iterable[Document], labels: Sequence[str] | None = None
 ) -> Comparison:
-    """By the main label, as in `evaluate`. A mapping gives the models their names."""
+    """By the main label as in `evaluate`, and over any sets of labels. A mapping gives the models their names."""
     named = dict(models) if isinstance(models, Mapping) else {f"model {n}": m for n, m in enumerate(listed(models), 1)}
     if len(named) < 2:
         raise SettingError(Message("There is nothing to compare.", "Give {model} two or more different ones."))
-    for name, model in named.items():
-        if isinstance(model, Model) and is_tagger(model):
-            raise SettingError(f"{name} is a tagger, and a comparison is of main labels. Evaluate each tagger alone.")
     documents = with_usual_spellings(documents)
     evaluations = {name: evaluate(model, documents, labels) for name, model in named.items()}
-    asked = Vocabulary(next(iter(evaluations.values())).confusion["rows"])
-    kept = [document for document in documents if document.label and document.label in asked]
+    warnings = [warning for name, model in named.items() if (warning := _training_data_warning(name, model, documents))]
+    for warning in warnings:
+        log_warning(warning)
+    if any(map(is_tagger, named.values())):
+        kept, scores, pairs = documents, pd.DataFrame(), pd.DataFrame()
+    else:
+        asked = Vocabulary(next(iter(evaluations.values())).confusion["rows"])
+        kept = [document for document in documents if document.label and document.label in asked]
+        scores, pairs = _by_main_label(evaluations, kept)
+    has_sets = any(evaluation.set_micro_f1 is not None for evaluation in evaluations.values())
+    over_sets = _over_sets(named, kept, labels) if has_sets else {}
+    return Comparison(documents=len(kept), scores=scores, pairs=pairs, **over_sets, warnings=warnings)
+
+
+def _training_data_warning(name: str, model: Model, documents: list[Document]) -> str | None:
+    """A card from before the sketch was added has only a hash of the whole corpus."""
+    data, hashes = model.card["data"], text_hashes(documents)
+    sampled = set(data.get("sketch", "").split())
+    whole = corpus_hash(document for document in documents if document.label and document.full_text.strip())
+    if data["sha256"] == whole or sampled & hashes:
+        # The sketch has every training text whose hash is as low as its own.
+        comparable = [each for each in hashes if each <= max(sampled, default="")]
+        share = len(sampled & hashes) / len(comparable) if data["sha256"] != whole else 1
+        return f"{name} was trained on about {share:.0%} of these documents, so its scores are too high."
+    overlap = overlap_warning(documents) if model.card["recipe"].get("vectors") else None
+    return overlap and f"{name}: {overlap}"
+
+
+def _with_verdicts(pairs: pd.DataFrame, p_values: list[str]) -> pd.DataFrame:
+    pairs = pairs.assign(**{name: holm(pairs[name].tolist()) for name in p_values})
+    better = np.where(pairs.difference > 0, pairs["second"], pairs["first"])
+    verdicts = zip(better, pairs.p_bootstrap, strict=True)
+    return pairs.assign(
+        verdict=[f"{name} is better" if p < ALPHA else "no measurable difference" for name, p in verdicts]
+    )
+
+
+def _over_sets(named: dict[str, Model], documents: list[Document], labels: Sequence[str] | None) -> dict[str, Any]:
+    asked = Vocabulary(listed(labels)) if labels else None
+    truths = [[label for label in document.labels if asked is None or label in asked] for document in documents]
+    texts = [document.full_text for document in documents]
+    truth, *given = marks_of_names(truths, *([p.labels for p in m.predict(texts, labels)] for m in named.values()))
+    found = {name: set_scores(truth, marks) for name, marks in zip(named, given, strict=True)}
+    resampled = {name: resampled_scores(truth, marks) for name, marks in zip(named, given, strict=True)}
+    scores = [
+        [name, *(x for m in SET_METRICS for x in (found[name][m], *interval(resampled[name][m])))] for name in named
+    ]
+    header = ["model", *(f"{metric}{end}" for metric in SET_METRICS for end in ("", "_ci_low", "_ci_high"))]
+    metric, rows = "set_micro_f1", []
+    for first, second in combinations(named, 2):
+        lead = found[second][metric] - found[first][metric]
+        rows.append(
+            [first, second, *astuple(from_resamples(lead, resampled[second][metric] - resampled[first][metric]))]
+        )
+    pairs = pd.DataFrame(rows, columns=["first", "second", "difference", "ci_low", "ci_high", "p_bootstrap"])
+    return {"set_scores": pd.DataFrame(scores, columns=header), "set_pairs": _with_verdicts(pairs, ["p_bootstrap"])}
+
+
+def _by_main_label(evaluations: dict[str, Evaluation], kept: list[Document]) -> tuple[pd.DataFrame, pd.DataFrame]:
     numbers: dict[str, int] = {}
 
     def numbered(found: Iterable[str | None]) -> np.ndarray:
@@ -64,29 +126,53 @@ def compare(
         predicted[name] = numbered(missed.get(id(document), document.label) for document in kept)
 
     rows = []
-    for first, second in combinations(named, 2):
+    for first, second in combinations(evaluations, 2):
         resampled = bootstrap(truth, [predicted[first], predicted[second]], "macro_f1") @ [-1, 1]
         lead = from_resamples(evaluations[second].macro_f1 - evaluations[first].macro_f1, resampled)
         right = predicted[first] == truth, predicted[second] == truth
         only = int((right[0] & ~right[1]).sum()), int((right[1] & ~right[0]).sum())
         rows.append([first, second, lead.mean, lead.low, lead.high, lead.p_value, *only, mcnemar(*only)])
     columns = ["difference", "ci_low", "ci_high", "p_bootstrap", "only_first_right", "only_second_right", "p_mcnemar"]
-    pairs = pd.DataFrame(rows, columns=["first", "second", *columns])
-    pairs = pairs.assign(**{name: holm(pairs[name].tolist()) for name in ("p_bootstrap", "p_mcnemar")})
-    better = np.where(pairs.difference > 0, pairs["second"], pairs["first"])
-    pairs["verdict"] = [
-        f"{name} is better" if p < ALPHA else "no measurable difference"
-        for name, p in zip(better, pairs.p_bootstrap, strict=True)
-    ]
+    pairs = _with_verdicts(pd.DataFrame(rows, columns=["first", "second", *columns]), ["p_bootstrap", "p_mcnemar"])
     scores = [
         [name, e.macro_f1, *e.intervals["macro_f1"], e.accuracy, sum(e.declined.values()), e.unknown_labels]
         for name, e in evaluations.items()
     ]
     header = ["model", "macro_f1", "ci_low", "ci_high", "accuracy", "declined", "unknown_labels"]
-    return Comparison(documents=len(kept), scores=pd.DataFrame(scores, columns=header), pairs=pairs)
+    return pd.DataFrame(scores, columns=header), pairs
 
 
 def comparison_tables(found: Comparison) -> list[Table]:
+    first, *rest = [*(_main_label_tables(found) if len(found.scores) else []), *_sets_tables(found)]
+    return [replace(first, notes=[*(f"Warning: {warning}" for warning in found.warnings), *first.notes]), *rest]
+
+
+def _sets_tables(found: Comparison) -> list[Table]:
+    if found.set_scores is None or found.set_pairs is None:
+        return []
+    scores = [
+        [row["model"], *(f"{row[m]:.1%} ({row[f'{m}_ci_low']:.1%} to {row[f'{m}_ci_high']:.1%})" for m in SET_METRICS)]
+        for row in found.set_scores.to_dict("records")
+    ]
+    pairs = [
+        [
+            f"{row.second} against {row.first}",
+            f"{100 * row.difference:+.2f}",
+            f"{100 * row.ci_low:+.2f} to {100 * row.ci_high:+.2f}",
+            show_p(row.p_bootstrap),
+            row.verdict,
+        ]
+        for row in found.set_pairs.itertuples()
+    ]
+    header = ["Model", "Micro-F1 over sets (95% interval)", "Macro-F1 over sets (95% interval)"]
+    tests = ["Pair", "Micro-F1 over sets", "95% interval", "p (bootstrap)", "Verdict"]
+    return [
+        Table(f"Over sets of labels, on {found.documents:,} documents", header, scores),
+        Table("Paired tests over sets of labels", tests, pairs, [_CORRECTED]),
+    ]
+
+
+def _main_label_tables(found: Comparison) -> list[Table]:
     scores = [
         [
             row.model,
@@ -125,5 +211,6 @@ def comparison_tables(found: Comparison) -> list[Table]:
             "Paired tests",
             ["Pair", "Macro-F1", "95% interval", "p (bootstrap)", "Alone right", "p (McNemar)", "Verdict"],
             pairs,
+            [_CORRECTED + (" These are scores of the main label." if found.set_scores is not None else "")],
         ),
     ]

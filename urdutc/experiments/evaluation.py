@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from urdutc.documents import Document, with_usual_spellings
 from urdutc.errors import InputError, Message
+from urdutc.experiments.label_sets import SET_METRICS, Marks, interval, marks_of, resampled_scores, set_scores
 from urdutc.experiments.metrics import averages, calibration_error, confusion_matrix, per_class
 from urdutc.experiments.promise_check import check_promise
-from urdutc.experiments.significance import ALPHA, bootstrap
+from urdutc.experiments.significance import bootstrap
 from urdutc.experiments.tagger_scores import tagger_scores
 from urdutc.files.table_output import write_listing
 from urdutc.labels import Vocabulary
@@ -34,7 +34,7 @@ class Evaluation:
     labels, and None unless the model or a document has several.
 
     `errors` has each document whose main label was missed, with its prediction, the most confident first.
-    `intervals` has the 95% bootstrap interval of `macro_f1` and of `accuracy`.
+    `intervals` has the 95% bootstrap interval of `macro_f1`, of `accuracy` and of any scores over sets.
     `precision` says, for each precision that the model can reach, what share passes and whether the promise holds.
 
     A tagger's scores are all over sets of labels. Its `accuracy` is the share of documents whose whole set is right,
@@ -94,17 +94,18 @@ def evaluate(
     confusion, answered = confusion_matrix(truth, predicted, len(number)), predicted < len(names)
     wrong = np.flatnonzero(truth != predicted)
     has_sets = gives_several_labels(model) or any(len(label_set) > 1 for label_set in truths)
-    set_micro_f1, set_macro_f1 = _over_sets(truths, predictions) if has_sets else (None, None)
+    resampled = {name: bootstrap(truth, [predicted], name) for name in ("macro_f1", "accuracy")}
+    over_sets: dict[str, Any] = dict.fromkeys(SET_METRICS)
+    if has_sets:
+        marks = marks_of_names(truths, [prediction.labels for prediction in predictions])
+        over_sets, of_sets = set_scores(*marks), resampled_scores(*marks)
+        resampled |= {name: of_sets[name] for name in SET_METRICS}
     rows = zip(names, *per_class(confusion), confusion.sum(axis=1), strict=False)
     return Evaluation(
         **averages(confusion),
-        set_micro_f1=set_micro_f1,
-        set_macro_f1=set_macro_f1,
+        **over_sets,
         calibration_error=calibration_error(confidence[answered], (truth == predicted)[answered]),
-        intervals={
-            name: np.quantile(bootstrap(truth, [predicted], name), [ALPHA / 2, 1 - ALPHA / 2]).tolist()
-            for name in ("macro_f1", "accuracy")
-        },
+        intervals={name: interval(samples) for name, samples in resampled.items()},
         documents=len(kept),
         left_out=len(labelled) - len(kept),
         unlabelled=len(documents) - len(labelled),
@@ -171,10 +172,7 @@ def write_errors(evaluation: Evaluation, path: Path, as_sets: bool = False) -> N
     write_listing(["id", "label", "predicted", "confidence", "title", "text"], starmap(row, evaluation.errors), path)
 
 
-def _over_sets(truths: list[list[str]], predictions: list[Prediction]) -> tuple[float, float]:
-    """Micro-F1, and macro-F1 over the labels that the documents have."""
-    given = [prediction.labels for prediction in predictions]
-    binarizer = MultiLabelBinarizer().fit([*truths, *given, [DECLINED]])  # one column alone would pass for binary
-    truth, predicted = binarizer.transform(truths), binarizer.transform(given)
-    macro = f1_score(truth, predicted, labels=np.flatnonzero(truth.any(axis=0)), average="macro")
-    return float(f1_score(truth, predicted, average="micro")), float(macro)
+def marks_of_names(*label_sets: Sequence[Sequence[str]]) -> list[Marks]:
+    """Each list of label sets as marks, over the same columns."""
+    vocabulary = Vocabulary(label for each in label_sets for labels in each for label in labels)
+    return [marks_of([list(map(vocabulary.place, labels)) for labels in each], len(vocabulary)) for each in label_sets]

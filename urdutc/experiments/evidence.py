@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from urdutc.errors import Message
+from urdutc.experiments.label_sets import SET_METRICS, resampled_scores, set_scores
 from urdutc.experiments.metrics import averages, confusion_matrix
 from urdutc.experiments.protocol import Protocol
 from urdutc.experiments.runner import Results
@@ -19,7 +21,9 @@ from urdutc.experiments.significance import (
     holm,
     verdict,
 )
+from urdutc.features.arrays import Floats
 
+_FEW_FOLDS, _USUAL_FOLDS, _LARGE_DIFFERENCE = 5, 10, 0.1
 _COLUMNS = ["change", "before", "after", "difference", "ci_low", "ci_high", "p_value"]
 
 
@@ -46,7 +50,12 @@ class Evidence:
         self._by_fold = results.table[metric].to_numpy().reshape(len(results.predictions), -1)
         width = len(results.labels)
         self.confusions = [confusion_matrix(results.truth, predicted, width) for predicted in results.predictions]
-        pooled = np.array([averages(confusion)[metric] for confusion in self.confusions])
+        self.is_tagger, self.has_sets = protocol.is_tagger, results.true_sets is not None
+        self._resampled: dict[int, Floats] = {}  # by setting, for a score over sets
+        if results.true_sets is not None and metric in SET_METRICS:
+            pooled = np.array([set_scores(results.true_sets, given)[metric] for given in results.given_sets])
+        else:
+            pooled = np.array([averages(confusion)[metric] for confusion in self.confusions])
         self.scores = pooled if self.is_pooled else self._by_fold.mean(axis=1)
         # A document counts once in a resample, however often the folds are repeated.
         self._once = np.unique(np.concatenate([split.test for split in protocol.splits]), return_index=True)[1]
@@ -66,21 +75,46 @@ class Evidence:
         weights = np.r_[np.full(len(before), -1 / max(len(before), 1)), np.full(len(after), 1 / len(after))]
         if not self.is_pooled:
             return corrected_t_test(weights @ self._by_fold[settings], self._ratio)
-        predictions = [self._results.predictions[setting][self._once] for setting in settings]
-        resampled = bootstrap(self._results.truth[self._once], predictions, self.metric) @ weights
-        return from_resamples(float(weights @ self.scores[settings]), resampled)
+        return from_resamples(float(weights @ self.scores[settings]), self._bootstrap(settings) @ weights)
+
+    def _bootstrap(self, settings: list[int]) -> Floats:
+        results, once = self._results, self._once
+        if results.true_sets is None or self.metric not in SET_METRICS:
+            return bootstrap(
+                results.truth[once], [results.predictions[number][once] for number in settings], self.metric
+            )
+        for number in set(settings) - self._resampled.keys():
+            self._resampled[number] = resampled_scores(results.true_sets[once], results.given_sets[number][once])[
+                self.metric
+            ]
+        return np.column_stack([self._resampled[number] for number in settings])
+
+    def intervals(self) -> tuple[list[float], list[float]]:
+        """The lower ends and the upper ends, by setting."""
+        found = [self.test([], [number]) for number in range(len(self.scores))]
+        return [max(each.low, 0) for each in found], [min(each.high, 1) for each in found]
+
+    def weakness(self, summary: pd.DataFrame) -> Message | None:
+        """A warning if the folds are too few to tell even very different scores apart."""
+        lowest, folds = summary.score[summary.as_good_as_best].min(), self._by_fold.shape[1]
+        is_blind = summary.score.max() - lowest >= _LARGE_DIFFERENCE
+        if self.is_pooled or len(summary) < 2 or not (folds < _FEW_FOLDS or (is_blind and folds < _USUAL_FOLDS)):
+            return None
+        example = f" Here {100 * lowest:.1f} ties with {100 * summary.score.max():.1f}." if is_blind else ""
+        fact = f"With only {folds} folds, the tests can hardly tell methods apart.{example}"
+        return Message(fact, "Raise {folds} to 10, or add {repeats}.")
 
     def by_setting(self) -> dict[str, Any]:
         """Columns for the summary."""
         numbers, best = range(len(self.scores)), int(self.scores.argmax())
-        intervals = [self.test([], [number]) for number in numbers]
+        low, high = self.intervals()
         others = [number for number in numbers if number != best]
         p_values = np.ones(len(numbers))
         p_values[others] = holm([self.test([best], [number]).p_value for number in others])
         return {
             "score": self.scores,
-            "ci_low": [max(interval.low, 0) for interval in intervals],
-            "ci_high": [min(interval.high, 1) for interval in intervals],
+            "ci_low": low,
+            "ci_high": high,
             "p_against_best": p_values,
             "as_good_as_best": p_values >= ALPHA,
         }

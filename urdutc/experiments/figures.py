@@ -4,12 +4,15 @@ import math
 import textwrap
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from urdutc.classifiers.catalog import SWEPT
 from urdutc.experiments.summary import best_per_classifier
+from urdutc.features.arrays import Integers
 from urdutc.features.scorers import X_FORMS
+from urdutc.text.damage import for_terminal
 
 # TrueType, since publishers refuse Type 3 fonts. A name with $ in it is no formula.
 STYLE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42, "text.parse_math": False, "font.size": 9}
@@ -17,6 +20,7 @@ _PLAIN_FORM = {x_form: plain for plain, x_form in X_FORMS.items()}
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # apart for the colour-blind too
 _MARKERS = "osD^vP"
 _MOST_LINES = 6
+_MOST_NAMED, _LARGEST_SIDE = 40, 16  # classes; inches
 
 
 def _panels(count: int, score_name: str, columns: int | None = None) -> tuple[Figure, list]:
@@ -101,7 +105,26 @@ def sweeps(summary: pd.DataFrame, score_name: str) -> Figure | None:
     for panel, (top, name, line) in zip(panels, lines, strict=True):
         _line(panel, line[name].astype(int) if name == "neighbours" else line[name].tolist(), line, 0, False, "")
         label = "gamma (0 is 1 / features)" if name == "gamma" else name
-        panel.set(title=f"{top.classifier}, {top.scorer}, {top.features} features", xlabel=label)
+        others = [f"{other} {top[other]}" for other in swept if other != name and top[other]]
+        held = ", ".join([top.classifier, top.scorer, f"{top.features} features", top.weighting, *others])
+        panel.set(title=textwrap.fill(held, 36), xlabel=label)
+    return figure
+
+
+def confusion(setting: str, counts: Integers, labels: list[str]) -> Figure:
+    """The colour is the share of the true class, so that a small class can be read too."""
+    side = min(2.5 + 0.38 * len(labels), _LARGEST_SIDE)
+    figure = Figure(figsize=(side + 1, side), layout="constrained")
+    panel, shares = figure.subplots(), 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    figure.colorbar(panel.imshow(shares, cmap="Blues", vmin=0, vmax=100), shrink=0.7, label="% of the true class")
+    if len(labels) <= _MOST_NAMED:
+        names = [textwrap.shorten(for_terminal(label), 28, placeholder="…") for label in labels]
+        panel.set_xticks(range(len(labels)), names, rotation=45, ha="right", rotation_mode="anchor")
+        panel.set_yticks(range(len(labels)), names)
+        for row, column in np.argwhere(counts):
+            colour = "white" if shares[row, column] > 55 else "black"
+            panel.text(column, row, counts[row, column], ha="center", va="center", color=colour, fontsize=8)
+    panel.set(title=textwrap.fill(setting, 50), xlabel="Predicted", ylabel="True")
     return figure
 
 

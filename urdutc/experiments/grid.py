@@ -61,15 +61,18 @@ class Grid:
         return settings
 
 
-def contrasts(summary: pd.DataFrame, own_settings: int) -> list[Contrast]:
+def contrasts(summary: pd.DataFrame, own_settings: int, baseline: str | None = None) -> list[Contrast]:
     """For each classifier, over all the feature counts: each X form against its plain form, and each of the user's
     scorers against the first built-in one. Predictions from elsewhere are set against the best setting.
+    A `baseline` takes the place of all that.
     """
+    if baseline is not None:
+        return _against(summary, baseline)
     own, found = summary[:own_settings], []
     scorers = list(own.scorer.unique())
-    baseline = next((scorer for scorer in scorers if scorer in SCORERS), scorers[0])
+    first = next((scorer for scorer in scorers if scorer in SCORERS), scorers[0])
     pairs = [pair for pair in X_FORMS.items() if set(pair) <= set(scorers)]
-    pairs += [(baseline, scorer) for scorer in scorers if scorer not in SCORERS and scorer != baseline]
+    pairs += [(first, scorer) for scorer in scorers if scorer not in SCORERS and scorer != first]
     for method, rows in own.groupby("method", sort=False):
         sides = rows.groupby("scorer").groups
         found += [Contrast(f"{new} for {old}", list(sides[old]), list(sides[new]), str(method)) for old, new in pairs]
@@ -77,6 +80,22 @@ def contrasts(summary: pd.DataFrame, own_settings: int) -> list[Contrast]:
     return found + [
         Contrast(f"{summary.setting[n]} for {own.setting[best]}", [best], [n]) for n in summary.index[own_settings:]
     ]
+
+
+def _against(summary: pd.DataFrame, baseline: str) -> list[Contrast]:
+    """A scorer is compared within each classifier. Either is averaged over the settings that have it."""
+    column = next(
+        (name for name in ("setting", "scorer", "method", "classifier") if baseline in set(summary[name])), None
+    )
+    if column is None:
+        fact = f"The run has no setting {baseline!r}. Its first is {summary.setting[0]!r}."
+        raise SettingError(Message(fact, "Give {baseline} a scorer, a classifier, or a setting as in summary.csv."))
+    found = []
+    for family, rows in summary.groupby("method", sort=False) if column == "scorer" else [("", summary)]:
+        sides = {name: list(group.index) for name, group in rows.groupby(column, sort=False)}
+        if base := sides.pop(baseline, None):
+            found += [Contrast(f"{name} for {baseline}", base, side, str(family)) for name, side in sides.items()]
+    return found
 
 
 def _one_cell(preset: str) -> Grid:
@@ -100,4 +119,6 @@ PRESETS = {
     ),
     "few": _one_cell("few"),
     "news": _one_cell("news"),
+    "tags": _one_cell("tags"),
+    "social": _one_cell("social"),
 }

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from urdutc.errors import InputError, SettingError
+from urdutc.experiments.label_sets import set_scores
 from urdutc.experiments.metrics import averages, confusion_matrix, per_class
 from urdutc.experiments.protocol import Protocol
 from urdutc.experiments.runner import TUNABLE, Results, fold_table
@@ -118,6 +119,12 @@ def with_outside(results: Results, protocol: Protocol, outside: dict[str, list[s
         ]
         for predicted in predictions
     ]
+    given_sets = [np.eye(len(results.labels), dtype=bool)[predicted] for predicted in predictions]
+    if results.true_sets is not None:
+        for by_fold, given in zip(cells, given_sets, strict=True):
+            for cell, truth, own in zip(by_fold, np.split(results.true_sets, ends), np.split(given, ends), strict=True):
+                cell |= set_scores(truth, own)
+        results = replace(results, given_sets=[*results.given_sets, *given_sets])
     described = [{"scorer": "", "classifier": name, "features": "", **dict.fromkeys(TUNABLE, "")} for name in outside]
     table = pd.concat([results.table, fold_table(protocol, described, cells)], ignore_index=True)
     return replace(results, table=table, predictions=[*results.predictions, *predictions])

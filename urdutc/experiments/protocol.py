@@ -9,6 +9,7 @@ import numpy as np
 from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError, ignore
+from urdutc.labels import NO_LABEL
 from urdutc.training.folds import Split, group_splits, groups_of, stratified_splits, without_leaks
 from urdutc.training.preparation import field_values, prepared, usable
 from urdutc.validation import check_count, check_switch
@@ -21,6 +22,7 @@ class Protocol:
     description: str
     sources: list[str] | None = None
     unlabelled: Sequence[str] = ()  # for self-training, in every fold
+    is_tagger: bool = False
 
     @cached_property
     def _labels(self) -> np.ndarray:
@@ -46,7 +48,7 @@ class Protocol:
                 leaks = [f"{seen:,} test document(s) are also in their training part. Check the corpus."]
         return leaks + [
             f"Fold {split.name}: the {part} part has no {', '.join(labels)}."
-            for split in self.splits
+            for split in ([] if self.is_tagger else self.splits)
             for part, labels in self.missing_classes(split).items()
         ]
 
@@ -68,6 +70,11 @@ def with_shuffled_labels(documents: Sequence[Document], seed: int) -> list[Docum
     return [relabelled(document, documents[other].labels) for document, other in zip(documents, order, strict=True)]
 
 
+def _negatives_marked(documents: Iterable[Document]) -> list[Document]:
+    """For a tagger, a document without a label has none of the labels."""
+    return [d if d.label else relabelled(d, [NO_LABEL]) for d in with_usual_spellings(documents)]
+
+
 def make_protocol(
     documents: Iterable[Document],
     *,
@@ -80,19 +87,25 @@ def make_protocol(
     shuffle_labels: bool = False,
     source_field: str | None = None,
     corrections: bool = True,
+    is_tagger: bool = False,
     note: Callable[[str], None] = ignore,
 ) -> Protocol:
     folds, repeats = check_count("folds", folds, 2), check_count("repeats", repeats, 1)
     if sum([test is not None, bool(group_by), repeats > 1]) > 1:
         raise SettingError(Message("", "Give only one of {test}, {group_by} and {repeats}."))
-    documents = prepared(documents, note, corrections=check_switch("corrections", corrections))
+    documents = prepared(
+        _negatives_marked(documents) if is_tagger else documents,
+        note,
+        is_tagger,
+        corrections=check_switch("corrections", corrections),
+    )
     if sample is not None:
         documents = _sampled(documents, check_count("sample", sample, 4), seed)
     if check_switch("shuffle_labels", shuffle_labels):
         documents = with_shuffled_labels(documents, seed)
 
     if test is not None:
-        held_out = usable(test, note, for_training=False)
+        held_out = usable(_negatives_marked(test) if is_tagger else test, note, for_training=False)
         splits = [Split("test", np.arange(len(documents)), len(documents) + np.arange(len(held_out)))]
         description = f"a fixed test set of {len(held_out):,} documents"
         documents = with_usual_spellings(documents + held_out)
@@ -114,4 +127,4 @@ def make_protocol(
                 f"Fold {split.name} leaves fewer than two classes to train on. Add documents, or split otherwise."
             )
     sources = field_values(documents, source_field, "source_field") if source_field else None
-    return Protocol(documents, splits, description, sources)
+    return Protocol(documents, splits, description, sources, is_tagger=is_tagger)

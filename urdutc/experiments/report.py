@@ -12,19 +12,20 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from urdutc.atomic import replacing, write_text
-from urdutc.experiments import figures
+from urdutc.experiments import figures, latex
 from urdutc.experiments import report_tables as tables
 from urdutc.experiments.abbreviations import spelled_out
 from urdutc.experiments.findings import Experiment, Findings, leading_tables
+from urdutc.experiments.journal import digest
 from urdutc.experiments.runner import Setting
 from urdutc.experiments.summary import best_per_classifier
 from urdutc.experiments.top_terms import top_terms
-from urdutc.experiments.typesetting import LATEX_OPENING, Table
+from urdutc.experiments.typesetting import Table
 from urdutc.files.guards import for_csv
 from urdutc.pages import render
 
 CSV_FILES = ("results", "summary", "comparisons", "folds", "predictions", "per_class")
-_FIGURES = ("curves", "pairs", "sweeps", "differences")
+_FIGURES = ("curves", "pairs", "sweeps", "differences", "confusion")
 _FIGURE_FORMATS = ("png", "svg", "pdf")
 _TOP_TERMS = 15
 Drawings = dict[str, Callable[[str], Figure | None]]
@@ -43,7 +44,10 @@ def write_benchmark(folder: Path, experiment: Experiment, findings: Findings, se
 
 def write_ablation(folder: Path, experiment: Experiment, findings: Findings, settings: list[Setting]) -> None:
     sections = {
-        "Scores by variant": [tables.settings_table("Every variant", findings.summary, findings.evidence)],
+        "Scores by variant": [
+            tables.settings_table("Every variant", findings.summary, findings.evidence),
+            *tables.sets_tables(findings.summary, findings.evidence),
+        ],
         **_by_class(findings, findings.summary),
         **_top_terms(findings, {f"{setting.recipe.scorer}: {setting.variant}": setting for setting in settings}),
     }
@@ -52,10 +56,10 @@ def write_ablation(folder: Path, experiment: Experiment, findings: Findings, set
 
 def _by_class(findings: Findings, rows: pd.DataFrame) -> dict[str, list[Table]]:
     confusions, labels = findings.evidence.confusions, findings.results.labels
+    if findings.protocol.is_tagger:  # it has no main label to confuse
+        return {}
     return {
-        "By class, over all the folds": [
-            tables.class_table(name, confusions[n], labels) for n, name in rows.setting.items()
-        ]
+        "By class, over all the folds": [tables.class_table(rows.loc[[n]], confusions[n], labels) for n in rows.index]
     }
 
 
@@ -85,8 +89,15 @@ def _write(
     leading = leading_tables(experiment)
     everything = [*leading, *(table for section in sections.values() for table in section)]
     write_text(folder / "tables.md", "\n".join(table.markdown() for table in everything))
-    latex = (table.latex(f"{title.lower()}-{number}") for number, table in enumerate(everything, 1))
-    write_text(folder / "tables.tex", "\n".join([LATEX_OPENING, *latex]))
+    record = findings.record
+    run = f"{title.lower()}-{digest(record, list(findings.summary.setting))[:6]}"  # several runs may share a document
+    about = f"{record['corpus']}, {record['documents']:,} documents, {record['protocol']}."
+    typeset = (table.latex(f"{run}-{number}", about) for number, table in enumerate(everything, 1))
+    write_text(folder / "tables.tex", "\n".join([latex.OPENING, *typeset]))
+    if not findings.protocol.is_tagger:
+        best = int(findings.summary.score.argmax())
+        about_best = findings.summary.setting[best], findings.evidence.confusions[best], findings.results.labels
+        drawings = drawings | {"confusion": lambda _: figures.confusion(*about_best)}
     if experiment.comparisons is not None:
         drawings = drawings | {"differences": partial(figures.differences, experiment.comparisons)}
     with matplotlib.rc_context(figures.STYLE):

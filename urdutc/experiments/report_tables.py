@@ -3,18 +3,27 @@
 import pandas as pd
 
 from urdutc.experiments.evidence import Evidence
+from urdutc.experiments.label_sets import SET_METRICS
 from urdutc.experiments.metrics import per_class
 from urdutc.experiments.significance import show_p
-from urdutc.experiments.summary import best_per_classifier
+from urdutc.experiments.summary import best_per_classifier, terms_and_weighting
 from urdutc.experiments.typesetting import Table
 from urdutc.features.arrays import Integers
 
-METRIC_NAMES = {"macro_f1": "Macro-F1", "micro_f1": "Micro-F1"}
+METRIC_NAMES = {"macro_f1": "Macro-F1", "micro_f1": "Micro-F1", "set_micro_f1": "Micro-F1 over sets"}
+_OF_MAIN_LABEL = {"macro_f1": "Main label's macro-F1", "micro_f1": "Main label's accuracy"}
 _MARK = "≈ marks a score that can't be told from the best of the whole run, at 5% after Holm's correction."
 
 
+def _metric_name(metric: str, evidence: Evidence) -> str:
+    """Where documents have several labels, "micro-F1" alone would be taken for the score over all of them."""
+    if evidence.is_tagger and metric == "macro_f1":
+        return "Macro-F1 over sets"
+    return _OF_MAIN_LABEL.get(metric, METRIC_NAMES[metric]) if evidence.has_sets else METRIC_NAMES[metric]
+
+
 def score_name(evidence: Evidence) -> str:
-    name = METRIC_NAMES[evidence.metric]
+    name = _metric_name(evidence.metric, evidence)
     return f"Pooled {name[0].lower()}{name[1:]}" if evidence.lacks_classes else name
 
 
@@ -31,18 +40,27 @@ def settings_table(title: str, settings: pd.DataFrame, evidence: Evidence) -> Ta
     other = "micro_f1" if evidence.metric == "macro_f1" else "macro_f1"
     leading = {"Variant": "variant"} if "variant" in settings else {}
     leading |= {"Classifier": "method", "Scorer": "scorer", "Features": "features"}
-    header = [*leading, score_name(evidence), METRIC_NAMES[other], "AUC", "Seconds"]
+    header = [
+        *leading,
+        "Terms used",
+        "Weighting",
+        score_name(evidence),
+        _metric_name(other, evidence),
+        "AUC",
+        "Seconds",
+    ]
     rows = [
         [
             *(str(row[name]) or "-" for name in leading.values()),
+            *terms_and_weighting(settings.loc[[number]]).values(),
             _score(row),
             *(_percent(row[name]) for name in (other, "auc")),
             "-" if pd.isna(row.seconds) else f"{row.seconds:.2f}",
         ]
-        for _, row in settings.iterrows()
+        for number, row in settings.iterrows()
     ]
     best = frozenset(
-        (place, len(leading)) for place, score in enumerate(settings.score) if score == settings.score.max()
+        (place, len(leading) + 2) for place, score in enumerate(settings.score) if score == settings.score.max()
     )
     return Table(title, header, rows, [f"In percent, ± a 95% interval. {_MARK} {evidence.method}"], best)
 
@@ -60,6 +78,33 @@ def best_table(summary: pd.DataFrame, evidence: Evidence) -> Table:
     return table
 
 
+def sets_tables(settings: pd.DataFrame, evidence: Evidence) -> list[Table]:
+    """One table, or none if every document has a single label."""
+
+    def score(row: pd.Series, name: str) -> str:
+        return f"{_percent(row[name])} ({_percent(row[f'{name}_ci_low'])} to {_percent(row[f'{name}_ci_high'])})"
+
+    if not evidence.has_sets:
+        return []
+    rows = [
+        [
+            row.setting,
+            *terms_and_weighting(settings.loc[[number]]).values(),
+            *(score(row, name) for name in SET_METRICS),
+        ]
+        for number, row in settings.iterrows()
+    ]
+    note = (
+        "In percent, with 95% intervals. The thresholds for giving a label are set inside each training part. "
+        "A classifier that train can't save gives only its main label."
+    )
+    return [Table("Over sets of labels", ["Setting", "Terms used", "Weighting", "Micro-F1", "Macro-F1"], rows, [note])]
+
+
+def _with_terms(settings: pd.DataFrame) -> str:
+    return "{terms} terms, {weighting}".format(**terms_and_weighting(settings))
+
+
 def grid_table(summary: pd.DataFrame, method: str, evidence: Evidence) -> Table:
     part = summary[summary.method == method]
     lines = [cells for _, cells in part.groupby("scorer", sort=False)]
@@ -67,23 +112,29 @@ def grid_table(summary: pd.DataFrame, method: str, evidence: Evidence) -> Table:
     best = frozenset(
         (r, c) for r, cells in enumerate(lines) for c, score in enumerate(cells.score, 1) if score == part.score.max()
     )
-    title = f"{score_name(evidence)} (%) of {method} by number of features"
+    title = f"{score_name(evidence)} (%) of {method} by number of features ({_with_terms(part)})"
     return Table(title, ["Scorer", *map(str, part.features.unique())], rows, bold=best)
 
 
-def class_table(setting: str, confusion: Integers, labels: list[str]) -> Table:
-    """The confusion matrix, with each class's figures."""
+def class_table(setting: pd.DataFrame, confusion: Integers, labels: list[str]) -> Table:
+    """The confusion matrix of one setting, with each class's figures."""
     rows = [
         [label, *map(str, counts), *map(_percent, figures)]
         for label, counts, *figures in zip(labels, confusion, *per_class(confusion), strict=True)
     ]
-    return Table(f"By class: {setting}", ["True \\ predicted", *labels, "Precision", "Recall", "F1"], rows)
+    return Table(
+        f"By class: {setting.setting.iloc[0]} ({_with_terms(setting)})",
+        ["True \\ predicted", *labels, "Precision", "Recall", "F1"],
+        rows,
+    )
 
 
 def verdict_table(verdicts: pd.DataFrame, evidence: Evidence) -> Table:
     columns = {
         "Classifier": [name or "-" for name in verdicts.classifier],
         "Change": list(verdicts.change),
+        "Terms used": list(verdicts.terms),
+        "Weighting": list(verdicts.weighting),
         "Before": list(map(_percent, verdicts.before)),
         "After": list(map(_percent, verdicts.after)),
         "Difference": [f"{100 * value:+.2f}" for value in verdicts.difference],

@@ -15,9 +15,11 @@ from threadpoolctl import threadpool_limits
 from urdutc.classifiers.catalog import SWEPT, classifier_named
 from urdutc.documents import corpus_hash
 from urdutc.experiments.journal import Journal, code_digest, digest, recipe_digest
+from urdutc.experiments.label_sets import SET_METRICS, Marks, classifiers_sets, marks_of, set_scores, taggers_answers
 from urdutc.experiments.metrics import averages, confusion_matrix, weighted_auc
 from urdutc.experiments.protocol import Protocol
 from urdutc.features.arrays import Integers
+from urdutc.labels import NO_LABEL
 from urdutc.parallel import ordered_map
 from urdutc.training.dataset import Dataset
 from urdutc.training.folds import Split, groups_of, stratified_splits
@@ -47,7 +49,8 @@ class _Job:
     variant: str
     split: Split
     cells: list[tuple[str, Setting]]  # of one scorer, by key
-    groups: Integers | None  # of the documents, where there are rivals to choose among
+    groups: Integers | None  # of the documents, where there are rivals to choose among, or label sets
+    is_tagger: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,14 @@ class Results:
     predictions: list[Integers]  # the same, for each setting
     datasets: dict[str, Dataset]
     reused: int
+    true_sets: Marks | None = None  # where some document has several labels, or the models are taggers
+    given_sets: Sequence[Marks] = ()  # for each setting
 
 
-def _measure(dataset: Dataset, split: Split, recipes: Sequence[Recipe]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each recipe's place, and its figures."""
+def _measure(
+    dataset: Dataset, split: Split, recipes: Sequence[Recipe], groups: Integers | None = None
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each recipe's place, and its figures. With `groups`, those over sets of labels too."""
     part = TrainingPart(dataset, split.train, recipes[0])
     truth, width = dataset.classes[split.test], len(dataset.labels)
 
@@ -78,10 +85,49 @@ def _measure(dataset: Dataset, split: Split, recipes: Sequence[Recipe]) -> Itera
             seconds = time.perf_counter() - started
             scores = np.full((len(truth), width), _NEVER)
             scores[:, part.classes] = seen
-            figures = averages(confusion_matrix(truth, part.classes[predicted], width))
+            figures: dict[str, Any] = averages(confusion_matrix(truth, part.classes[predicted], width))
             timed = {"auc": weighted_auc(truth, scores), "seconds": round(seconds, 4)}
             sizes = {"selected": len(space.columns), "vocabulary": part.table.vocabulary_size}
+            if groups is not None:
+                known_terms = space.term_vectors(dataset, split.test).getnnz(axis=1)
+                given = np.eye(width, dtype=bool)[part.classes[predicted]]
+                given[:, part.classes] |= classifiers_sets(dataset, split, groups, recipes[place], seen, known_terms)
+                figures |= _over_sets(dataset, split, given)
             yield place, {**figures, **timed, **sizes, "predicted": part.classes[predicted].tolist()}
+
+
+def _true_sets(dataset: Dataset, documents: Integers) -> Marks:
+    return dataset.membership[documents] & np.not_equal(dataset.labels, NO_LABEL)
+
+
+def _over_sets(dataset: Dataset, split: Split, given: Marks) -> dict[str, Any]:
+    return set_scores(_true_sets(dataset, split.test), given) | {
+        "sets": [np.flatnonzero(own).tolist() for own in given]
+    }
+
+
+def _measure_taggers(
+    dataset: Dataset, split: Split, recipes: Sequence[Recipe], groups: Any
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """As in `evaluate`, all of a tagger's scores are over sets. Its main label is its likeliest."""
+    for place, recipe in enumerate(recipes):
+        started = time.perf_counter()
+        probabilities, given, selected = taggers_answers(dataset, split, groups, recipe)
+        figures = _over_sets(dataset, split, given)
+        yield (
+            place,
+            {
+                "macro_f1": figures["set_macro_f1"],
+                "micro_f1": figures["set_micro_f1"],
+                "accuracy": float((given == _true_sets(dataset, split.test)).all(axis=1).mean()),
+                **figures,
+                "auc": None,
+                "seconds": round(time.perf_counter() - started, 4),
+                "selected": selected,
+                "vocabulary": int(np.count_nonzero(dataset.counts[split.train].getnnz(axis=0))),
+                "predicted": probabilities.argmax(axis=1).tolist(),
+            },
+        )
 
 
 def _choose(dataset: Dataset, job: _Job) -> list[Recipe]:
@@ -103,7 +149,9 @@ def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
     finished = []
     with threadpool_limits(1):  # the cores go to folds, and sums don't depend on the machine's threads
         recipes = _choose(datasets[job.variant], job)
-        for place, figures in _measure(datasets[job.variant], job.split, recipes):
+        dataset, measure = datasets[job.variant], _measure_taggers if job.is_tagger else _measure
+        groups = job.groups if job.is_tagger or dataset.has_label_sets else None
+        for place, figures in measure(dataset, job.split, recipes, groups):
             key, setting = job.cells[place]
             chosen = " ".join(f"{name}={getattr(recipes[place], name)}" for name in _tuned(setting))
             finished.append({"key": key, **figures, "chosen": chosen})
@@ -127,7 +175,9 @@ def run_settings(
     }
     journal = Journal(folder / "cells.jsonl" if folder else None)
     keys = _cell_keys(protocol, settings, datasets) if folder else _numbered(len(settings), len(protocol.splits))
-    groups = groups_of(protocol.documents) if any(setting.rivals for setting in settings) else None
+    dataset = next(iter(datasets.values()))
+    has_sets = protocol.is_tagger or dataset.has_label_sets
+    groups = groups_of(protocol.documents) if has_sets or any(setting.rivals for setting in settings) else None
 
     pending = []
     for fold, split in enumerate(protocol.splits):
@@ -135,7 +185,7 @@ def run_settings(
         for setting, by_fold in zip(settings, keys, strict=True):
             if by_fold[fold] not in journal.cells:
                 waiting[setting.variant, setting.recipe.scorer].append((by_fold[fold], setting))
-        pending += [_Job(variant, split, cells, groups) for (variant, _), cells in waiting.items()]
+        pending += [_Job(variant, split, cells, groups, protocol.is_tagger) for (variant, _), cells in waiting.items()]
 
     total = len(settings) * len(protocol.splits)
     done = reused = total - sum(len(job.cells) for job in pending)
@@ -144,15 +194,20 @@ def run_settings(
         journal.add(cells)
         done += len(cells)
         progress(done, total)
-    dataset = next(iter(datasets.values()))
+    tested = np.concatenate([split.test for split in protocol.splits])
     cells_by_setting = [[journal.cells[key] for key in by_fold] for by_fold in keys]
     return Results(
         fold_table(protocol, list(map(_describe, settings)), cells_by_setting),
         dataset.labels,
-        np.concatenate([dataset.classes[split.test] for split in protocol.splits]),
+        dataset.classes[tested],
         [np.concatenate([cell["predicted"] for cell in cells]) for cells in cells_by_setting],
         datasets,
         reused,
+        _true_sets(dataset, tested) if has_sets else None,
+        [
+            marks_of([own for cell in cells for own in cell["sets"]], len(dataset.labels))
+            for cells in (cells_by_setting if has_sets else [])
+        ],
     )
 
 
@@ -162,7 +217,9 @@ def _numbered(settings: int, folds: int) -> list[list[str]]:
 
 def _cell_keys(protocol: Protocol, settings: Sequence[Setting], datasets: dict[str, Dataset]) -> list[list[str]]:
     """By setting and fold: a digest of all that the cell depends on."""
-    corpus = digest(code_digest(), corpus_hash(protocol.documents), protocol.sources, protocol.unlabelled)
+    corpus = digest(
+        code_digest(), corpus_hash(protocol.documents), protocol.sources, protocol.unlabelled, protocol.is_tagger
+    )
     groups = [document.meta.get("group") for document in protocol.documents]
     folds = [digest(corpus, groups, split.train.tolist(), split.test.tolist()) for split in protocol.splits]
     word_lists = {name: digest(dataset.preprocessor.__getstate__()) for name, dataset in datasets.items()}
@@ -183,8 +240,9 @@ def fold_table(protocol: Protocol, described: list[dict[str, Any]], cells: list[
         for about, by_fold in zip(described, cells, strict=True)
         for split, cell, lacking in zip(protocol.splits, by_fold, missing, strict=True)
     ]
-    table = pd.DataFrame(rows).drop(columns=["key", "predicted"], errors="ignore").astype({"auc": float})
-    return table[[*table.columns.drop(["cost", "chosen"]), "cost", "chosen"]]  # the newer columns come last
+    table = pd.DataFrame(rows).drop(columns=["key", "predicted", "sets"], errors="ignore").astype({"auc": float})
+    newer = [name for name in ("cost", "chosen", *SET_METRICS) if name in table]
+    return table[[*table.columns.drop(newer), *newer]]
 
 
 def _tuned(setting: Setting) -> list[str]:

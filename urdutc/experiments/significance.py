@@ -55,10 +55,17 @@ def bootstrap(truth: Integers, predictions: Sequence[Integers], metric: str) -> 
 
 
 def from_resamples(observed: float, resampled: Floats) -> Difference:
-    """A percentile interval, and the two-sided p-value that agrees with it."""
+    """A percentile interval, and the two-sided p-value that agrees with it.
+
+    Counting samples can't give a p-value under 0.001, which Holm's correction for 50 tests would raise to 0.05. So
+    where no sample is on the other side of 0, the p-value is that of a normal curve with the samples' spread.
+    """
     low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
     rarer_side = min(np.sum(resampled <= 1e-12), np.sum(resampled >= -1e-12))
-    return Difference(observed, low, high, min(2 * float(rarer_side + 1) / (len(resampled) + 1), 1.0))
+    p_value = min(2 * float(rarer_side + 1) / (len(resampled) + 1), 1.0)
+    if not rarer_side:
+        p_value = min(p_value, float(2 * stats.norm.sf(abs(resampled.mean()) / max(resampled.std(), 1e-12))))
+    return Difference(observed, low, high, p_value)
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

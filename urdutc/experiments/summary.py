@@ -1,10 +1,12 @@
 """A row for each setting of a run."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from urdutc.classifiers.catalog import SWEPT
-from urdutc.experiments.evidence import Evidence
+from urdutc.experiments.evidence import Contrast, Evidence
 from urdutc.experiments.metrics import averages
 
 _MEANS = ["macro_f1", "micro_f1", "accuracy", "auc", "seconds", "selected", "vocabulary"]
@@ -49,3 +51,24 @@ def vocabulary_warning(summary: pd.DataFrame) -> str | None:
     counts = ", ".join(f"{count:,}" for count in sorted(set(map(int, short.features))))
     most = short.selected.max()
     return f"A training part has about {most:,.0f} terms to select, so {counts} features means all of them."
+
+
+def with_set_scores(summary: pd.DataFrame, evidences: Sequence[Evidence]) -> pd.DataFrame:
+    for evidence in evidences:
+        name, (low, high) = evidence.metric, evidence.intervals()
+        summary = summary.assign(**{name: evidence.scores, f"{name}_ci_low": low, f"{name}_ci_high": high})
+    return summary
+
+
+def terms_and_weighting(settings: pd.DataFrame) -> dict[str, str]:
+    """How many terms these settings really had, on average over the folds, and their weighting."""
+    sizes = settings.selected.dropna().round().astype(int)
+    ends = dict.fromkeys([sizes.min(), sizes.max()]) if len(sizes) else {}
+    weightings = dict.fromkeys(filter(None, settings.weighting))
+    return {"terms": " to ".join(f"{end:,}" for end in ends) or "-", "weighting": ", ".join(weightings) or "-"}
+
+
+def with_terms_and_weighting(
+    verdicts: pd.DataFrame, contrasts: Sequence[Contrast], summary: pd.DataFrame
+) -> pd.DataFrame:
+    return verdicts.join(pd.DataFrame(terms_and_weighting(summary.loc[[*c.before, *c.after]]) for c in contrasts))

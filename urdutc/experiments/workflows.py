@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from urdutc.classifiers.catalog import SWEPT
+from urdutc.classifiers.linear import LINEAR
 from urdutc.documents import Document, corpus_hash
 from urdutc.errors import Message, SettingError, ignore, log_warning
 from urdutc.experiments import ablation, report_tables
@@ -14,15 +15,22 @@ from urdutc.experiments.evidence import Evidence
 from urdutc.experiments.findings import Experiment, Findings
 from urdutc.experiments.grid import PRESETS, Grid, contrasts
 from urdutc.experiments.journal import versions
+from urdutc.experiments.label_sets import SET_METRICS
 from urdutc.experiments.predictions import read_predictions, with_outside
 from urdutc.experiments.protocol import Protocol, make_protocol
 from urdutc.experiments.runner import Progress, Setting, run_settings
-from urdutc.experiments.summary import summarize, vocabulary_warning
-from urdutc.training.preparation import set_unlabelled_aside
+from urdutc.experiments.summary import (
+    best_per_classifier,
+    summarize,
+    vocabulary_warning,
+    with_set_scores,
+    with_terms_and_weighting,
+)
+from urdutc.training.preparation import language_warning, set_unlabelled_aside
 from urdutc.training.presets import PRESETS as RECIPE_PRESETS
-from urdutc.training.recipe import Recipe, recorded, report_idle
+from urdutc.training.recipe import Recipe, for_a_tagger, recorded, report_idle
 from urdutc.training.word_prior import overlap_warning
-from urdutc.validation import check_choice, check_count, check_switch, listed, unusable
+from urdutc.validation import check_choice, check_count, check_switch, check_text, listed, unusable
 
 Documents = Iterable[Document]
 
@@ -38,6 +46,7 @@ class RunOptions:
     shuffle_labels: bool = False
     source_field: str | None = None
     corrections: bool = True
+    independent: bool = False
     jobs: int = 1
     scheduler: str | None = None
     out: str | os.PathLike[str] | None = None
@@ -45,12 +54,13 @@ class RunOptions:
 
 @dataclass(frozen=True)
 class Observer:
-    """How a door follows a run. `command` is what the report gives as the way to repeat it."""
+    """Callbacks for a run's progress and messages. `command` is what the report gives as the way to repeat it."""
 
     command: str
     note: Callable[[str], None] = ignore
     warn: Callable[[str], None] = log_warning
     progress: Progress = lambda done, total: None
+    corpus: str = "The corpus"  # its name, for captions
 
 
 def benchmark(
@@ -92,7 +102,10 @@ def ablate(
 def run_benchmark(
     documents: Documents, test: Documents | None, given: dict[str, Any], observer: Observer
 ) -> Experiment:
-    given = dict(given)
+    given = dict(for_a_tagger(given) if given.get("independent") else given)
+    if given.get("independent") and not given.get("preset"):  # English, which has no preset for taggers
+        given.setdefault("classifiers", [given.pop("classifier")])
+    baseline = given.pop("baseline", None)
     grid, tune, outside = (
         _take_grid(given),
         check_switch("tune", given.pop("tune", False)),
@@ -105,11 +118,15 @@ def run_benchmark(
         raise SettingError(
             Message(f"{taken.pop()} is a classifier of this run.", "Give the {predictions} another name.")
         )
+    names = {*outside, *(name for setting in settings for name in (setting.recipe.scorer, setting.recipe.classifier))}
+    if baseline is not None and not {baseline, check_text("baseline", baseline).split(" ")[0].rstrip(",")} & names:
+        raise unusable("baseline", baseline, f"one of {', '.join(sorted(map(str, names)))}, or a setting")
     findings = run.measure(protocol, settings, run.base, grid.metric, outside)
     summary, evidence = findings.summary, findings.evidence
     leading, verdicts = [report_tables.best_table(summary, evidence)], None
-    if wanted := contrasts(summary, len(settings)):
-        verdicts = evidence.judge(wanted)
+    leading += report_tables.sets_tables(best_per_classifier(summary), evidence)
+    if wanted := contrasts(summary, len(settings), baseline):
+        verdicts = with_terms_and_weighting(evidence.judge(wanted), wanted, summary)
         leading.append(report_tables.verdict_table(verdicts, evidence))
     experiment = findings.experiment(verdicts, leading)
     if run.folder:
@@ -120,7 +137,7 @@ def run_benchmark(
 
 
 def run_ablation(documents: Documents, test: Documents | None, given: dict[str, Any], observer: Observer) -> Experiment:
-    given = dict(given)
+    given = dict(for_a_tagger(given) if given.get("independent") else given)
     lists = _take_lists(given, ("steps", "classifiers", "stop_lists"))
     run = _Run(given, observer)
     protocol = run.protocol(documents, test)
@@ -178,7 +195,7 @@ class _Run:
     def protocol(self, documents: Documents, test: Documents | None) -> Protocol:
         options = self._options
         unlabelled: list[str] = []
-        if self.base.self_training:
+        if self.base.self_training and not options.independent:
             documents, unlabelled = set_unlabelled_aside(documents, self.base.seed, self._observer.warn)
         protocol = make_protocol(
             documents,
@@ -191,6 +208,7 @@ class _Run:
             shuffle_labels=options.shuffle_labels,
             source_field=options.source_field,
             corrections=options.corrections,
+            is_tagger=check_switch("independent", options.independent),
             note=self._observer.warn,
         )
         return replace(protocol, unlabelled=unlabelled)
@@ -203,6 +221,11 @@ class _Run:
         idle, warnings = report_idle(self.base, recipes, observer.warn), protocol.warnings()
         if any(recipe.vectors for recipe in recipes) and (overlap := overlap_warning(protocol.tested())):
             warnings.insert(0, overlap)
+        if not_urdu := language_warning(protocol.documents, base):
+            warnings.insert(0, Message(f"{not_urdu.fact} These scores leave that out.", not_urdu.advice))
+        if protocol.is_tagger and (others := {str(recipe.classifier) for recipe in recipes} - set(LINEAR)):
+            fact = f"{others.pop()} can't be a tagger."
+            raise SettingError(Message(fact, f"Remove {{independent}}, or choose among {', '.join(LINEAR)}."))
         for warning in warnings:
             observer.warn(warning)
         observer.note(f"{len(settings):,} setting(s) on {len(protocol.documents):,} documents, {protocol.description}.")
@@ -212,13 +235,16 @@ class _Run:
         if results.reused:
             observer.note(f"Resumed: {results.reused:,} of {len(results.table):,} cells were already done.")
         results = with_outside(results, protocol, outside)
-        evidence = Evidence(protocol, results, metric)
+        evidence = Evidence(protocol, results, "set_micro_f1" if protocol.is_tagger else metric)
         summary = summarize(results.table, evidence)
-        if too_many := vocabulary_warning(summary):
-            observer.warn(too_many)
-            warnings.insert(0, too_many)
+        if evidence.has_sets:
+            summary = with_set_scores(summary, [Evidence(protocol, results, name) for name in SET_METRICS])
+        for late in filter(None, [evidence.weakness(summary), vocabulary_warning(summary)]):
+            observer.warn(late)
+            warnings.insert(0, late)
         record = {
             "command": observer.command,
+            "corpus": observer.corpus,
             "documents": len(protocol.documents),
             "corpus_sha256": corpus_hash(protocol.documents),
             "protocol": protocol.description,

@@ -74,6 +74,14 @@ class TextScorer:
                 whole.declined.update((batch.start + place, reason) for place, reason in scores.declined.items())
         return wholes
 
+    def objections(self, texts: list[str]) -> dict[int, str]:
+        """The language check alone: a text's place, to the reason that it is declined."""
+        found = {}
+        for batch in batches(texts):
+            objections = self._objections(texts[batch], self._count(texts[batch])[1])
+            found |= {batch.start + place: reason for place, reason in objections.items()}
+        return found
+
     def trace(self, texts: list[str]) -> tuple[Matches, TermVectors, Scores]:
         """One batch's scores from a single model, with the steps that led to them."""
         [weights] = self._weights

@@ -47,6 +47,8 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
         manifest |= {"format": 2, "further": asdict(parameters.further)}
     if parameters.tagging:
         manifest |= {"format": 3, "tagging": asdict(parameters.tagging)}
+    if analyzer_of(parameters.preprocessor).state["settings"]["tokenizer"] == "social":
+        manifest["format"] = 3
     if parameters.promise:  # it needs no new format: a release that doesn't know it gives the same answers
         manifest["promise"] = asdict(parameters.promise)
     documents = {
@@ -143,7 +145,7 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
 
     terms = Terms(document("words"), *(array(name, np.int64) for name in ("singles", "pairs", "subwords")))
     labels = list(map(str, manifest["labels"]))
-    tagging = _tagging(manifest["tagging"], len(labels)) if manifest["format"] == 3 else None
+    tagging = _tagging(manifest["tagging"], len(labels)) if "tagging" in manifest else None
     weights = array("weights", np.float32, len(labels), len(terms))
     if tagging:
         weights = np.multiply(weights, tagging.weight_step, out=weights if weights.flags.writeable else None)
@@ -157,7 +159,7 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
         weights,
         array("bias", np.float32, len(labels)),
         Calibration(**{key: float(value) for key, value in manifest["calibration"].items()}),
-        _further_labels(manifest["further"], len(labels)) if manifest["format"] == 2 else None,
+        _further_labels(manifest["further"], len(labels)) if manifest["format"] == 2 or "further" in manifest else None,
         tagging,
         _promise(manifest["promise"], len(labels)) if "promise" in manifest else None,
     )

@@ -11,7 +11,7 @@ from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import normalize, settle_heh, strip_diacritics
 from urdutc.text.spelling import Speller
 from urdutc.text.stem import Stemmer, own_stemmer
-from urdutc.text.tokenize import SEPARATORS, tokenize, tokenize_english
+from urdutc.text.tokenize import SEPARATORS, tokenize, tokenize_english, tokenize_social
 
 NORMALIZERS: dict[str, Callable[[], Callable[[str], str]]] = {
     "default": lambda: normalize,
@@ -20,6 +20,7 @@ NORMALIZERS: dict[str, Callable[[], Callable[[str], str]]] = {
 }
 TOKENIZERS: dict[str, Callable[[], Callable[[str], list[str]]]] = {
     "default": lambda: tokenize,
+    "social": lambda: tokenize_social,
     "spacy": backends.spacy_tokenizer,
 }
 

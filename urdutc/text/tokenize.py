@@ -17,6 +17,9 @@ SEPARATORS = "۔،؟؛!?:;()[]\"'‘’“”-–/…"
 _TOKEN = re.compile(
     rf"\n|[{ARABIC_LETTERS}][{ARABIC_LETTERS}{MARKS}]*|\d+(?:[.,]\d+)*|[^\W\d_\u0600-\u077f\ufb50-\ufefc]+"
 )
+# An emoji or another symbol is a token, without its skin tone. So are ! and ?, and smileys such as :).
+_SYMBOL = "[\u2190-\u2bff\U0001f000-\U0001f3fa\U0001f400-\U0001faff#@*]|<3"
+_SOCIAL_TOKEN = re.compile(f"{_SYMBOL}|[!?؟]|[:;]-?[()dp](?![a-z])|{_TOKEN.pattern}")
 _ENGLISH_TOKEN = re.compile("\n|[a-z]{2,}")
 _ANY_SPACE = re.compile(r"\s")
 PIECE_CHARACTERS = 500_000
@@ -24,6 +27,10 @@ PIECE_CHARACTERS = 500_000
 
 def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(text.lower())
+
+
+def tokenize_social(text: str) -> list[str]:
+    return _SOCIAL_TOKEN.findall(text.lower())
 
 
 def tokenize_english(text: str) -> list[str]:

@@ -63,7 +63,7 @@ def calibration_method(dataset: Dataset, held: HeldOut) -> str:
 
 
 def _promise(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> Promise:
-    is_labelled = held.is_whole & (held.known_terms > 0)
+    is_labelled = held.is_whole & held.is_answered(dataset)
     logits, documents = logits[is_labelled], held.documents[is_labelled]
     best = logits.argmax(axis=1)
     of_main = thresholds_for(softmax(logits, axis=1).max(axis=1), best == dataset.classes[documents])
@@ -74,21 +74,26 @@ def _promise(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLa
     return Promise(of_main, thresholds_for(excess[excess >= 0], dataset.membership[documents][excess >= 0]))
 
 
+def _predicted(dataset: Dataset, held: HeldOut) -> Integers:
+    """For each whole document; -1 if it would be declined."""
+    return np.where(held.is_answered(dataset), held.margins.argmax(axis=1), -1)[held.is_whole]
+
+
 def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> dict[str, float]:
     documents = held.documents[held.is_whole]
-    truth, predicted = dataset.classes[documents], held.margins[held.is_whole].argmax(axis=1)
+    truth, predicted = dataset.classes[documents], _predicted(dataset, held)
     scores = {
         "macro_f1": f1_score(truth, predicted, labels=np.unique(truth), average="macro"),
         "accuracy": np.mean(truth == predicted),
     }
     if further:
-        given = given_labels(further, logits[held.is_whole])
+        given = given_labels(further, logits[held.is_whole]) & (predicted >= 0)[:, None]
         scores["set_micro_f1"] = f1_score(dataset.membership[documents], given, average="micro")
     return {name: round(float(score), 4) for name, score in scores.items()} | {"documents": len(documents)}
 
 
 def _f1_by_label(dataset: Dataset, held: HeldOut) -> dict[str, float]:
-    truth, predicted = dataset.classes[held.documents[held.is_whole]], held.margins[held.is_whole].argmax(axis=1)
+    truth, predicted = dataset.classes[held.documents[held.is_whole]], _predicted(dataset, held)
     tested = np.unique(truth)
     scores = f1_score(truth, predicted, labels=tested, average=None)
     return {dataset.labels[label]: round(float(score), 4) for label, score in zip(tested, scores, strict=True)}

@@ -1,6 +1,6 @@
 """Labelled documents as a matrix of counts, made once and shared by every fold."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,6 +43,7 @@ class Dataset:
     unlabelled_rows: Integers
     prior: WordPrior | None
     held_out_parts: list[str | None] | None = None  # each document's, where the caller chooses the folds
+    declined: Collection[int] = ()  # the documents that the model's language check will decline
 
     @classmethod
     def build(
@@ -87,6 +88,22 @@ class Dataset:
     def with_terms(self, columns: Integers) -> "Dataset":
         """Only these columns, which must include every single word."""
         return replace(self, terms=self.terms.subset(columns), counts=self.counts[:, columns])
+
+    def of_documents(self, documents: Integers) -> "Dataset":
+        """Only these documents, and only the labels that they have. The terms stay as they are."""
+        labels = np.flatnonzero(self.membership[documents].any(axis=0))
+        shorts = self.short_row[documents]
+        rows = np.r_[documents, shorts[shorts >= 0], self.unlabelled_rows]
+        return replace(
+            self,
+            labels=[self.labels[place] for place in labels],
+            classes=labels.searchsorted(self.classes[documents]),
+            membership=self.membership[documents][:, labels],
+            sources=np.unique(self.sources[documents], return_inverse=True)[1],
+            counts=self.counts[rows],
+            short_row=np.where(shorts >= 0, len(documents) + np.cumsum(shorts >= 0) - 1, -1),
+            unlabelled_rows=np.arange(len(rows) - len(self.unlabelled_rows), len(rows)),
+        )
 
     def examples(self, documents: Integers) -> tuple[Integers, Integers]:
         """One for each label of each document, the main labels first: its place in `documents`, and its class."""

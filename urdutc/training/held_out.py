@@ -30,6 +30,10 @@ class HeldOut:
     is_whole: NDArray[np.bool_]  # not a short form
     method: str
 
+    def is_answered(self, dataset: Dataset) -> NDArray[np.bool_]:
+        """False for a row that the model would decline. A score counts such a row as wrong."""
+        return (self.known_terms > 0) & ~np.isin(self.documents, list(dataset.declined))
+
 
 def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit) -> HeldOut | None:
     """None where too few documents can be held out."""

@@ -8,10 +8,13 @@ from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
 from urdutc.labels import NO_LABEL, label_key
+from urdutc.text.language import bundled_check
+from urdutc.training.recipe import Recipe
 from urdutc.validation import check_text
 
 MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
 _LEAST_DOCUMENTS = 4
+_LANGUAGE_SAMPLE = 100
 _SEPARATORS = ";|#,\N{ARABIC COMMA}\N{ARABIC SEMICOLON}"
 
 
@@ -61,6 +64,16 @@ def usable_for_a_tagger(documents: Iterable[Document], note: Callable[[str], Non
                 f"Every document has the label {label!r}. Add some that don't have it, as negative examples."
             )
     return kept
+
+
+def language_warning(documents: Sequence[Document], recipe: Recipe) -> Message | None:
+    sample = documents[:: max(len(documents) // _LANGUAGE_SAMPLE, 1)] if recipe.checks_language else []
+    if sum(bool(bundled_check().objection(document.full_text[:2000])) for document in sample) <= len(sample) / 2:
+        return None
+    fact = (
+        "Most of these texts aren't Urdu in Urdu script, so a model with these settings will not label texts like them."
+    )
+    return Message(fact, "For Roman Urdu or mixed text, set {preset} to social. For English, set {language} to en.")
 
 
 def set_unlabelled_aside(

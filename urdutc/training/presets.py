@@ -8,6 +8,16 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": {},
     "few": _WITH_VECTORS
     | {"features": 20_000, "topic_hints": True, "self_training": True, "balance": 0.5, "cost": 0.5},
+    "social": {
+        "tokenizer": "social",
+        "stopwords": "none",
+        "language_check": False,
+        "pairs": True,
+        "subwords": True,
+        "classifier": "svm",
+        "features": 200_000,
+        "cost": 0.5,
+    },
     "tags": _WITH_VECTORS
     | {
         "features": 60_000,

@@ -47,6 +47,7 @@ class Recipe:
     tokenizer: str = _checked("default", check_choice, choices=TOKENIZERS)
     stopwords: str = _checked("default", check_stopwords)
     stem: bool | str = _checked(False, check_stem)
+    language_check: bool = _checked(True, check_switch)
 
     pairs: bool = _checked(False, check_switch)
     subwords: bool = _checked(False, check_switch)
@@ -99,6 +100,10 @@ class Recipe:
         preset = check_choice("preset", settings.get("preset") or cls.preset, PRESETS)
         return cls(**{**PRESETS[preset], **settings, "preset": preset})
 
+    @property
+    def checks_language(self) -> bool:
+        return self.language == "ur" and self.language_check
+
     def preprocessor(self) -> Preprocessor:
         return Preprocessor(**{step: getattr(self, step) for step in STEPS})
 
@@ -127,7 +132,8 @@ class Recipe:
         idle = {}
         for name in dict.fromkeys(name for entry in CLASSIFIERS.values() for name in entry.settings):
             readers = [classifier for classifier, entry in CLASSIFIERS.items() if name in entry.settings]
-            if name not in classifier_named(self.classifier).settings:
+            is_for_self_training = self.self_training and name in ("cost", "intercept")  # an SVM labels its rows
+            if name not in classifier_named(self.classifier).settings and not is_for_self_training:
                 idle[name] = f"the classifier is {self.classifier}, and it is for {', '.join(readers)}"
         for name in {"prior", "aggregation", "cfs_candidates"} - options_read(self.scorer, self.scorer_options()):
             idle[name] = f"the scorer {self.scorer} doesn't use it here"
@@ -136,8 +142,15 @@ class Recipe:
         if not self.vectors:
             idle = dict.fromkeys(("vector_weight", "topic_hints"), "it needs {vectors}") | idle
         if self.language == "en":
-            idle |= dict.fromkeys(("normalizer", "keep_diacritics"), "it is for Urdu")
+            idle |= dict.fromkeys(("normalizer", "keep_diacritics", "language_check"), "it is for Urdu")
         return idle
+
+
+def for_a_tagger(settings: Mapping[str, Any]) -> Mapping[str, Any]:
+    """With a tagger's defaults, unless a preset is chosen."""
+    if settings.get("preset"):
+        return settings
+    return ({"preset": "tags"} if settings.get("language", "ur") == "ur" else {"classifier": "svm"}) | dict(settings)
 
 
 def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], None]) -> set[str]:

@@ -10,7 +10,7 @@ from urdutc.model.model import Model, is_tagger
 from urdutc.text.values import as_list, as_texts
 from urdutc.training.adapting.base import Base, BaseModel
 from urdutc.training.adapting.building import build_on
-from urdutc.training.recipe import Recipe
+from urdutc.training.recipe import Recipe, for_a_tagger
 from urdutc.training.trainer import train_documents
 from urdutc.validation import check_switch
 
@@ -29,9 +29,8 @@ class Training:
             if source_field:
                 fact = "Sources are not used when building on a base."
                 raise SettingError(Message(fact, "Remove {source_field} or {base}."))
-        elif self.is_tagger and not settings.get("preset"):
-            is_urdu = settings.get("language", "ur") == "ur"
-            settings = ({"preset": "tags"} if is_urdu else {"classifier": "svm"}) | dict(settings)
+        elif self.is_tagger:
+            settings = for_a_tagger(settings)
         self.recipe = Recipe.of(settings)
 
     def run(self, documents: Iterable[Document], warn: Callable[[str], None]) -> Model:

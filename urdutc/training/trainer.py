@@ -7,13 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from urdutc.classifiers.linear import LINEAR, Linear
-from urdutc.documents import Document, corpus_hash
+from urdutc.documents import Document, corpus_hash, sketch
 from urdutc.errors import Message, SettingError
 from urdutc.labels import NO_LABEL
 from urdutc.model.model import Model
-from urdutc.model.parameters import Parameters
+from urdutc.model.parameters import Calibration, Parameters
+from urdutc.model.scoring import TextScorer
 from urdutc.plugins import Plugin
-from urdutc.text.language import LanguageCheck, bundled_check
 from urdutc.text.word_lists import bundled_list
 from urdutc.training.calibration import Calibrated, calibrate
 from urdutc.training.dataset import Dataset
@@ -21,6 +21,7 @@ from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.folds import groups_of
 from urdutc.training.preparation import (
     field_values,
+    language_warning,
     prepared,
     set_unlabelled_aside,
 )
@@ -38,7 +39,7 @@ _NAMES = {
     "nb-complement": "Complement naive Bayes (NB)",
     "logistic": "Logistic regression",
 }
-_LANGUAGE_SAMPLE = 100
+_RAW = Calibrated(Calibration(), "")
 
 
 def train_documents(
@@ -59,8 +60,8 @@ def train_documents(
         fact = f"{recipe.classifier} can be benchmarked, but not saved: a model file holds linear weights, and no code."
         raise SettingError(Message(fact, f"Set {{classifier}} to one of: {', '.join(LINEAR)}."))
     idle = report_idle(asked, [recipe], warn)
-    if recipe.language == "ur":
-        _check_language(documents, bundled_check(), warn)
+    if warning := language_warning(documents, recipe):
+        warn(warning)
 
     sources = field_values(documents, source_field, "source_field") if source_field else None
     dataset = Dataset.build(documents, recipe, sources, short=True, unlabelled=unlabelled)
@@ -69,6 +70,7 @@ def train_documents(
         dataset = replace(dataset, held_out_parts=[document.meta.get(held_out_field) for document in documents])
     everything, groups = np.arange(len(documents)), groups_of(documents)
     space, linear = (fit_tagger if is_tagger else fit_classifier)(dataset, everything, recipe)
+    dataset = replace(dataset, declined=_declined(documents, _parameters(dataset, space, linear, _RAW, recipe)))
     if is_tagger:
         vector_length = float(sparse.linalg.norm(space.term_vectors(dataset, everything), axis=1).mean())
         calibrated = calibrate_tagger(dataset, groups, recipe, vector_length)
@@ -85,6 +87,7 @@ def train_documents(
             "documents": len(documents),
             "labels": {label: sizes[label] for label in parameters.labels},
             "sha256": corpus_hash(documents),
+            "sketch": sketch(documents),
         },
         "features": len(space.columns),
         "recipe": recorded(recipe, idle) | ({"independent": True} if is_tagger else {}),
@@ -111,7 +114,7 @@ def _parameters(
     return Parameters(
         labels,
         dataset.preprocessor,
-        bundled_list("language") if recipe.language == "ur" else [],
+        bundled_list("language") if recipe.checks_language else [],
         dataset.terms.subset(space.columns),
         space.weighting,
         scale.astype(np.float32),
@@ -122,6 +125,12 @@ def _parameters(
         calibrated.tagging,
         calibrated.promise,
     )
+
+
+def _declined(documents: Sequence[Document], parameters: Parameters) -> list[int]:
+    if not parameters.language_rules:
+        return []
+    return list(TextScorer(parameters).objections([document.full_text for document in documents]))
 
 
 def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: Callable[[str], None]) -> set[str]:
@@ -157,10 +166,3 @@ def _kind(parameters: Parameters, sizes: dict[str, int]) -> str:
         negatives = f"{sizes.get(NO_LABEL, 0):,} of its training documents had none"
         return f" It is a tagger: a text gets any number of its labels, and {negatives}."
     return " It can give a text several labels." if parameters.further else ""
-
-
-def _check_language(documents: Sequence[Document], check: LanguageCheck, warn: Callable[[str], None]) -> None:
-    sample = documents[:: max(len(documents) // _LANGUAGE_SAMPLE, 1)]
-    if sum(bool(check.objection(document.full_text[:2000])) for document in sample) > len(sample) / 2:
-        fact = "Most of these texts aren't Urdu, so the model will decline their like."
-        warn(Message(fact, "For English, set {language} to en."))
