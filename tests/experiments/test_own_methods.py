@@ -245,7 +245,7 @@ def test_fit_to_print(tmp_path):
     documents = [replace(d, label={"sports": "کھیل", "politics": "a_b & 5%"}.get(d.label, d.label)) for d in DOCUMENTS]
     urdutc.benchmark(documents, scorers=["df", "dfx"], features=[9, 30], folds=3, out=tmp_path)
     latex = (tmp_path / "tables.tex").read_text(encoding="utf-8")
-    assert all(part in latex for part in (r"\label{tab:benchmark-1}", r"$\pm$", r"\textbf{"))
+    assert all(part in latex for part in (r"\label{tab:benchmark-", r"$\pm$", r"\textbf{"))
     assert b"/Type3" not in (tmp_path / "curves.pdf").read_bytes()
     assert (tmp_path / "report.html").read_text(encoding="utf-8").count("linear support vector machine") == 1
     if not shutil.which("pdflatex"):

@@ -106,8 +106,8 @@ def sweeps(summary: pd.DataFrame, score_name: str) -> Figure | None:
         _line(panel, line[name].astype(int) if name == "neighbours" else line[name].tolist(), line, 0, False, "")
         label = "gamma (0 is 1 / features)" if name == "gamma" else name
         others = [f"{other} {top[other]}" for other in swept if other != name and top[other]]
-        held = ", ".join([top.classifier, top.scorer, f"{top.features} features", top.weighting, *others])
-        panel.set(title=textwrap.fill(held, 36), xlabel=label)
+        title = ", ".join([top.classifier, top.scorer, f"{top.features} features", top.weighting, *others])
+        panel.set(title=textwrap.fill(title, 36), xlabel=label)
     return figure
 
 

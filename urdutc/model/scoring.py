@@ -76,7 +76,7 @@ class TextScorer:
 
     def objections(self, texts: list[str]) -> dict[int, str]:
         """The language check alone: a text's place, to the reason that it is declined."""
-        found = {}
+        found: dict[int, str] = {}
         for batch in batches(texts):
             objections = self._objections(texts[batch], self._count(texts[batch])[1])
             found |= {batch.start + place: reason for place, reason in objections.items()}

@@ -21,8 +21,8 @@ class Preprocessor:
 
     `stem` may be a function from a word to its stem. `stopwords` is default, none, urduhack, spacy, the path of
     a file, or a list of words. Either may be given as "module:name". `normalizer` is default, urduhack
-    or none, and `tokenizer` default, spacy or social, which keeps emoji. With `language="en"`, tokens are runs of two or more ASCII
-    letters in lower case, and the default stop list is scikit-learn's.
+    or none, and `tokenizer` default, spacy or social, which keeps emoji. With `language="en"`, tokens are runs of
+    two or more ASCII letters in lower case, and the default stop list is scikit-learn's.
     """
 
     def __init__(
