@@ -10,7 +10,7 @@ from urdutc.pages import is_urdu
 
 _OPENING_LETTERS, _LONGEST_OPENING = 40, 1500
 _EDGE = 200  # characters at each end of a text, where a byline stands
-_LATIN_SENTENCE = re.compile(r"\b[A-Z][a-z]+(?:[ .,]+[A-Za-z]+){3,}\.?")
+_LATIN_SENTENCE = re.compile(r"\b[A-Z][a-z]*(?:[ .,]+[A-Za-z]+){3,}\.?")
 _FEWEST_DOCUMENTS = 5
 
 

@@ -1,15 +1,23 @@
 """Exact copies of a text, whatever their spacing, punctuation, vowel marks or keyboard."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from urdutc.documents import Document
 from urdutc.text.cache import WordCache
 from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, normalize, strip_diacritics
 
+_FIRST_PICTURE = "\N{BLACK SUN WITH RAYS}"  # the symbols before it are marks such as © and arrows
+
+
+def _has_meaning(character: str) -> bool:
+    """Two tweets that differ only in an emoji may mean opposite things."""
+    return character.isalnum() or (unicodedata.category(character) == "So" and character >= _FIRST_PICTURE)
+
 
 def _letters(chunk: str) -> str:
     plain = strip_diacritics(normalize(chunk)).casefold().replace(ARABIC_HEH, HEH).replace(ASPIRATE, HEH)
-    return plain if plain.isalnum() else "".join(filter(str.isalnum, plain))
+    return plain if plain.isalnum() else "".join(filter(_has_meaning, plain))
 
 
 def first_copies(documents: Sequence[Document]) -> list[int]:

@@ -16,6 +16,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "subwords": True,
         "classifier": "svm",
         "features": 200_000,
+        "concentration": 0.5,
         "cost": 0.5,
     },
     "tags": _WITH_VECTORS
