@@ -26,7 +26,8 @@ NO_DIFFERENCE = "no measurable difference"
 
 
 def signed(value: float) -> str:
-    return f"{100 * value:+.1f}".replace("-", "\N{MINUS SIGN}")
+    points = round(100 * value, 1)
+    return f"{points:+.1f}".replace("-", "\N{MINUS SIGN}") if points else "0.0"
 
 
 @dataclass(frozen=True)

@@ -73,11 +73,11 @@ def settings_of(*names: str) -> str:
     def written(settings: dict[str, Any]) -> str:
         return ", ".join(f"{key}={value}".replace("'", "") for key, value in settings.items())
 
-    own = {name: {key: value for key, value in each.items() if key not in shared} for name, each in given.items()}
-    parts = [f"`{written(shared)}`"] * bool(shared) + [
-        f"{name}: `{written(each)}`" for name, each in own.items() if each
-    ]
-    return f"Settings: {'; '.join(parts)}."
+    lines = [f"Settings: `{written(shared)}`."] if shared else ["Settings:"]
+    for name, each in given.items():
+        if own := {key: value for key, value in each.items() if key not in shared}:
+            lines.append(f"The run `{name}` also has `{written(own)}`.")
+    return "\n".join(lines)
 
 
 def by_fold(found: urdutc.Experiment, metric: str = "macro_f1", **chosen: Any) -> pd.Series:

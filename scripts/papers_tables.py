@@ -63,7 +63,7 @@ def zia_scorers(found: Found) -> str:
 
 
 def zia_verdicts(found: Found) -> str:
-    return _claims(zia_claims(found), "zia-k", "zia-kernels")
+    return _claims(zia_claims(found), "zia", "zia-k", "zia-kernels")
 
 
 def train_small(found: Found) -> str:
