@@ -37,7 +37,7 @@ def test_one_bad_file_doesnt_end_the_batch(tmp_path):
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4")
     done = run("classify", tmp_path / "a.pdf", tmp_path / "gone", SAMPLE / "sports", "--format", "jsonl", code=1)
     assert [row["label"] or row["reason"] for row in json_rows(done.stdout)] == ["unreadable"] * 2 + ["sports"] * 3
-    assert "a.pdf: the PDF is cut short" in done.stderr and "gone: no such file" in done.stderr
+    assert "a.pdf: it is cut short or damaged" in done.stderr and "gone: no such file" in done.stderr
 
 
 def test_top_k_labels_and_min_confidence():

@@ -145,7 +145,7 @@ def test_the_files_bear_out_the_scores_and_outside_predictions_join_them(corpus_
     oracle = predictions[["fold", "id"]].assign(prediction=predictions.label.str.upper())[::-1]
     oracle.to_csv(tmp_path / "bert.csv", index=False)
     done = run("benchmark", corpus_file, *options, "--predictions", tmp_path / "bert.csv")
-    assert re.search(r"bert +- +- +100.0", done.stdout) and re.search("bert for nb, ig, 8.*helps", done.stdout)
+    assert re.search(r"bert( +-){4} +100.0", done.stdout) and re.search("bert for nb, ig, 8.*helps", done.stdout)
     for table, cause in (
         (oracle[1:], "1 document.s. have no prediction"),
         (oracle.assign(prediction="x"), "no label 'x'"),

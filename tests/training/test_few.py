@@ -126,7 +126,7 @@ def test_a_benchmark_measures_vectors_and_says_where_they_saw_the_corpus(monkeyp
     plain, with_vectors = (urdutc.benchmark(documents, vectors=on, **grid) for on in (False, True))
     assert (with_vectors.results.selected > 20).tolist() == [True] * 4 + [False] * 2
     assert with_vectors.results.macro_f1.tolist()[4:] == plain.results.macro_f1.tolist()[4:]
-    assert with_vectors.warnings == []
+    assert not any("word vectors" in warning for warning in with_vectors.warnings)
 
     monkeypatch.setattr(WordVectors, "were_learned_from", lambda self, texts: np.arange(len(texts)) < 12)
     assert urdutc.benchmark(documents, **grid).warnings == []

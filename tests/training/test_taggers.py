@@ -156,7 +156,7 @@ def test_the_commands_read_an_empty_cell_as_no_label_but_not_a_file_without_labe
     assert "20 of its training documents had none" in said and "Left out 1 document(s) with no label" in said
     shown = run("evaluate", *corpus, "--model", "m", "--errors", "e.csv", cwd=tmp_path).stdout
     assert "whole set right" in shown and "on 40 documents" in shown and "Promise holds" in shown
-    assert "is a tagger" in run("compare", *corpus, "--model", "m", "--model", "news", cwd=tmp_path, code=2).stderr
+    assert "over sets" in run("compare", *corpus, "--model", "m", "--model", "news", cwd=tmp_path).stdout
 
     (tmp_path / "c.csv").write_text(as_csv(["text", "label"], [SPORTS, "[]"], [COMMERCE, ""]), encoding="utf-8")
     run("train", "c.csv", "--base", "m", "-o", "n", cwd=tmp_path)

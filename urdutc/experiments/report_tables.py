@@ -102,7 +102,8 @@ def sets_tables(settings: pd.DataFrame, evidence: Evidence) -> list[Table]:
 
 
 def _with_terms(settings: pd.DataFrame) -> str:
-    return "{terms} terms, {weighting}".format(**terms_and_weighting(settings))
+    used = terms_and_weighting(settings)
+    return f"{used['terms']} terms, {used['weighting']}"
 
 
 def grid_table(summary: pd.DataFrame, method: str, evidence: Evidence) -> Table:
