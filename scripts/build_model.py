@@ -18,7 +18,7 @@ from urdutc.corpus.building import build_corpus
 from urdutc.corpus.recipes import load_recipe
 from urdutc.model.card import render_card
 from urdutc.model.common_chunks import analyze_common_chunks
-from urdutc.model.model import scorer_of
+from urdutc.model.model import parameters_of
 from urdutc.model.ready import common_chunks_path
 
 MODELS = {
@@ -53,7 +53,7 @@ def main() -> None:
         model.save(arguments.out / f"{name}.urdutc")
         if name == "news":  # the other models analyze text in the same way, and share these
             texts = (document.full_text for document in corpus("news-text").documents)
-            common_chunks = analyze_common_chunks(scorer_of(model).parameters, texts)
+            common_chunks = analyze_common_chunks(parameters_of(model), texts)
             (arguments.out / common_chunks_path().name).write_bytes(common_chunks)
         write_text(arguments.out / card_file, render_card(model.card))
         print(render_card(model.card))

@@ -6,7 +6,7 @@ from tests.collect.sites import next_page, voa_page
 from tests.support import COMMERCE, SPORTS, shared
 from urdutc.collect import discovery
 from urdutc.collect.article import Article
-from urdutc.collect.client import Page
+from urdutc.collect.client import FetchedPage
 from urdutc.collect.extractors import EXTRACTORS
 from urdutc.collect.labelling import choose_label, is_wire
 from urdutc.collect.outlets import load_outlets
@@ -41,7 +41,7 @@ def test_real_pages(site, name, date, sections, paragraphs, wire):
     ("key", "name", "count"), [("bbc", "bbc_urdu_2014-03_atom.xml", 53), ("voa", "voa_urdu_2014-03_rss.xml", 20)]
 )
 def test_real_feeds(key, name, count):
-    candidates, _ = discovery._feed(OUTLETS[key], Page("http://127.0.0.1/", real(name).encode()))
+    candidates, _ = discovery._feed(OUTLETS[key], FetchedPage("http://127.0.0.1/", real(name).encode()))
     assert len(candidates) == count
     assert candidates[0].published == "2014-03-16"
     assert not any("/mobile/" in candidate.url for candidate in candidates)

@@ -17,7 +17,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import urdutc
 from tests.support import COMMERCE, FIXTURES, FOUR, SPORTS, invented, run
-from urdutc.experiments import journal
+from urdutc.experiments import finished_cells
 from urdutc.experiments.significance import bootstrap, mcnemar, show_p
 from urdutc.files.writing import write_jsonl
 
@@ -84,8 +84,8 @@ def test_nor_after_a_change_to_ours_or_to_an_objects_state(tmp_path, monkeypatch
         urdutc.benchmark(DOCUMENTS, **SMALL | {"classifiers": [LogisticRegression(C=cost)]}, out=tmp_path / "out")
         return len((tmp_path / "out/cells.jsonl").read_text().splitlines())
 
-    package = shutil.copytree(journal.Path(urdutc.__file__).parent, tmp_path / "copy")
-    monkeypatch.setattr(journal, "__file__", str(package / "experiments/journal.py"))
+    package = shutil.copytree(finished_cells.Path(urdutc.__file__).parent, tmp_path / "copy")
+    monkeypatch.setattr(finished_cells, "__file__", str(package / "experiments/finished_cells.py"))
     assert [cells(), cells(), cells(2)] == [3, 3, 6]
     (package / "features/formulas.py").write_text("# changed")
     assert cells() == 9

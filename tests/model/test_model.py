@@ -14,7 +14,7 @@ from urdutc.documents import corpus_hash
 from urdutc.experiments.evaluation import evaluate
 from urdutc.model import matching
 from urdutc.model.card import render_card
-from urdutc.model.model import scorer_of
+from urdutc.model.model import predictor_of
 
 TEXTS = [document.full_text for document in invented(10, words=12)]
 
@@ -74,12 +74,12 @@ def test_results_depend_on_neither_batch_nor_cache_nor_thread(ready, monkeypatch
     model = pickle.loads(pickle.dumps(ready))
     with ThreadPoolExecutor(8) as pool:
         assert [p for [p] in pool.map(lambda text: model.predict([text]), TEXTS[::-1])] == expected[::-1]
-    assert scorer_of(model).matcher.cached_chunks <= 50
+    assert predictor_of(model).matcher.cached_chunks <= 50
 
 
 def test_a_document_without_spaces_isnt_kept(ready):
     assert ready.predict([SPORTS.replace(" ", ".") * 2000])[0].label == "sports"
-    assert not scorer_of(ready).matcher.cached_chunks
+    assert not predictor_of(ready).matcher.cached_chunks
 
 
 @given(st.lists(st.sampled_from(" ".join(TEXTS).split()) | st.text(max_size=6), max_size=25).map(" ".join))

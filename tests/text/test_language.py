@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support import ENGLISH, SPORTS, shared
 from urdutc import read_corpus
-from urdutc.model.model import scorer_of
+from urdutc.model.model import predictor_of
 
 
 @pytest.mark.parametrize(
@@ -115,9 +115,9 @@ WORDS = [
 
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=14).map(" ".join), min_size=1, max_size=20))
 def test_the_quick_path_and_the_full_check_agree(ready, texts):
-    scorer = scorer_of(ready)
+    predictor = predictor_of(ready)
     for batch in (texts, [*texts, f"{SPORTS} " * 400]):  # the second is long enough to use the common chunks
-        declined = scorer.score(batch).declined
+        declined = predictor.score(batch).declined
         for place, text in enumerate(texts):
             reason = None if declined.get(place) in ("empty", "no_known_words") else declined.get(place)
-            assert reason == scorer.language.objection(text), text
+            assert reason == predictor.language.objection(text), text

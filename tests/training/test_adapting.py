@@ -10,7 +10,7 @@ from tests.support import COMMERCE, ENGLISH, FIXTURES, SAMPLE, SPORTS, invented,
 from urdutc import Document
 from urdutc.files.writing import write_corpus
 from urdutc.model.card import render_card
-from urdutc.model.model import scorer_of
+from urdutc.model.model import parameters_of
 
 ORDINARY = [document.full_text for document in urdutc.read_corpus(SAMPLE)]
 WEDDING = "قومی کرکٹر کی شادی، ولیمے میں پوری ٹیم شریک"
@@ -122,7 +122,7 @@ def test_unlabelled_rows_hold_their_labels(ready):
 
 def test_the_same_rows_give_the_same_weights(topics, with_polio):
     again = urdutc.train(POLIO + ORDINARY, ["Polio"] * len(POLIO) + [None] * len(ORDINARY), base=topics)
-    assert np.array_equal(scorer_of(again).parameters.weights, scorer_of(with_polio).parameters.weights)
+    assert np.array_equal(parameters_of(again).weights, parameters_of(with_polio).weights)
 
 
 @pytest.mark.parametrize(

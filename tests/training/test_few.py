@@ -13,7 +13,7 @@ from urdutc import Document
 from urdutc.classifiers.linear import LINEAR
 from urdutc.features.word_vectors import WordVectors
 from urdutc.files.writing import write_corpus
-from urdutc.model.model import scorer_of
+from urdutc.model.model import parameters_of
 from urdutc.training import preparation
 from urdutc.training.dataset import Dataset
 from urdutc.training.recipe import Recipe
@@ -106,7 +106,7 @@ def test_vectors_need_urdu_and_a_classifier_that_takes_them(caplog):
     with pytest.raises(urdutc.SettingError, match="Urdu only"):
         urdutc.train(EXAMPLES, EXAMPLES.values(), vectors=True, language="en")
     model = urdutc.train(EXAMPLES, EXAMPLES.values(), vectors=True, classifier="nb")
-    assert "`vectors` has no effect" in caplog.text and len(scorer_of(model).parameters.terms) < 30
+    assert "`vectors` has no effect" in caplog.text and len(parameters_of(model).terms) < 30
 
 
 @pytest.mark.parametrize("preset", ["paper", "few"])

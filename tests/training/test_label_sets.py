@@ -16,7 +16,7 @@ import urdutc
 from tests.support import COMMERCE, FIXTURES, FOUR, SPORTS, invented, json_rows, run
 from urdutc import Document, InputError, read_corpus
 from urdutc.files.writing import write_corpus
-from urdutc.model.model import scorer_of
+from urdutc.model.model import parameters_of
 from urdutc.model.parameters import FurtherLabels
 from urdutc.training.dataset import Dataset
 from urdutc.training.recipe import Recipe
@@ -159,7 +159,7 @@ def test_the_commands_take_a_separator(tmp_path):
 
 
 def test_further_labels_come_likeliest_first(model_file):
-    parameters = scorer_of(urdutc.load(model_file)).parameters
+    parameters = parameters_of(urdutc.load(model_file))
     generous = urdutc.Model(replace(parameters, further=FurtherLabels(1.0, (-1e9,) * 4)), {})
     for prediction in generous.predict([d.full_text for d in mixed(1)[:8]]):
         assert prediction.labels == sorted(FOUR, key=prediction.scores.get, reverse=True)

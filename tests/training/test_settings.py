@@ -8,7 +8,7 @@ import pytest
 
 import urdutc
 from tests.support import FOUR, SPORTS, invented, run
-from urdutc.model.model import scorer_of
+from urdutc.model.model import parameters_of, predictor_of
 from urdutc.model.parameters import Calibration
 from urdutc.training.recipe import Recipe
 
@@ -24,7 +24,7 @@ def train(documents=DOCUMENTS, **settings):
 
 
 def parameters(documents=DOCUMENTS, **settings):
-    return scorer_of(train(documents, **{"classifier": "svm"} | settings)).parameters
+    return predictor_of(train(documents, **{"classifier": "svm"} | settings)).parameters
 
 
 def names(found):
@@ -136,7 +136,7 @@ def test_the_fitted_calibration_is_the_models(classifier):
         return [replace(d, label=rng.choice(FOUR)) if rng.random() < 0.6 else d for d in invented(150, seed)]
 
     model = train(noisy(0), classifier=classifier)
-    assert scorer_of(model).parameters.calibration not in (Calibration(2, 0), Calibration(1, -0.5), Calibration())
+    assert parameters_of(model).calibration not in (Calibration(2, 0), Calibration(1, -0.5), Calibration())
     assert urdutc.evaluate(model, noisy(1)).calibration_error < 0.1
 
 

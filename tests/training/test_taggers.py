@@ -18,7 +18,7 @@ import urdutc
 from tests.desk.support import as_csv
 from tests.support import COMMERCE, ENGLISH, FIXTURES, SPORTS, invented, json_rows, run
 from tests.training.test_adapting import MORE_POLIO, ORDINARY, POLIO
-from urdutc.model.model import scorer_of
+from urdutc.model.model import predictor_of
 from urdutc.training.promising import thresholds_for, thresholds_in_every_part
 
 TAGS = ["commerce", "sports"]
@@ -118,7 +118,7 @@ def test_an_edited_tagger_is_refused(tagger_file, tmp_path, change):
 
 def test_each_label_is_explained_exactly(tagger, tagger_file, tmp_path):
     text = f"{SPORTS} {COMMERCE}"
-    margins = scorer_of(tagger).score([text]).margins[0]
+    margins = predictor_of(tagger).score([text]).margins[0]
     for tag, word, margin in zip(TAGS, ("ڈالر", "کرکٹ"), margins, strict=True):
         explanation = tagger.explain(text, [tag])
         assert explanation.rival is None and dict(explanation.words)[word] > 0

@@ -13,7 +13,7 @@ from urdutc.files.guards import to_json
 from urdutc.files.output_formats import BINARY_FORMATS
 from urdutc.files.table_output import delimited
 from urdutc.model.decisions import Decisions
-from urdutc.model.model import gives_several_labels, is_tagger, scorer_of
+from urdutc.model.model import gives_several_labels, is_tagger, parameters_of
 from urdutc.model.panel import Panel, Verdicts, Wishes, with_unreadable
 from urdutc.text.damage import for_terminal
 
@@ -53,7 +53,7 @@ class Labeller:
 
     @cached_property
     def _least_sure(self) -> float | None:
-        promise = scorer_of(self.panel.model).parameters.promise
+        promise = parameters_of(self.panel.model).promise
         can_reach = promise and promise.highest >= _USUAL_PRECISION and not is_tagger(self.panel.model)
         return promise.least_confidence(_USUAL_PRECISION) if promise and can_reach else None
 

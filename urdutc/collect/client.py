@@ -29,7 +29,7 @@ _RETRIED = {408, 413, 421, 429, 500, 502, 503, 504, 599}
 
 
 @dataclass(frozen=True)
-class Page:
+class FetchedPage:
     url: str
     body: bytes
 
@@ -65,7 +65,7 @@ class PoliteClient:
     def close(self) -> None:
         self._session.close()
 
-    def get(self, url: str, sites: set[str], limit: int = MAX_PAGE, slowness: float = 1.0) -> Page:
+    def get(self, url: str, sites: set[str], limit: int = MAX_PAGE, slowness: float = 1.0) -> FetchedPage:
         """Follows redirects within `sites` only. `slowness` multiplies the pause after this request."""
         return self._follow(url, limit, slowness, lambda target: self._admit(target, sites))
 
@@ -102,13 +102,13 @@ class PoliteClient:
             self._note(f"{site_of(url)}: {asks}, so this will be slow.")
         return seconds
 
-    def _follow(self, url: str, limit: int, slowness: float, admit: Callable[[str], None]) -> Page:
+    def _follow(self, url: str, limit: int, slowness: float, admit: Callable[[str], None]) -> FetchedPage:
         for _ in range(_MOST_REDIRECTS):
             try:
                 admit(url)
                 location, body = self._retrying(url, limit, slowness)
                 if location is None:
-                    return Page(url, body)
+                    return FetchedPage(url, body)
                 url = urljoin(url, location)
             except (ValueError, self._httpx.InvalidURL, self._httpx.UnsupportedProtocol) as error:
                 raise FetchError("not a valid address", lasting=True) from error

@@ -13,7 +13,7 @@ import feedparser
 from lxml import etree
 
 from urdutc.collect.article import Candidate, iso_date
-from urdutc.collect.client import MAX_LISTING, Page, PoliteClient
+from urdutc.collect.client import MAX_LISTING, FetchedPage, PoliteClient
 from urdutc.collect.failures import FetchError
 from urdutc.collect.outlets import Outlet
 from urdutc.text.damage import printable
@@ -69,7 +69,7 @@ def _absolute(base: str, link: str) -> str:
         return link  # the client will refuse it, and the reason is then counted
 
 
-def _sitemap(outlet: Outlet, page: Page) -> Found:
+def _sitemap(outlet: Outlet, page: FetchedPage) -> Found:
     """The protocol also allows a list of addresses in plain text, and a feed."""
     lines = [line for line in map(str.strip, decode(page.body, "utf-8").splitlines()) if line]
     if lines and _WEB_ADDRESS.fullmatch(lines[0]):
@@ -91,7 +91,7 @@ def _sitemap(outlet: Outlet, page: Page) -> Found:
     return candidates, [Listing("sitemap", url) for url in parts if not re.search(outlet.skip_sitemaps, url)]
 
 
-def _feed(outlet: Outlet, page: Page) -> Found:
+def _feed(outlet: Outlet, page: FetchedPage) -> Found:
     feed = feedparser.parse(io.BytesIO(page.body))
     if not feed.get("version"):
         raise FetchError("not an RSS or Atom feed", lasting=False)
@@ -123,7 +123,7 @@ def _article_url(outlet: Outlet, captured: str) -> str:
     return f"{bare}?{kept}" if kept and re.search(outlet.articles, f"{bare}?{kept}") else bare
 
 
-def _wayback_index(outlet: Outlet, page: Page) -> Found:
+def _wayback_index(outlet: Outlet, page: FetchedPage) -> Found:
     try:
         header, *rows = json.loads(page.body.strip() or "[]") or [[]]
         resume = rows.pop()[0] if len(rows) > 1 and not rows[-2] else None
@@ -142,4 +142,8 @@ def _wayback_index(outlet: Outlet, page: Page) -> Found:
     return candidates, [Listing("wayback", following)] if resume else []
 
 
-_READERS: dict[str, Callable[[Outlet, Page], Found]] = {"sitemap": _sitemap, "feed": _feed, "wayback": _wayback_index}
+_READERS: dict[str, Callable[[Outlet, FetchedPage], Found]] = {
+    "sitemap": _sitemap,
+    "feed": _feed,
+    "wayback": _wayback_index,
+}

@@ -15,7 +15,7 @@ from urdutc.desk.sheet import Mask, Sheet
 from urdutc.desk.store import NotFoundError
 from urdutc.desk.workspace import Workspace
 from urdutc.model.explanation import pieces
-from urdutc.model.model import scorer_of
+from urdutc.model.model import parameters_of
 from urdutc.model.promise import promise_for
 
 PAGE_SIZE = 50
@@ -126,7 +126,7 @@ def _counts_in_view(workspace: Workspace, batch: int, view: View, revision: int)
 
 def needing_review(workspace: Workspace, sheet: Sheet, precision: float) -> Mask:
     model = workspace.shelf.load(sheet.model)
-    promise = promise_for(scorer_of(model).parameters.promise, precision)
+    promise = promise_for(parameters_of(model).promise, precision)
     least = promise.least_confidences(precision, len(model.labels)).tolist()
     by_name = zip(map(sheet.name_of_guess, model.labels), least, strict=True)
     return sheet.needing_review({name: value for name, value in by_name if name})

@@ -24,7 +24,7 @@ REASONS = REASON_WORDS | {SECTION_DELETED: "Section deleted"}
 
 
 @dataclass(frozen=True)
-class Page:
+class StoryPage:
     """A key is a story's place in the order. Paging by key skips no story when others leave the filter."""
 
     stories: list[int]
@@ -138,7 +138,7 @@ class Sheet:
         least = [least_confidence.get(o.labels[0], np.inf) if o.labels else np.inf for o in self._outcomes]
         return (self._confidence < np.array(least, np.float32).take(self._guessed)) & ~self.by_person
 
-    def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int, order: Integers | None = None) -> Page:
+    def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int, order: Integers | None = None) -> StoryPage:
         """`order` is a shortlist's stories. After the doubtful come those with no label, and then the checked."""
         keys: Integers
         if doubtful_first:
@@ -152,7 +152,7 @@ class Sheet:
         start = start if start < len(keys) else last
         shown = keys[start : start + size]
         has_more = start + size < len(keys)
-        return Page(
+        return StoryPage(
             (shown if order is None else order.take(shown, mode="wrap")).tolist(),
             start,
             len(keys),

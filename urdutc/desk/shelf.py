@@ -12,7 +12,7 @@ from urdutc.desk.store import NotFoundError, Store
 from urdutc.errors import SettingError
 from urdutc.labels import Vocabulary, label_key
 from urdutc.model import storage
-from urdutc.model.model import Model, is_tagger, load, scorer_of, vocabulary_of
+from urdutc.model.model import Model, is_tagger, load, parameters_of, vocabulary_of
 from urdutc.model.panel import Panel
 from urdutc.model.ready import READY_CLASSIFIERS, READY_TAGGERS, ready_path
 from urdutc.model.renaming import with_labels_renamed, without_labels
@@ -154,12 +154,12 @@ def _renamed(old: str, new: str, label: str) -> str:
 
 
 def _to_bytes(model: Model) -> bytes:
-    return storage.to_bytes(scorer_of(model).parameters, model.card)
+    return storage.to_bytes(parameters_of(model), model.card)
 
 
 def _about(model: Model, report: dict[str, Any] | None) -> dict[str, Any]:
     """`precisions` are those for which the page offers to list the stories that need review."""
-    promise = scorer_of(model).parameters.promise
+    promise = parameters_of(model).promise
     precisions = [precision for precision in _REVIEW_PRECISIONS if promise and precision <= promise.highest]
     urdu_names = vocabulary_of(model).urdu_names
     return {"labels": model.labels, "urdu_names": urdu_names, "report": report, "precisions": precisions}

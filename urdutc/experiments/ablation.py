@@ -39,7 +39,7 @@ _SHOWN = ("normalizer", "keep_diacritics", "tokenizer", "vectors")
 
 
 @dataclass(frozen=True)
-class Comparison:
+class StepChange:
     change: str
     before: Setting
     after: Setting
@@ -50,9 +50,9 @@ def _setting(recipe: Recipe) -> Setting:
     return Setting(recipe, " ".join(f"{name}={getattr(recipe, name)}" for name in ("stem", "stopwords", *unusual)))
 
 
-def comparisons(
+def step_changes(
     base: Recipe, steps: Sequence[str], classifiers: Sequence[Any], stop_lists: Sequence[Any], documents: int
-) -> list[Comparison]:
+) -> list[StepChange]:
     """Stemming and stopwords are crossed with each other. Any other step is changed alone."""
     for step in steps:
         check_choice("steps", step, STEPS)
@@ -62,7 +62,7 @@ def comparisons(
         raise SettingError(Message("", "{stop_lists} needs stopwords among the {steps}."))
     base = replace(base, stopwords=lists[0]) if lists else base
     bases = [replace(base, classifier=name).settled(documents) for name in names] or [base.settled(documents)]
-    found = [comparison for each in bases for comparison in _comparisons(each, steps, lists)]
+    found = [comparison for each in bases for comparison in _step_changes(each, steps, lists)]
     for comparison in found:
         if comparison.before == comparison.after:
             fact = f"The settings leave nothing to compare for {comparison.change}."
@@ -70,7 +70,7 @@ def comparisons(
     return found
 
 
-def _comparisons(base: Recipe, steps: Sequence[str], stop_lists: Sequence[str]) -> list[Comparison]:
+def _step_changes(base: Recipe, steps: Sequence[str], stop_lists: Sequence[str]) -> list[StepChange]:
     if "vectors" in steps and "vectors" not in classifier_named(base.classifier).settings:
         raise SettingError(Message(f"{base.classifier} can't use word vectors.", "Set {classifier} to svm."))
     stemming = {"stem": base.stem or True}  # the user's own stemmer, if there is one
@@ -84,19 +84,19 @@ def _comparisons(base: Recipe, steps: Sequence[str], stop_lists: Sequence[str]) 
         contexts["stemming"] = {" (stopwords removed)": {}, " (stopwords kept)": {"stopwords": "none"}}
         contexts["stopwords"] = {" (no stemming)": {"stem": False}, " (with stemming)": stemming}
     return [
-        Comparison(change + where, *(_setting(replace(base, **context | side)) for side in (before, after)))
+        StepChange(change + where, *(_setting(replace(base, **context | side)) for side in (before, after)))
         for step in steps
         for change, before, after in changes[step]
         for where, context in contexts.get(step, {"": {}}).items()
     ]
 
 
-def settings_of(found: Sequence[Comparison]) -> list[Setting]:
+def settings_of(found: Sequence[StepChange]) -> list[Setting]:
     sides = (side for comparison in found for side in (comparison.before, comparison.after))
     return list({(side.variant, side.recipe.classifier): side for side in sides}.values())
 
 
-def judge(found: Sequence[Comparison], summary: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
+def judge(found: Sequence[StepChange], summary: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
     number = {key: place for place, key in enumerate(zip(summary.variant, summary.classifier, strict=True))}
     contrasts, vocabularies = [], []
     for comparison in found:

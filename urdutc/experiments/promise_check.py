@@ -6,7 +6,7 @@ from typing import Any
 from scipy.stats import binom
 
 from urdutc.model.deciders import decider_of
-from urdutc.model.model import Model, choice_for, is_tagger, scorer_of
+from urdutc.model.model import Model, choice_for, is_tagger, predictor_of
 
 _USUAL_PRECISIONS = (0.8, 0.9, 0.95, 0.98)
 _BY_CHANCE = 0.05
@@ -21,10 +21,10 @@ def check_promise(
     right or, for a tagger, the share of all the labels that it gives. `recall` is a tagger's.
     """
     choice_for(model, precision=precision)  # raises if the model can't reach it
-    scorer = scorer_of(model)
-    if (promise := scorer.parameters.promise) is None:
+    predictor = predictor_of(model)
+    if (promise := predictor.parameters.promise) is None:
         return None
-    scores, decider, rows = scorer.score(texts), decider_of(scorer.parameters), []
+    scores, decider, rows = predictor.score(texts), decider_of(predictor.parameters), []
     for level in sorted({*_USUAL_PRECISIONS, *filter(None, [precision])}):
         if level <= promise.highest:
             decisions = decider.decide(scores, choice_for(model, labels, precision=level))

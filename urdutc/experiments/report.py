@@ -16,7 +16,7 @@ from urdutc.experiments import figures, latex
 from urdutc.experiments import report_tables as tables
 from urdutc.experiments.abbreviations import spelled_out
 from urdutc.experiments.findings import Experiment, Findings, leading_tables
-from urdutc.experiments.journal import digest
+from urdutc.experiments.finished_cells import digest
 from urdutc.experiments.runner import Setting
 from urdutc.experiments.summary import best_per_classifier
 from urdutc.experiments.top_terms import top_terms

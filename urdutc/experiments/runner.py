@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from urdutc.classifiers.catalog import SWEPT, classifier_named
 from urdutc.documents import corpus_hash
-from urdutc.experiments.journal import Journal, code_digest, digest, recipe_digest
+from urdutc.experiments.finished_cells import FinishedCells, code_digest, digest, recipe_digest
 from urdutc.experiments.label_sets import SET_METRICS, Marks, classifiers_sets, marks_of, set_scores, taggers_answers
 from urdutc.experiments.metrics import averages, confusion_matrix, weighted_auc
 from urdutc.experiments.protocol import Protocol
@@ -166,14 +166,14 @@ def run_settings(
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Results:
-    """Cells that the folder's journal holds for this very corpus, split, recipe and code aren't run again."""
+    """Cells that the folder holds for this very corpus, split, recipe and code aren't run again."""
     # A dataset that was built for word vectors serves the classifiers that take none too.
     variants = {setting.variant: setting.recipe for setting in sorted(settings, key=lambda s: s.recipe.vectors)}
     datasets = {
         name: Dataset.build(protocol.documents, recipe, protocol.sources, unlabelled=protocol.unlabelled)
         for name, recipe in variants.items()
     }
-    journal = Journal(folder / "cells.jsonl" if folder else None)
+    finished = FinishedCells(folder / "cells.jsonl" if folder else None)
     keys = _cell_keys(protocol, settings, datasets) if folder else _numbered(len(settings), len(protocol.splits))
     dataset = next(iter(datasets.values()))
     has_sets = protocol.is_tagger or dataset.has_label_sets
@@ -183,7 +183,7 @@ def run_settings(
     for fold, split in enumerate(protocol.splits):
         waiting = defaultdict(list)
         for setting, by_fold in zip(settings, keys, strict=True):
-            if by_fold[fold] not in journal.cells:
+            if by_fold[fold] not in finished.cells:
                 waiting[setting.variant, setting.recipe.scorer].append((by_fold[fold], setting))
         pending += [_Job(variant, split, cells, groups, protocol.is_tagger) for (variant, _), cells in waiting.items()]
 
@@ -191,11 +191,11 @@ def run_settings(
     done = reused = total - sum(len(job.cells) for job in pending)
     progress(done, total)
     for cells in ordered_map(_run_job, datasets, pending, jobs if len(pending) > 1 else 1, scheduler):
-        journal.add(cells)
+        finished.add(cells)
         done += len(cells)
         progress(done, total)
     tested = np.concatenate([split.test for split in protocol.splits])
-    cells_by_setting = [[journal.cells[key] for key in by_fold] for by_fold in keys]
+    cells_by_setting = [[finished.cells[key] for key in by_fold] for by_fold in keys]
     return Results(
         fold_table(protocol, list(map(_describe, settings)), cells_by_setting),
         dataset.labels,

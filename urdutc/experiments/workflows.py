@@ -13,8 +13,8 @@ from urdutc.errors import Message, SettingError, ignore, log_warning
 from urdutc.experiments import ablation, report_tables
 from urdutc.experiments.evidence import Evidence
 from urdutc.experiments.findings import Experiment, Findings
+from urdutc.experiments.finished_cells import versions
 from urdutc.experiments.grid import PRESETS, Grid, contrasts
-from urdutc.experiments.journal import versions
 from urdutc.experiments.label_sets import SET_METRICS
 from urdutc.experiments.predictions import read_predictions, with_outside
 from urdutc.experiments.protocol import Protocol, make_protocol
@@ -146,12 +146,12 @@ def run_ablation(documents: Documents, test: Documents | None, given: dict[str, 
         len(protocol.splits[0].train if test else protocol.documents),
     )
     steps = ablation.PREPROCESSING_STEPS if steps == ("all",) else steps
-    comparisons = ablation.comparisons(run.base, steps, lists.get("classifiers", ()), lists.get("stop_lists", ()), size)
-    settings = ablation.settings_of(comparisons)
+    changes = ablation.step_changes(run.base, steps, lists.get("classifiers", ()), lists.get("stop_lists", ()), size)
+    settings = ablation.settings_of(changes)
     findings = run.measure(
         protocol, settings, run.base if "classifiers" in lists else run.base.settled(size), "macro_f1", {}
     )
-    verdicts = ablation.judge(comparisons, findings.summary, findings.evidence)
+    verdicts = ablation.judge(changes, findings.summary, findings.evidence)
     experiment = findings.experiment(verdicts, [report_tables.verdict_table(verdicts, findings.evidence)])
     if run.folder:
         from urdutc.experiments.report import write_ablation

@@ -14,7 +14,7 @@ from spacy.util import raise_error
 from urdutc.errors import UrdutcError
 from urdutc.model import storage
 from urdutc.model.decisions import choose_labels
-from urdutc.model.model import Model, load, scorer_of
+from urdutc.model.model import Model, load, parameters_of
 
 _FILE = "model.urdutc"
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], None]
@@ -99,7 +99,7 @@ class Component:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.to_bytes(scorer_of(self._model).parameters, self._model.card)
+        return storage.to_bytes(parameters_of(self._model), self._model.card)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._loaded = Model(*storage.from_bytes(data, "the pipeline's urdutc component"))

@@ -14,7 +14,7 @@ import numpy as np
 from urdutc.features.chunks import ALPHABET, LONGEST_KEYED, ChunkIndex, unpack
 from urdutc.features.encoder import Analyzed, Encoder
 from urdutc.model.parameters import Parameters
-from urdutc.text.language import MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS, Evidence, LanguageCheck
+from urdutc.text.language import MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS, LanguageCheck, LanguageSigns
 from urdutc.text.preprocessor import analyzer_of
 
 _KEPT = 80_000
@@ -28,7 +28,7 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
     keyed = (chunk for chunk, _ in counts.most_common() if len(chunk) <= LONGEST_KEYED and not chunk.strip(ALPHABET))
     chunks = list(islice(keyed, _KEPT))
     encoded = Encoder(parameters.preprocessor).encode_prepared(chunks)
-    evidence, kinds = np.unique([language.evidence(chunk) for chunk in chunks], axis=0, return_inverse=True)
+    evidence, kinds = np.unique([language.signs(chunk) for chunk in chunks], axis=0, return_inverse=True)
     buffer = io.BytesIO()
     np.savez(  # not compressed, which would double the time to unpack it
         buffer,
@@ -65,10 +65,10 @@ class CommonChunks:
     @property
     def plainness(self) -> np.ndarray:
         arrays = self._arrays
-        is_other_script = arrays["evidence"][arrays["kinds"], Evidence._fields.index("other_words")] > 0
+        is_other_script = arrays["evidence"][arrays["kinds"], LanguageSigns._fields.index("other_words")] > 0
         return np.select([arrays["is_marker"], is_other_script], [MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS], 0)
 
-    def packed_evidence(self, count: int) -> dict[str, int]:
-        kinds = [Evidence(*row).packed() for row in self._arrays["evidence"].tolist()]
+    def packed_signs(self, count: int) -> dict[str, int]:
+        kinds = [LanguageSigns(*row).packed() for row in self._arrays["evidence"].tolist()]
         evidence = map(kinds.__getitem__, self._arrays["kinds"][:count].tolist())
         return dict(zip(unpack(self.analyzed.chunks[: 1 + count * (LONGEST_KEYED + 1)]), evidence, strict=False))

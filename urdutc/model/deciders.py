@@ -8,7 +8,7 @@ from urdutc.features.arrays import Floats
 from urdutc.model.decisions import Choice, Decider, Decisions, further_labels
 from urdutc.model.parameters import Parameters, Tagging
 from urdutc.model.prediction import LOW_CONFIDENCE
-from urdutc.model.scoring import Scores
+from urdutc.model.predictor import Scores
 
 
 def decider_of(parameters: Parameters) -> Decider:

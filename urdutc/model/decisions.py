@@ -12,7 +12,7 @@ from urdutc.errors import Message, SettingError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.labels import Vocabulary
 from urdutc.model.prediction import LOW_CONFIDENCE, Prediction, predictions_of
-from urdutc.model.scoring import Scores
+from urdutc.model.predictor import Scores
 from urdutc.validation import listed
 
 

@@ -11,7 +11,7 @@ from urdutc.model.deciders import decider_of
 from urdutc.model.decisions import Choice
 from urdutc.model.matching import Matches
 from urdutc.model.prediction import Prediction
-from urdutc.model.scoring import TextScorer
+from urdutc.model.predictor import Predictor
 
 _PUNCTUATION = "۔،؛؟٪.,;:!?()[]{}<>\"'‘’“”«»-–—…"
 
@@ -52,9 +52,9 @@ def pieces(explanation: Explanation) -> Iterator[tuple[str, float]]:
     yield explanation.text[position:], 0.0
 
 
-def explain(scorer: TextScorer, text: str, chosen: list[int]) -> Explanation:
-    parameters = scorer.parameters
-    matches, vectors, scores = scorer.trace([text])
+def explain(predictor: Predictor, text: str, chosen: list[int]) -> Explanation:
+    parameters = predictor.parameters
+    matches, vectors, scores = predictor.trace([text])
     decider, choice = decider_of(parameters), Choice(chosen)
     decisions = decider.decide(scores, choice)
     [prediction] = decisions.predictions()

@@ -14,9 +14,9 @@ from urdutc.model.decisions import Choice, Decisions, choose_labels
 from urdutc.model.explanation import Explanation, explain
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import Prediction
+from urdutc.model.predictor import Predictor
 from urdutc.model.promise import promise_for
 from urdutc.model.ready import READY_MODELS, common_chunks_path, model_path, ready_path
-from urdutc.model.scoring import TextScorer
 from urdutc.text.values import as_text, as_texts
 from urdutc.validation import check_number, unusable
 
@@ -30,16 +30,16 @@ class Model:
     def __init__(self, parameters: Parameters, card: dict[str, Any]) -> None:
         self.labels = list(parameters.labels)
         self.card = card
-        self._scorer = TextScorer(parameters)
+        self._predictor = Predictor(parameters)
 
     def __repr__(self) -> str:
         return f"<urdutc.Model: {', '.join(self.labels)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self._scorer.parameters, self.card)
+        return Model, (self._predictor.parameters, self.card)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        storage.write_model(self._scorer.parameters, self.card, path)
+        storage.write_model(self._predictor.parameters, self.card, path)
 
     def predict(
         self,
@@ -66,12 +66,16 @@ class Model:
 
     def explain(self, text: str | None, labels: Sequence[str] | None = None) -> Explanation:
         """The prediction, and the words that spoke for and against it. For one label of a tagger, give that alone."""
-        return explain(self._scorer, as_text(text), choose_labels(self.labels, labels))
+        return explain(self._predictor, as_text(text), choose_labels(self.labels, labels))
 
 
-def scorer_of(model: Model) -> TextScorer:
-    """For the rest of the package; it has the model's parameters."""
-    return model._scorer
+def predictor_of(model: Model) -> Predictor:
+    """For the other parts of the package. It is not public."""
+    return model._predictor
+
+
+def parameters_of(model: Model) -> Parameters:
+    return model._predictor.parameters
 
 
 def vocabulary_of(model: Model) -> Vocabulary:
@@ -79,11 +83,11 @@ def vocabulary_of(model: Model) -> Vocabulary:
 
 
 def is_tagger(model: Model) -> bool:
-    return model._scorer.parameters.tagging is not None
+    return parameters_of(model).tagging is not None
 
 
 def gives_several_labels(model: Model) -> bool:
-    return model._scorer.parameters.further is not None or is_tagger(model)
+    return parameters_of(model).further is not None or is_tagger(model)
 
 
 def choice_for(
@@ -95,7 +99,7 @@ def choice_for(
 ) -> Choice:
     least = check_number("min_confidence", min_confidence, 0, 1)
     if precision is not None:
-        promise_for(model._scorer.parameters.promise, precision, name)
+        promise_for(parameters_of(model).promise, precision, name)
     return Choice(choose_labels(model.labels, labels), least, precision)
 
 
@@ -108,7 +112,7 @@ def decisions_of(
 ) -> Decisions:
     """What `predict` gives, before an object is made for each text."""
     choice = choice_for(model, labels, min_confidence, precision)
-    return decider_of(model._scorer.parameters).decide(model._scorer.score(as_texts(texts)), choice)
+    return decider_of(parameters_of(model)).decide(model._predictor.score(as_texts(texts)), choice)
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:

@@ -9,9 +9,9 @@ from typing import Any
 from urdutc.errors import Message, SettingError
 from urdutc.model.deciders import decider_of
 from urdutc.model.decisions import Choice, Decisions
-from urdutc.model.model import Model, choice_for, is_tagger, load, scorer_of, vocabulary_of
+from urdutc.model.model import Model, choice_for, is_tagger, load, parameters_of, predictor_of, vocabulary_of
 from urdutc.model.prediction import UNREADABLE
-from urdutc.model.scoring import Scores, TextScorer, read_alike
+from urdutc.model.predictor import Predictor, Scores, read_alike
 from urdutc.text.values import as_texts
 from urdutc.validation import check_choice
 
@@ -39,17 +39,19 @@ class Panel:
     def __init__(self, model: Model, also: Mapping[str, Model] | None = None) -> None:
         self.model, self.also = model, dict(also or {})
         self._models = [model, *self.also.values()]
-        parameters = [scorer_of(each).parameters for each in self._models]
+        parameters = [parameters_of(each) for each in self._models]
         self._deciders = list(map(decider_of, parameters))
         groups: dict[int, list[int]] = {}
         for place, own in enumerate(parameters):
             groups.setdefault(
                 next((first for first in groups if read_alike(parameters[first], own)), place), []
             ).append(place)
-        self._scorers = [
+        self._predictors = [
             (
                 places,
-                TextScorer(*(parameters[place] for place in places)) if places[1:] else scorer_of(self._models[first]),
+                Predictor(*(parameters[place] for place in places))
+                if places[1:]
+                else predictor_of(self._models[first]),
             )
             for first, places in groups.items()
         ]
@@ -78,8 +80,8 @@ class Panel:
     def decide(self, texts: Sequence[str | None], wishes: Wishes) -> Verdicts:
         cleaned = as_texts(texts)
         scores: dict[int, Scores] = {}
-        for places, scorer in self._scorers:
-            scores.update(zip(places, scorer.score_each(cleaned), strict=True))
+        for places, predictor in self._predictors:
+            scores.update(zip(places, predictor.score_each(cleaned), strict=True))
         main, *others = (
             replace(decider.decide(scores[place], wishes.choices[place]), names=wishes.names[place])
             for place, decider in enumerate(self._deciders)

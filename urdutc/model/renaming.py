@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from urdutc.model.card import LABEL_COLUMNS
-from urdutc.model.model import Model, scorer_of
+from urdutc.model.model import Model, parameters_of
 
 
 def with_labels_renamed(model: Model, renamed: Callable[[str], str]) -> Model:
-    parameters = replace(scorer_of(model).parameters, labels=list(map(renamed, model.labels)))
+    parameters = replace(parameters_of(model), labels=list(map(renamed, model.labels)))
     return Model(parameters, _card_with(model.card, renamed))
 
 
 def without_labels(model: Model, unwanted: Collection[str]) -> Model:
     """A text that would have had one of them gets the next best label."""
-    parameters = scorer_of(model).parameters
+    parameters = parameters_of(model)
     kept = [place for place, label in enumerate(model.labels) if label not in unwanted]
     further, promise = parameters.further, parameters.promise
     parameters = replace(

@@ -47,7 +47,7 @@ _FIELD_BITS = 40
 _WORTH_UNPACKING = ((50, 6000), (2000, 1_000_000))  # after so many distinct chunks, so many common ones
 
 
-class Evidence(NamedTuple):
+class LanguageSigns(NamedTuple):
     urdu_points: int
     foreign_points: int
     words: int  # in the Arabic script, as are the letters
@@ -57,22 +57,22 @@ class Evidence(NamedTuple):
     sound_backwards: int
 
     def packed(self) -> int:
-        """One integer, so that a text's evidence is a single `sum`."""
+        """One integer, so that a text's signs are a single `sum`."""
         return sum(map(lshift, self, _SHIFTS))
 
     @classmethod
-    def unpacked(cls, total: int) -> "Evidence":
+    def unpacked(cls, total: int) -> "LanguageSigns":
         return cls(*[total >> shift & _FIELD_MASK for shift in _SHIFTS])
 
 
 _FIELD_MASK = (1 << _FIELD_BITS) - 1
-_SHIFTS = range(0, _FIELD_BITS * len(Evidence._fields), _FIELD_BITS)
+_SHIFTS = range(0, _FIELD_BITS * len(LanguageSigns._fields), _FIELD_BITS)
 
 
 class LanguageCheck:
     """Scores words by the rules in `resources/language.txt`, and by the word frequencies.
 
-    `common(count)` gives the packed evidence of the commonest chunks. The longer a run proves, the more are asked for.
+    `common(count)` gives the packed signs of the commonest chunks. The longer a run proves, the more are asked for.
     `chunks` splits a text as the model does, so that the model's quick test and `objection` always agree.
     """
 
@@ -97,25 +97,25 @@ class LanguageCheck:
                 joined = ("" if kind == "letters" else "|").join(map(re.escape, entries))
                 self._patterns.append((re.compile(template.format(joined)), int(points)))
         self.markers = frozenset(word for word, points in self._words.items() if points >= _MARKER_POINTS)
-        self._remembered = WordCache(self._packed_evidence, 50_000)
+        self._remembered = WordCache(self._packed_signs, 50_000)
 
-    def evidence(self, text: str) -> Evidence:
+    def signs(self, text: str) -> LanguageSigns:
         chunks = text.split() if len(text) < PIECE_CHARACTERS else chain.from_iterable(map(str.split, in_pieces(text)))
-        return self._evidence_of(chunks)
+        return self._signs_of(chunks)
 
-    def _evidence_of(self, chunks: Iterable[str]) -> Evidence:
-        return Evidence.unpacked(sum(map(self._remembered.__getitem__, chunks)))
+    def _signs_of(self, chunks: Iterable[str]) -> LanguageSigns:
+        return LanguageSigns.unpacked(sum(map(self._remembered.__getitem__, chunks)))
 
     def plainness(self, chunk: str) -> int:
         if chunk in self.markers:
             return MARKER_PLAINNESS
         if _HOLE in chunk:
             return _HOLE_PLAINNESS
-        return OTHER_SCRIPT_PLAINNESS if not _is_plain(chunk) and self._evidence(chunk).other_words else 0
+        return OTHER_SCRIPT_PLAINNESS if not _is_plain(chunk) and self._signs(chunk).other_words else 0
 
     def objection(self, text: str) -> str | None:
         """The reason to give it no label, if there is one. A text without letters gets none."""
-        reason = self._objection_to(self.evidence(text), text)
+        reason = self._objection_to(self.signs(text), text)
         return None if reason is None or self._is_urdu_after_all(text) else reason
 
     def _is_urdu_after_all(self, text: str) -> bool:
@@ -127,14 +127,14 @@ class LanguageCheck:
         chunks = list(dict.fromkeys(text.split()))  # a word that is repeated says nothing new
         if _NOT_IN_ARABIC.search(text):
             chunks = [chunk for chunk in chunks if not self._looks_arabic(chunk)]
-        found = self._evidence_of(chunks)
+        found = self._signs_of(chunks)
         return found.words > found.other_words and self._objection_to(found, text) is None
 
     def _looks_arabic(self, chunk: str) -> bool:
         """Urdu has borrowed many words with the Arabic article. They prove nothing beside letters that Arabic lacks."""
-        return chunk.startswith("ال") and self._evidence(chunk).foreign_points > 0
+        return chunk.startswith("ال") and self._signs(chunk).foreign_points > 0
 
-    def _objection_to(self, found: Evidence, text: str) -> str | None:
+    def _objection_to(self, found: LanguageSigns, text: str) -> str | None:
         if found.words < _LEAST_SHARE * (found.words + found.other_words):
             return ESCAPED_TEXT if len(_ESCAPE.findall(text[:1000])) > 3 else NOT_URDU
         is_foreign = found.urdu_points - found.foreign_points < _LEAST_POINTS
@@ -146,21 +146,23 @@ class LanguageCheck:
             return LOST_LETTERS
         return NOT_URDU if is_foreign else None
 
-    def _packed_evidence(self, chunk: str) -> int:
+    def _packed_signs(self, chunk: str) -> int:
         if self._unpack and (count := self._wanted.pop(len(self._remembered), 0)):
             self._common = self._unpack(count)
         known = self._common.get(chunk)
-        return self._evidence(chunk).packed() if known is None else known
+        return self._signs(chunk).packed() if known is None else known
 
-    def _evidence(self, chunk: str) -> Evidence:
+    def _signs(self, chunk: str) -> LanguageSigns:
         words = _words_in(chunk)
         if not words:
-            return Evidence(0, 0, 0, 0, int(_ANY_LETTER.search(chunk) is not None), 0, 0)
+            return LanguageSigns(0, 0, 0, 0, int(_ANY_LETTER.search(chunk) is not None), 0, 0)
         is_vowelled = len(_SHORT_VOWEL.findall(chunk)) > 1
         sound = list(map(self._is_sound, words))
         points = sum(self._points(word, is_sound, is_vowelled) for word, is_sound in zip(words, sound, strict=True))
         backwards = sum(self._is_sound(word[::-1]) for word in words)
-        return Evidence(max(points, 0), max(-points, 0), len(words), sum(map(len, words)), 0, sum(sound), backwards)
+        return LanguageSigns(
+            max(points, 0), max(-points, 0), len(words), sum(map(len, words)), 0, sum(sound), backwards
+        )
 
     def _is_sound(self, word: str) -> bool:
         if ARABIC_HEH in word:

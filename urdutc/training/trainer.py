@@ -12,7 +12,7 @@ from urdutc.errors import Message, SettingError
 from urdutc.labels import NO_LABEL
 from urdutc.model.model import Model
 from urdutc.model.parameters import Calibration, Parameters
-from urdutc.model.scoring import TextScorer
+from urdutc.model.predictor import Predictor
 from urdutc.plugins import Plugin
 from urdutc.text.word_lists import bundled_list
 from urdutc.training.calibration import Calibrated, calibrate
@@ -130,7 +130,7 @@ def _parameters(
 def _declined(documents: Sequence[Document], parameters: Parameters) -> list[int]:
     if not parameters.language_rules:
         return []
-    return list(TextScorer(parameters).objections([document.full_text for document in documents]))
+    return list(Predictor(parameters).objections([document.full_text for document in documents]))
 
 
 def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: Callable[[str], None]) -> set[str]:

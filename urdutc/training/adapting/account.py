@@ -9,7 +9,7 @@ from typing import Any
 from urdutc.documents import Document, corpus_hash
 from urdutc.errors import Message
 from urdutc.labels import NO_LABEL, Vocabulary
-from urdutc.model.model import Model, decisions_of, is_tagger, scorer_of
+from urdutc.model.model import Model, decisions_of, is_tagger, parameters_of
 from urdutc.training.adapting.base import Base
 from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 from urdutc.version import __version__
@@ -55,7 +55,7 @@ def card_of(
             "labels": {label: sizes[label] for label in model.labels},
             "sha256": corpus_hash(examples),
         },
-        "features": len(scorer_of(model).parameters.terms),
+        "features": len(parameters_of(model).terms),
         "recipe": base.model.card["recipe"],
         "calibration": _CALIBRATION,
         "scores": {},

@@ -8,7 +8,7 @@ import numpy as np
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message
 from urdutc.labels import NO_LABEL, Vocabulary
-from urdutc.model.model import Model, decisions_of, scorer_of, vocabulary_of
+from urdutc.model.model import Model, decisions_of, parameters_of, vocabulary_of
 from urdutc.model.parameters import FurtherLabels, Parameters
 from urdutc.model.prediction import NO_KNOWN_WORDS, REASON_WORDS
 from urdutc.training.adapting.account import advise, card_of
@@ -57,7 +57,7 @@ def _in_names_of(base: Base, documents: Iterable[Document], note: Callable[[str]
 def _learnable(base: Base, examples: list[Document], note: Callable[[str], None]) -> list[Document]:
     """No weight can give a label to a text that the language check declines, or that has only stopwords."""
     reasons = decisions_of(base.model, [example.full_text for example in examples]).reasons
-    tokens = scorer_of(base.model).parameters.preprocessor
+    tokens = parameters_of(base.model).preprocessor
     declined = {
         place: reason
         for place, reason in reasons.items()
@@ -76,7 +76,7 @@ def _learnable(base: Base, examples: list[Document], note: Callable[[str], None]
 def _fitted(
     base: Base, examples: Sequence[Document], unlabelled: list[str], vocabulary: Vocabulary, seed: int
 ) -> Parameters:
-    original = scorer_of(base.model).parameters
+    original = parameters_of(base.model)
     texts = [example.full_text for example in examples]
     widened = with_terms_of(original, texts, base.model.card["recipe"].get("drop_numbers", False))
     membership = np.zeros((len(examples), len(vocabulary)), bool)

@@ -35,7 +35,7 @@ def read_alike(first: Parameters, second: Parameters) -> bool:
     return states[0] == states[1] and first.language_rules == second.language_rules
 
 
-class TextScorer:
+class Predictor:
     """For one model, or for several that `read_alike`. It can be shared between threads."""
 
     def __init__(self, parameters: Parameters, *others: Parameters) -> None:
@@ -43,7 +43,7 @@ class TextScorer:
         models = [parameters, *others]
         packed = next(filter(None, (model.analyzed_chunks for model in models)), None)
         common = CommonChunks(packed) if packed else None
-        analyzer, known = analyzer_of(parameters.preprocessor), common.packed_evidence if common else None
+        analyzer, known = analyzer_of(parameters.preprocessor), common.packed_signs if common else None
         self.language = LanguageCheck(parameters.language_rules, analyzer.lexicon, known, analyzer.chunks)
         self._terms, self._weights = parameters.terms, [_Weights(parameters)]
         if others:

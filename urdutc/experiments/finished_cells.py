@@ -34,7 +34,7 @@ def recipe_digest(recipe: Recipe, known: dict[int, str]) -> str:
     return digest(asdict(recipe), [known[id(plugin)] for plugin in plugins])
 
 
-class Journal:
+class FinishedCells:
     """JSON Lines of `{"key": ..., ...}`. A key covers all that the cell depends on. With no path, it is memory only."""
 
     def __init__(self, path: Path | None) -> None:
