@@ -62,7 +62,7 @@ def _pages(source: Source, data: bytes) -> Iterator[tuple[str, str | None]]:
 def _fault(text: str) -> str | None:
     if len(_STRANGE.findall(text)) > _MOST_STRANGE * len("".join(text.split())):
         return "glyphs"
-    found = bundled_check().evidence(text)
+    found = bundled_check().signs(text)
     if found.sound >= _LEAST_SOUND * found.words - 0.6 * found.words**0.5 or found.words < found.other_words / 4:
         return None
     return "reversed" if found.sound_backwards > found.sound else "scraps"
