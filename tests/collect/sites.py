@@ -1,4 +1,4 @@
-"""A server on loopback, and look-alikes of the publishers' pages."""
+"""A server on loopback, and imitations of the publishers' pages."""
 
 import json
 import threading

@@ -125,7 +125,7 @@ def test_a_stalled_page_is_reported_and_fetched_next_time(site, tmp_path):
 def test_a_block_stops_the_run_and_spoils_nothing(site, tmp_path):
     healthy = dict(site.routes)
     site.routes |= {path: (403, {}, "") for path in healthy if path.startswith("/a/")}
-    assert "left alone" in run(*arguments(tmp_path, "out", "--outlets", "voa", *QUOTAS), code=1).stderr
+    assert "is skipped for" in run(*arguments(tmp_path, "out", "--outlets", "voa", *QUOTAS), code=1).stderr
     assert sum(path.startswith("/a/") for path in site.requests) == 10
     site.routes |= healthy | {"/a/10.html": (404, {}, "")}
     run(*arguments(tmp_path, "out", "--outlets", "voa", *QUOTAS))

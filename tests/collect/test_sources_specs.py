@@ -129,8 +129,8 @@ def test_an_empty_robots_txt_has_no_rules(status):
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
-        ((401, {}, ""), "HTTP 401.*stay away"),
-        ((403, {}, ""), "HTTP 403.*stay away"),
+        ((401, {}, ""), "HTTP 401.*does not allow crawlers"),
+        ((403, {}, ""), "HTTP 403.*does not allow crawlers"),
         ("User-agent: *\nCrawl-delay: 86400", "86,400 seconds between requests"),
     ],
 )

@@ -1,4 +1,4 @@
-"""What the collector finds, and what it makes of a page."""
+"""The collector's two records: a page that it found, and the article that it extracted from the page."""
 
 import hashlib
 import re
@@ -9,12 +9,15 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Candidate:
-    """A page that may hold an article. `url` is the publisher's, and `fetch_url` where to get it."""
+    """A page that may hold an article.
+
+    `url` is the publisher's address. `fetch_url` is the address to download, which may be an archived copy.
+    """
 
     url: str
     fetch_url: str
     sections: tuple[str, ...] = ()  # from a feed
-    published: str = ""  # YYYY-MM-DD, where the listing or the URL says
+    published: str = ""  # YYYY-MM-DD, if the listing or the URL gives the date
     modified: str = ""
 
 
@@ -32,9 +35,11 @@ class Article:
 
 
 def iso_date(value: Any) -> str:
-    """The date that an ISO time starts with, in the publisher's own zone; empty if there is none."""
+    """Return the date at the start of an ISO timestamp, in the publisher's time zone, or "" if there is none."""
     found = re.match(r"\s*(\d{4})-(\d\d?)-(\d\d?)", str(value or ""))
+    if not found:
+        return ""
     try:
-        return date(*map(int, found.groups())).isoformat() if found else ""
+        return date(*map(int, found.groups())).isoformat()
     except ValueError:
         return ""

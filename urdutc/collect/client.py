@@ -1,4 +1,8 @@
-"""A polite HTTP client: honest, slow, obedient to robots.txt and Retry-After, and bounded in time and size."""
+"""A polite HTTP client.
+
+It identifies itself, pauses between requests, obeys robots.txt and Retry-After, and limits the time and the size of
+each response.
+"""
 
 import time
 from collections.abc import Callable
@@ -18,13 +22,13 @@ from urdutc.files.options import MEGABYTE
 MAX_PAGE = 10 * MEGABYTE
 MAX_LISTING = 100 * MEGABYTE
 _MOST_REDIRECTS = 10
-_LONGEST_WAIT = 900  # seconds; a host that asks for more is left alone for this run
+_LONGEST_WAIT = 900  # seconds; a host that asks for a longer wait is skipped for the rest of the run
 _NOTICEABLE_WAIT = 10
-_RATE_LIMIT_WAIT = 60  # in delays, without Retry-After; the Internet Archive advises 60 seconds
+_RATE_LIMIT_WAIT = 60  # times the delay, after a 429 without Retry-After; the Internet Archive advises 60 seconds
 _FAILURES_IN_A_ROW = 10
-_BLOCKED = {401, 403}  # not asked again in this run, but a block may be lifted
-_LONGEST_REFUSAL = 1 << 16  # bytes that are read of a 403
-_WITHHELD = "AdministrativeAccessControlException"  # in a 403 of the Wayback Machine: the page is excluded for good
+_BLOCKED = {401, 403}  # not retried in this run; a later run tries again, since the block may end
+_LONGEST_REFUSAL = 1 << 16  # the most bytes to read from the body of a 403
+_WITHHELD = "AdministrativeAccessControlException"  # in a Wayback Machine 403: the page is permanently excluded
 _RETRIED = {408, 413, 421, 429, 500, 502, 503, 504, 599}
 
 
@@ -66,7 +70,7 @@ class PoliteClient:
         self._session.close()
 
     def get(self, url: str, sites: set[str], limit: int = MAX_PAGE, slowness: float = 1.0) -> FetchedPage:
-        """Follows redirects within `sites` only. `slowness` multiplies the pause after this request."""
+        """Download a page, following redirects only within `sites`. `slowness` multiplies the pause afterwards."""
         return self._follow(url, limit, slowness, lambda target: self._admit(target, sites))
 
     def _admit(self, url: str, sites: set[str]) -> None:
@@ -81,8 +85,10 @@ class PoliteClient:
             raise FetchError("forbidden by robots.txt", lasting=True)
 
     def _robots_text(self, url: str) -> str:
-        """As RFC 9309 has it: it may redirect to any host, a missing file allows all, and one that can't be had
-        allows nothing. The RFC counts 401 and 403 as missing, but they are taken for a refusal here.
+        """Download the site's robots.txt, following RFC 9309.
+
+        The file may redirect to any host. A missing file allows everything, and a file that can't be downloaded allows
+        nothing. The RFC treats 401 and 403 as a missing file, but this client treats them as a refusal.
         """
         try:
             return self._follow(urljoin(url, "/robots.txt"), MAX_PAGE, 1.0, ignore).body.decode("utf-8-sig", "replace")
@@ -90,7 +96,7 @@ class PoliteClient:
             if error.lasting and str(error).startswith("HTTP 4"):
                 return ""
             if str(error) in (f"HTTP {status}" for status in _BLOCKED):
-                why = f"its robots.txt answers {error}, which is taken as a wish that crawlers stay away"
+                why = f"its robots.txt answers {error}, so urdutc assumes that the site does not allow crawlers"
                 raise self._give_up(url, why) from error
             raise self._give_up(url, f"its robots.txt can't be read ({error})") from error
 
@@ -115,6 +121,7 @@ class PoliteClient:
         raise FetchError("redirect loop", lasting=True)
 
     def _retrying(self, url: str, limit: int, slowness: float) -> tuple[str | None, bytes]:
+        """Request the URL, and retry after temporary errors. Return the redirect target or None, and the body."""
         host = self._host(url)
         for attempt in range(self._retries + 1):
             if host.unavailable:
@@ -134,11 +141,13 @@ class PoliteClient:
                 raise FetchError("excluded from the Wayback Machine", lasting=True)
             if status in _BLOCKED and "memento-datetime" not in headers:
                 break
-            # With this header, an error is one that the Wayback Machine captured, not one of its own.
+            # Memento-Datetime means that the error is the archived site's, not the Wayback Machine's.
             if status not in _RETRIED or "memento-datetime" in headers:
                 host.failures = 0
-                if status < 300 or (status < 400 and "location" in headers):
-                    return headers["location"] if status >= 300 else None, body
+                if status < 300:
+                    return None, body
+                if status < 400 and "location" in headers:
+                    return headers["location"], body
                 raise FetchError(reason, lasting=status < 500 or "memento-datetime" in headers)
             usual = self._delay * (_RATE_LIMIT_WAIT if status == 429 else 2 ** (attempt + 1))
             asked = _retry_after(headers.get("retry-after", ""))
@@ -154,7 +163,7 @@ class PoliteClient:
         raise FetchError(reason, lasting=False)
 
     def _request(self, url: str, limit: int) -> tuple[int, Any, bytes]:
-        # The timeout is for each read. The deadline stops a server that sends a trickle.
+        # The timeout applies to each read. The deadline limits the total time, in case a server sends very slowly.
         deadline = time.monotonic() + self._timeout * (2 if limit <= MAX_PAGE else 10)
         body = bytearray()
         with self._session.stream("GET", url) as response:
@@ -178,7 +187,7 @@ class PoliteClient:
 
     def _give_up(self, url: str, why: str) -> HostUnavailableError:
         host = self._host(url)
-        host.unavailable = host.unavailable or f"{site_of(url)} is left alone for this run: {why}"
+        host.unavailable = host.unavailable or f"{site_of(url)} is skipped for the rest of this run: {why}"
         return HostUnavailableError(host.unavailable)
 
 

@@ -21,12 +21,16 @@ from urdutc.files.writing import write_jsonl
 from urdutc.text.damage import printable
 from urdutc.text.encoding import decode, find_encoding
 
-_MOST_LISTINGS = 10_000  # of one outlet in one run, against paging that never ends
+_MOST_LISTINGS = 10_000  # per outlet and run, in case a site's listings link to more listings forever
 
 
 @dataclass
 class Collector:
-    """`outlets` are those whose articles may be used, by key. Failures that a later run may mend go to `fail`."""
+    """Finds and fetches articles.
+
+    `outlets` has the outlets whose articles may be used, by key. `fail` receives a message for each failure that a
+    later run may fix.
+    """
 
     state: State
     client: PoliteClient
@@ -36,7 +40,7 @@ class Collector:
     _stopped: set[str] = field(default_factory=set)
 
     def collect(self, plan: CollectionPlan, crawl: list[str]) -> Selection:
-        """Goes through the pages in one fixed order, so that a resumed run ends as an unbroken one would."""
+        """Visit the pages in a fixed order, so that a resumed run gives the same result as an uninterrupted one."""
         for key in crawl:
             self._discover(key, plan)
         selection = Selection(plan)
@@ -79,7 +83,7 @@ class Collector:
             if listing in tried or self.state.is_read(key, listing):
                 continue
             if len(tried) >= _MOST_LISTINGS:
-                self.fail(f"{outlet.name}: stopped after {_MOST_LISTINGS:,} listings. Run again for more.")
+                self.fail(f"{outlet.name}: stopped after {_MOST_LISTINGS:,} listings. Run again to read more.")
                 return
             tried.add(listing)
             try:
@@ -93,14 +97,15 @@ class Collector:
     def _failed(self, key: str, url: str, error: FetchError) -> None:
         if isinstance(error, HostUnavailableError):
             self._stopped.add(key)
-        self.fail(f"{url}: {error}. {'Check the outlet settings' if error.lasting else 'Run again to retry'}.")
+        remedy = "Check the outlet settings" if error.lasting else "Run again to retry"
+        self.fail(f"{url}: {error}. {remedy}.")
 
 
 def _extract(outlet: Outlet, body: bytes) -> Article:
     try:
-        # A page in no sound encoding is UTF-8 with a stray byte, as where a summary was cut inside a letter.
+        # If no encoding fits, assume UTF-8 with a stray byte. That happens when a site cuts a summary inside a letter.
         article = EXTRACTORS[outlet.extractor](printable(decode(body, find_encoding(body) or "utf-8")))
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:  # data of a shape that no page should have
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:  # the page has an unexpected structure
         raise FetchError("a page that the extractor can't read", lasting=True) from error
     if article is None:
         raise FetchError("not an article", lasting=True)
@@ -108,7 +113,7 @@ def _extract(outlet: Outlet, body: bytes) -> Article:
 
 
 def write_collection(folder: Path, documents: list[Document], report: dict[str, Any]) -> dict[str, Any]:
-    """corpus.jsonl, the same list without text in urls.jsonl, and report.json."""
+    """Write corpus.jsonl, urls.jsonl (the same list without the texts) and report.json. Return the report."""
     documents = sorted(documents, key=lambda document: (document.meta["date"], document.id))
     write_jsonl(documents, folder / "corpus.jsonl")
     entries = [{"label": document.label} | document.meta for document in documents]

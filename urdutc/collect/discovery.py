@@ -1,4 +1,4 @@
-"""Finding articles: sitemaps, feeds and the Wayback Machine's index. Each listing may lead to more."""
+"""Finding articles in listings: sitemaps, feeds and the Wayback Machine's index. A listing may link to others."""
 
 import io
 import json
@@ -40,7 +40,7 @@ def first_listings(outlet: Outlet, since: str, until: str) -> list[Listing]:
     prefixes = dict.fromkeys(
         prefix.replace("{year}", str(year)) for prefix in outlet.wayback_prefixes for year in years
     )
-    # No bounds on the time of capture: an article may have been captured years after it was published.
+    # The query doesn't limit the capture date: an article may have been captured years after it was published.
     query = {"matchType": "prefix", "filter": "statuscode:200", "collapse": "urlkey", "output": "json"}
     query |= {"limit": str(_CDX_ROWS), "showResumeKey": "true"}
     return [
@@ -57,7 +57,7 @@ def read_listing(client: PoliteClient, outlet: Outlet, listing: Listing) -> Foun
 
 
 def url_date(url: str) -> str:
-    """From the BBC's old paths, /YYYY/MM/YYMMDD_slug."""
+    """Return the date in an old BBC path, /YYYY/MM/YYMMDD_slug, or "" for any other URL."""
     found = _DATED_PATH.search(url)
     return iso_date("-".join(found.groups())) if found else ""
 
@@ -66,14 +66,15 @@ def _absolute(base: str, link: str) -> str:
     try:
         return urldefrag(urljoin(base, link.strip())).url
     except ValueError:
-        return link  # the client will refuse it, and the reason is then counted
+        return link  # the client rejects the invalid address later, and the report counts that
 
 
 def _sitemap(outlet: Outlet, page: FetchedPage) -> Found:
-    """The protocol also allows a list of addresses in plain text, and a feed."""
+    """Read an XML sitemap. The sitemap protocol also allows a plain-text list of URLs, or a feed."""
     lines = [line for line in map(str.strip, decode(page.body, "utf-8").splitlines()) if line]
     if lines and _WEB_ADDRESS.fullmatch(lines[0]):
-        return [Candidate(url := _absolute(page.url, printable(line)), url, (), url_date(url)) for line in lines], []
+        urls = [_absolute(page.url, printable(line)) for line in lines]
+        return [Candidate(url, url, published=url_date(url)) for url in urls], []
     try:
         root = etree.fromstring(page.body.lstrip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
@@ -82,11 +83,11 @@ def _sitemap(outlet: Outlet, page: FetchedPage) -> Found:
         return _feed(outlet, page)
     if etree.QName(root).localname not in ("urlset", "sitemapindex"):
         raise FetchError("not a sitemap", lasting=False)
-    candidates = [
-        Candidate(url := _absolute(page.url, loc), url, (), url_date(url), iso_date(entry.findtext("{*}lastmod")))
-        for entry in root.iterfind("{*}url")
-        if (loc := entry.findtext("{*}loc"))
-    ]
+    candidates = []
+    for entry in root.iterfind("{*}url"):
+        if link := entry.findtext("{*}loc"):
+            url, modified = _absolute(page.url, link), iso_date(entry.findtext("{*}lastmod"))
+            candidates.append(Candidate(url, url, published=url_date(url), modified=modified))
     parts = [_absolute(page.url, loc.text) for loc in root.iterfind("{*}sitemap/{*}loc") if loc.text]
     return candidates, [Listing("sitemap", url) for url in parts if not re.search(outlet.skip_sitemaps, url)]
 
@@ -97,7 +98,7 @@ def _feed(outlet: Outlet, page: FetchedPage) -> Found:
         raise FetchError("not an RSS or Atom feed", lasting=False)
     candidates = []
     for entry in feed.entries:
-        # The first link: the BBC's feeds also link to a mobile copy.
+        # Only the first link is used, because the BBC's feeds also link to a mobile copy.
         links = [link["href"] for link in entry.get("links", []) if link.get("rel") == "alternate" and "href" in link]
         if not links and entry.get("guidislink") and _WEB_ADDRESS.fullmatch(entry.get("link", "")):
             links = [entry["link"]]
@@ -110,14 +111,21 @@ def _feed(outlet: Outlet, page: FetchedPage) -> Found:
 
 
 def _day_published(entry: Any) -> str:
-    """In the feed's own zone, as a page's date is. feedparser's time is in UTC, and only serves for odd formats."""
+    """Return the entry's date in the feed's own time zone, as for the date of a page.
+
+    feedparser converts times to UTC, so its time is used only when the date has an unusual format.
+    """
     written = entry.get("published", "")
     moment = parsedate(written) or entry.get("published_parsed")
     return iso_date(written) or (iso_date("{:04}-{}-{}".format(*moment)) if moment else "")
 
 
 def _article_url(outlet: Outlet, captured: str) -> str:
-    """The query stays, since it may name the article, unless it only tracks or the outlet's pattern rules it out."""
+    """Return the article's URL, given the URL that the Wayback Machine captured.
+
+    The query string is kept, because it may identify the article. Tracking parameters are removed. The whole query is
+    removed if the URL would not match the outlet's `articles` pattern with it.
+    """
     bare, _, query = re.sub(r"^([^/]*//[^/]*):80(?=/)", r"\1", captured).partition("?")
     kept = "&".join(field for field in query.split("&") if field and not _TRACKING.fullmatch(field))
     return f"{bare}?{kept}" if kept and re.search(outlet.articles, f"{bare}?{kept}") else bare
@@ -131,12 +139,11 @@ def _wayback_index(outlet: Outlet, page: FetchedPage) -> Found:
         originals = [(capture["original"], capture["timestamp"]) for capture in captures]
     except (ValueError, LookupError, TypeError) as error:
         raise FetchError("not the Wayback Machine's index in JSON", lasting=False) from error
-    candidates = [
-        # id_ asks for the page as it was, without the archive's banner and rewritten links.
-        Candidate(url, f"{outlet.wayback}/web/{timestamp}id_/{original}", published=url_date(url))
-        for original, timestamp in originals
-        for url in [_article_url(outlet, original)]
-    ]
+    candidates = []
+    for original, timestamp in originals:
+        url = _article_url(outlet, original)
+        # id_ asks for the original page, without the archive's banner and rewritten links.
+        candidates.append(Candidate(url, f"{outlet.wayback}/web/{timestamp}id_/{original}", published=url_date(url)))
     parts = urlsplit(page.url)
     following = parts._replace(query=urlencode(dict(parse_qsl(parts.query)) | {"resumeKey": resume})).geturl()
     return candidates, [Listing("wayback", following)] if resume else []

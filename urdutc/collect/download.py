@@ -25,12 +25,15 @@ _TIMEOUT = 60
 
 
 def locator(folder: Path | None, note: Callable[[str], None]) -> Locator:
-    """Finds a recipe's sources in the folder or, without one, on GitHub."""
+    """Return a function that finds a recipe's sources in `folder`, or on GitHub if no folder is given."""
     return in_folder(folder) if folder else from_github(note)
 
 
 def from_github(note: Callable[[str], None]) -> Locator:
-    """URDUTC_CACHE moves the cache, and URDUTC_GITHUB names a mirror of GitHub's archive service."""
+    """Return a function that downloads a source from GitHub, unless it is in the cache.
+
+    URDUTC_CACHE sets the cache's folder, and URDUTC_GITHUB sets a mirror of GitHub's archive service.
+    """
     cache = Path(os.environ.get("URDUTC_CACHE") or user_cache_path("urdutc")) / "sources"
 
     def locate(entry: SourceEntry) -> Path:
@@ -70,7 +73,7 @@ def _download(url: str, path: Path) -> None:
 
 
 def _keep_files(entry: SourceEntry, url: str, repository: Path, path: Path) -> None:
-    """Only the recipe's files reach the cache, and only once they are verified."""
+    """Verify the files that the recipe uses, and then save only those in the cache."""
     with members_of(repository) as members:
         wanted = verified(entry, members, url)
         with replacing(path) as temporary, zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -1,8 +1,8 @@
-"""Why a page couldn't be had."""
+"""The errors for a page that could not be fetched."""
 
 
 class FetchError(Exception):
-    """`lasting` tells a page that will never come (gone, disallowed) from one that a later run may get."""
+    """`lasting` is True for a permanent failure (the page is gone or forbidden), and False if a later run may work."""
 
     def __init__(self, reason: str, lasting: bool) -> None:
         super().__init__(reason)
@@ -10,7 +10,7 @@ class FetchError(Exception):
 
 
 class HostUnavailableError(FetchError):
-    """Asking this host for anything more in this run would be useless, or rude."""
+    """This run should send no more requests to the host, because they would fail or would be unwelcome."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason, lasting=False)

@@ -13,14 +13,15 @@ _CREDIT = re.compile("معلومات|مواد|تفصیلات|رپورٹ|خبر �
 
 
 def choose_label(labels: dict[str, str], url: str, article: Article) -> tuple[str, str] | None:
-    """The label and its origin: from the section, else the URL's folders, else the tags.
+    """Return the article's label and where it was found, or None.
 
-    Names that point to two labels give none, rather than a guess.
+    It tries the section first, then the folders in the URL, then the tags. If the names point to two different labels,
+    it returns None and does not guess.
     """
     by_key = {name_key(name): label for name, label in labels.items()}
     *folders, last = unquote(urlsplit(url).path).split("/")
     folders += re.findall(r"^([a-z]+)-\d+$", last)  # the BBC's sport-12345678
-    if {"a", "content"} & set(folders[:2]):  # VOA's next folder is the headline, which is no section
+    if {"a", "content"} & set(folders[:2]):  # in these VOA URLs, the next folder is the headline, not a section
         folders = []
     for kind, names in (("section", article.sections), ("url", folders), ("tag", article.tags)):
         found = {by_key[name_key(name)]: f"{kind}:{name}" for name in reversed(names) if name_key(name) in by_key}
@@ -31,7 +32,7 @@ def choose_label(labels: dict[str, str], url: str, article: Article) -> tuple[st
 
 
 def without_section_names(article: Article, labels: dict[str, str]) -> Article:
-    """Drops a section's name where it stands as a line of its own, or is added to the title after a bar."""
+    """Remove a section's name where it is a whole line of the text, or a part of the title beside a bar or a dash."""
     sections = {name_key(name) for name in [*labels, *article.sections]}
     article.text = "\n".join(
         line for line in article.text.split("\n") if len(line) > 60 or name_key(line) not in sections
@@ -43,7 +44,7 @@ def without_section_names(article: Article, labels: dict[str, str]) -> Article:
 
 
 def is_wire(article: Article) -> bool:
-    """By the byline, or by a credit line at the start or end of the body."""
+    """True if the byline, or a credit line at the start or end of the text, names a news agency."""
     lines = article.text.split("\n")
     credits = [
         line for line in lines[:1] + lines[-2:] if len(line) < 200 and (_CREDIT.search(line) or line.startswith("("))

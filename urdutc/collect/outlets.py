@@ -16,15 +16,15 @@ Url = Annotated[str, Field(pattern="^https?://")]
 
 class Outlet(Table):
     name: str
-    labels: dict[str, str]  # a section, part of the URL or tag, to our label
+    labels: dict[str, str]  # maps a section, a part of the URL or a tag to our label
     extractor: str = "generic"
     sitemaps: list[Url] = Field(default_factory=list)
     feeds: list[Url] = Field(default_factory=list)
     wayback_prefixes: list[str] = Field(default_factory=list)
     wayback: Url = "https://web.archive.org"
-    hosts: list[str] = Field(default_factory=list)  # beyond those of the sitemaps and feeds
-    articles: Pattern = ""  # what an article's URL contains
-    skip_sitemaps: Pattern = "(?!)"
+    hosts: list[str] = Field(default_factory=list)  # allowed in addition to the hosts of the sitemaps and feeds
+    articles: Pattern = ""  # an article's URL must contain a match
+    skip_sitemaps: Pattern = "(?!)"  # the default matches nothing
     delay_factor: float = 1.0
 
     @model_validator(mode="after")
@@ -32,7 +32,7 @@ class Outlet(Table):
         if self.extractor not in EXTRACTORS:
             raise ValueError(f"the extractor should be one of {', '.join(EXTRACTORS)}")
         if not (self.sitemaps or self.feeds or self.wayback_prefixes):
-            raise ValueError("there is nowhere to look without sitemaps, feeds or wayback_prefixes")
+            raise ValueError("the outlet needs at least one of sitemaps, feeds and wayback_prefixes")
         return self
 
     def sites(self) -> set[str]:
@@ -45,7 +45,10 @@ class Outlet(Table):
 
 
 def load_outlets(path: Path | None) -> tuple[dict[str, Outlet], list[str]]:
-    """The built-in outlets, changed key by key and added to by the user's file; and the names in that file."""
+    """Return all outlets, and the names of those in the user's file.
+
+    The file can add outlets, and can override single keys of the built-in ones.
+    """
     tables = read_toml(bundled("resources", "outlets.toml"))
     own = read_toml(path) if path else {}
     for name, table in own.items():

@@ -1,4 +1,4 @@
-"""Someone else's corpus, fetched again from their list of URLs."""
+"""Rebuilding someone else's corpus by fetching the URLs in their list."""
 
 import json
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _FIELDS = ("outlet", "url", "fetch_url", "date", "label", "label_origin", "sha25
 
 @dataclass(frozen=True)
 class Entry:
-    key: str  # of its outlet
+    key: str  # the outlet's key
     candidate: Candidate
     label: str
     origin: str
@@ -35,7 +35,8 @@ def read_list(path: Path, outlets: dict[str, Outlet]) -> list[Entry]:
             outlet, url, fetch_url, date, *rest = (str(record[name]) for name in _FIELDS)
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(
-                f"{path}, line {number}: not a line of a urls.jsonl in UTF-8. It needs {', '.join(_FIELDS)}."
+                f"{path}, line {number}: not a valid line of urls.jsonl. "
+                f"Each line must be a JSON object in UTF-8, with the keys {', '.join(_FIELDS)}."
             ) from error
         if outlet not in keys:
             fact = f"{path}, line {number}: unknown outlet {outlet!r}."
@@ -45,7 +46,7 @@ def read_list(path: Path, outlets: dict[str, Outlet]) -> list[Entry]:
 
 
 def rebuild(collector: Collector, entries: list[Entry]) -> list[Document]:
-    """Only articles whose text still has the listed hash are taken; each other one is reported."""
+    """Return the articles whose text still has the listed hash, and report each of the others as a failure."""
     stored = {candidate.url: article for _, candidate, article in collector.state.articles()}
     documents = []
     for done, entry in enumerate(entries):

@@ -15,7 +15,7 @@ Imported = Iterator[tuple[Candidate, Article]]
 
 
 def read_mot(path: Path, fail: Callable[[str], None]) -> Imported:
-    """A release's .tgz or folder: one JSON file per page. Only those under article/ have a story."""
+    """Read a MOT release, as a .tgz or a folder. It has one JSON file per page, and the stories are under article/."""
 
     def convert(record: Any) -> tuple[Candidate, Article]:
         text = "\n".join(record["paragraphs"])
@@ -31,7 +31,10 @@ def read_mot(path: Path, fail: Callable[[str], None]) -> Imported:
 
 
 def read_xlsum(path: Path, fail: Callable[[str], None]) -> Imported:
-    """A release's archive, folder or one of its .jsonl files. Only a URL can give a date or a label."""
+    """Read an XL-Sum release: an archive, a folder or one .jsonl file.
+
+    Its records have no date and no label, so both can only come from the URL.
+    """
 
     def convert(record: Any) -> tuple[Candidate, Article]:
         url, text = record["url"], "\n".join([record["summary"], record["text"]])
@@ -63,4 +66,4 @@ def _converted(
     try:
         yield convert(json.loads(data))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        fail(f"{place}: not a record of this release ({error!r}). Download it again.")
+        fail(f"{place}: the record is not in this release's format ({error!r}). Download the release again.")

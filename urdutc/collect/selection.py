@@ -1,4 +1,4 @@
-"""Which of the fetched articles make the corpus."""
+"""Choosing which of the fetched articles go into the corpus."""
 
 import datetime
 import hashlib
@@ -34,9 +34,14 @@ class CollectionPlan:
         quotas: Mapping[str, float] | None,
         skip_wire: bool,
     ) -> "CollectionPlan":
-        """What isn't given is the paper's, except that a period with only a start runs until today."""
+        """Make a plan, with the paper's values as defaults. If only `since` is given, the period ends today."""
         first = since.isoformat() if since else PAPER_SINCE
-        last = (until or datetime.date.today()).isoformat() if until or since else PAPER_UNTIL
+        if until:
+            last = until.isoformat()
+        elif since:
+            last = datetime.date.today().isoformat()
+        else:
+            last = PAPER_UNTIL
         if last < first:
             fact = f"The period ends ({last}) before it starts ({first})."
             raise SettingError(Message(fact, "Give both {since} and {until}."))
@@ -47,7 +52,11 @@ class CollectionPlan:
 
 
 def url_hash(url: str) -> str:
-    """Also the order of fetching, which makes a quota a random but repeatable sample of the period."""
+    """Return the id of a page.
+
+    Pages are fetched in the order of their ids, so each quota is filled with a random but repeatable sample of the
+    period.
+    """
     return hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16]
 
 
@@ -65,7 +74,7 @@ def as_document(outlet: Outlet, candidate: Candidate, article: Article, label: s
 
 
 class Selection:
-    """Takes each article that fits the plan, until its class is full, and counts the reasons for the rest."""
+    """Accepts each article that fits the plan until its class is full, and counts why the others were rejected."""
 
     def __init__(self, plan: CollectionPlan) -> None:
         self.documents: list[Document] = []
@@ -87,19 +96,22 @@ class Selection:
         return self._plan.since <= date <= self._plan.until
 
     def worth_fetching(self, outlet: Outlet, candidate: Candidate) -> bool:
-        """False where the listing already shows that the page is of no use."""
+        """False if the listing already shows that the page is outside the period, or has no label that is needed."""
         too_early = candidate.modified and candidate.modified < self._plan.since
         if too_early or (candidate.published and not self.in_period(candidate.published)):
             return False
         found = choose_label(outlet.labels, candidate.url, Article("", "", sections=list(candidate.sections)))
-        return bool(self.shortfall().keys() & ({found[0]} if found else set(outlet.labels.values())))
+        possible_labels = {found[0]} if found else set(outlet.labels.values())
+        return bool(self.shortfall().keys() & possible_labels)
 
     def offer(self, outlet: Outlet, candidate: Candidate, article: Article) -> None:
-        without_section_names(article, outlet.labels).sections += candidate.sections
+        article = without_section_names(article, outlet.labels)
+        article.sections += candidate.sections
         if refusal := self._take(outlet, candidate, article):
             self.passed_over[refusal] += 1
 
     def _take(self, outlet: Outlet, candidate: Candidate, article: Article) -> str | None:
+        """Add the article to the corpus and return None, or return the reason for rejecting it."""
         if not (date := candidate.published or article.date):
             return "no date"
         if not self.in_period(date):

@@ -1,4 +1,4 @@
-"""A collection's state in SQLite. Each step is one transaction, so a kill loses and doubles nothing."""
+"""A collection's state in SQLite. Each step is one transaction, so a killed run loses nothing and repeats nothing."""
 
 import json
 import sqlite3
@@ -23,7 +23,7 @@ COMMIT;
 
 
 class State:
-    """Holds what was fetched, not what was chosen: dates, quotas and labels can change between runs."""
+    """Stores what was fetched, not what was selected, so dates, quotas and labels can change between runs."""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -33,8 +33,8 @@ class State:
             if not found:
                 self._database.executescript(_SCHEMA)
         except sqlite3.DatabaseError as error:
-            remedy = "Another run is using it; let that finish" if "locked" in str(error) else "Choose another folder"
-            raise InputError(f"{path}: can't be opened as a collection's state ({error}). {remedy}.") from error
+            remedy = "Wait for the other run that is using it" if "locked" in str(error) else "Choose another folder"
+            raise InputError(f"{path}: the collector can't open this state file ({error}). {remedy}.") from error
         if found > FORMAT:
             self.close()
             raise InputError(f"{path}: it has format {found}, and this urdutc reads up to {FORMAT}. Upgrade urdutc.")
@@ -62,13 +62,13 @@ class State:
             )
 
     def keep_only_articles(self) -> None:
-        """So that listings are read again, and refused pages get another try."""
+        """Forget the listings and the rejected pages, so that the next run tries them again."""
         with self._database:
             self._database.execute("DELETE FROM listings")
             self._database.execute("UPDATE pages SET refusal = NULL")
 
     def add(self, outlet: str, found: Iterable[tuple[Candidate, Article | None]]) -> None:
-        """Candidates that come from no listing, with their articles where those are at hand."""
+        """Store candidates that did not come from a listing, with their articles if those are already known."""
         with self._database:
             for candidate, article in found:
                 self._insert(outlet, [candidate])

@@ -1,4 +1,4 @@
-"""A response's body, unpacked to no more than a limit. httpx would unpack it without one."""
+"""Decompressing a response's body, with a limit on its size. httpx would decompress it without a limit."""
 
 import zlib
 
@@ -8,22 +8,26 @@ from urdutc.files.options import MEGABYTE
 
 _GZIP_MARK = b"\x1f\x8b"
 _MOST_GZIP_MEMBERS = 100
-_NO_CODING = ("", "identity", "none", "binary", "utf-8", "utf8")  # all but the second are servers' common mistakes
+_NO_CODING = ("", "identity", "none", "binary", "utf-8", "utf8")  # the last four are common mistakes of servers
 
 
 def unpacked(body: bytes, content_encoding: str, limit: int) -> bytes:
-    """Whatever was asked for: the Wayback Machine sends a page in the coding that it was captured in."""
+    """Decompress the body, even if the client did not ask for its encoding.
+
+    The Wayback Machine sends a page with the Content-Encoding that it had when it was captured.
+    """
     for coding in reversed(content_encoding.lower().replace(" ", "").split(",")) if body else ():
         if coding in ("gzip", "x-gzip"):
             body = _gunzip(body, limit)
         elif coding == "deflate":
+            # Servers send deflate with or without the zlib header (RFC 1950).
             has_header = body[0] & 15 == 8 and int.from_bytes(body[:2]) % 31 == 0
             body, _ = _inflate(body, limit, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
         elif coding == "br":
             body = _unbrotli(body, limit)
         elif coding not in _NO_CODING:
             raise FetchError(f"sent in a coding that can't be read, {coding[:20]}", lasting=True)
-    return _gunzip(body, limit)  # a file that is packed itself, as a .gz sitemap is
+    return _gunzip(body, limit)  # the file itself may be compressed too, like a .gz sitemap
 
 
 def too_large(limit: int) -> FetchError:
@@ -31,7 +35,7 @@ def too_large(limit: int) -> FetchError:
 
 
 def _gunzip(body: bytes, limit: int) -> bytes:
-    """A gzip file may be several, end to end."""
+    """Decompress gzip data, which may be several gzip members in a row. Return other data unchanged."""
     if not body.startswith(_GZIP_MARK):
         return body
     whole = b""
@@ -44,7 +48,7 @@ def _gunzip(body: bytes, limit: int) -> bytes:
 
 
 def _inflate(body: bytes, limit: int, window: int) -> tuple[bytes, bytes]:
-    """What it unpacks to, and the bytes that follow its end."""
+    """Return the decompressed data, and the bytes that follow the end of the compressed stream."""
     unpacker = zlib.decompressobj(window)
     try:
         return _checked(unpacker.decompress(body, limit + 1), limit, unpacker.eof), unpacker.unused_data

@@ -1,4 +1,4 @@
-"""A whole run of the collector: which outlets may be used, then import, crawl or rebuild, and write."""
+"""A whole run of the collector: check which outlets may be used, get their articles, and write the corpus."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -23,7 +23,11 @@ BBC_NOTICE = (
 
 @dataclass(frozen=True)
 class Origins:
-    """Where the articles come from. With no `outlets`: none beside a release or a list, else `config`'s, else VOA."""
+    """Where the articles come from.
+
+    If `outlets` is not given, the outlets in `config` are crawled, or VOA if there are none (and the BBC too, with
+    `include_bbc`). But nothing is crawled by default when a release (`mot`, `xlsum`) or `from_list` is given.
+    """
 
     outlets: Sequence[str] | None = None
     config: Path | None = None
@@ -44,24 +48,30 @@ def run_collection(
     fail: Callable[[str], None],
     progress: Callable[[int, int], None],
 ) -> dict[str, Any]:
-    """Gives the report. Nothing is fetched or written before the BBC's terms have been accepted, where they apply."""
+    """Collect a corpus into `out`, and return the report.
+
+    If the BBC is among the outlets and `include_bbc` is not set, it raises before it fetches or writes anything.
+    """
     outlets, configured = load_outlets(origins.config)
     entries = _listed_entries(origins.from_list, outlets, out) if origins.from_list else None
     imports = {key: path for key, path in (("voa", origins.mot), ("bbc", origins.xlsum)) if path}
     built_in = ["voa", "bbc"] if origins.include_bbc else ["voa"]
-    usual = [] if imports or entries is not None else configured or built_in
+    has_other_source = bool(imports) or entries is not None
+    usual = [] if has_other_source else (configured or built_in)
     crawl = [check_choice("outlets", key, outlets) for key in origins.outlets or usual]
     used = {key: outlets[key] for key in [*crawl, *imports, *(entry.key for entry in entries or [])]}
     if any(outlet.is_bbc() for outlet in used.values()):
         if not origins.include_bbc:
-            raise SettingError(Message(BBC_NOTICE, "Add {include_bbc} if you have the right to, or leave the BBC out."))
+            advice = "Add {include_bbc} if you have the right to use the BBC's text, or leave the BBC out."
+            raise SettingError(Message(BBC_NOTICE, advice))
         note(f"Notice: {BBC_NOTICE}")
 
     out.mkdir(parents=True, exist_ok=True)
     with closing(State(out / "state.sqlite")) as state:
         collector = Collector(state, client, used, fail, progress)
         for key, path in imports.items():
-            state.add(key, (releases.read_mot if key == "voa" else releases.read_xlsum)(path, fail))
+            read_release = releases.read_mot if key == "voa" else releases.read_xlsum
+            state.add(key, read_release(path, fail))
         if refresh:
             state.keep_only_articles()
         if entries is not None:

@@ -1,4 +1,4 @@
-"""One extractor per site: from a page's HTML to its article, or None where the page isn't one."""
+"""One extractor per site. Each takes a page's HTML and returns its article, or None if the page is not an article."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""The BBC World Service: the Topcat2 pages of 2012, and today's, whose article is embedded as JSON."""
+"""The BBC World Service: the Topcat2 layout of 2012, and the current layout, which embeds the article as JSON."""
 
 import json
 import re
@@ -17,7 +17,7 @@ def extract(page: str) -> Article | None:
     root = dom.parse(page)
     if data := _embedded(root):
         return from_page_data(data)
-    for hidden in root.xpath(f"{_TOPCAT_BODY}//span[{has_class('label')}]"):  # "click", before each link
+    for hidden in root.xpath(f"{_TOPCAT_BODY}//span[{has_class('label')}]"):  # the hidden word "click" before a link
         hidden.drop_tree()
     linked = dom.linked_data(root)
     body = dom.texts(root, _TOPCAT_BODY) or (dom.texts(root, "//main//p[not(ancestor::figure)]") if linked else [])
@@ -45,7 +45,10 @@ def _embedded(root: Any) -> Any:
 
 
 def _blocks(block: Any, kind: str) -> list[Any]:
-    """Direct children only: headlines, captions and alternative texts nest paragraphs too."""
+    """Return the direct children of this kind.
+
+    Deeper blocks are ignored: headlines, captions and alternative texts contain paragraphs too.
+    """
     return [
         child for child in _at(block, "model", "blocks") or _at(block, "blocks") or [] if _at(child, "type") == kind
     ]
@@ -57,7 +60,10 @@ def _paragraphs(block: Any) -> list[str]:
 
 
 def _is_link(paragraph: Any) -> bool:
-    """A "read also" line is mostly a link. A sentence with a link in it is part of the story."""
+    """True if links are over half of the paragraph, as in a "read also" line.
+
+    A sentence that only contains a link is part of the story.
+    """
     linked = sum(len(_at(link, "model", "text") or "") for link in _blocks(paragraph, "urlLink"))
     return linked > len(_at(paragraph, "model", "text") or "") / 2
 
@@ -71,7 +77,8 @@ def from_page_data(data: Any) -> Article | None:
     title = next(iter(headlines), None) or _at(data, "promo", "headlines", "headline") or ""
     moment, date = _at(data, "metadata", "firstPublished"), ""
     if isinstance(moment, int | float):
-        date = datetime.fromtimestamp(moment / 1000 if moment > _LATEST_SECONDS else moment, UTC).date().isoformat()
+        seconds = moment / 1000 if moment > _LATEST_SECONDS else moment
+        date = datetime.fromtimestamp(seconds, UTC).date().isoformat()
     section = str(_at(data, "relatedContent", "section", "uri") or "").rpartition("/")[2]
     tags = [_at(topic, "topicName") for topic in _at(data, "metadata", "topics") or []]
     tags += [_at(thing, "thingLabel") for thing in _at(data, "metadata", "tags", "about") or []]

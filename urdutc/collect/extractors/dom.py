@@ -14,7 +14,7 @@ def parse(page: str) -> Any:
 
 
 def has_class(name: str) -> str:
-    """An XPath condition."""
+    """Return an XPath condition that matches elements with this CSS class."""
     return f"contains(concat(' ', normalize-space(@class), ' '), ' {name} ')"
 
 
@@ -45,16 +45,18 @@ def linked_data(root: Any) -> dict[str, Any]:
 
 
 def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
 
 
 def names(value: Any) -> list[str]:
-    """From a JSON-LD value: a string, a thing with a name, or a list of either."""
+    """Return the names in a JSON-LD value, which is a string, an object with a name, or a list of those."""
     return [str(item.get("name", "") if isinstance(item, dict) else item) for item in listed(value)]
 
 
 def paragraphs(element: Any) -> str:
-    """The text with a line per paragraph, whether it is marked by blocks or by line breaks."""
+    """Return the text with one line per paragraph. Both block elements and line breaks separate paragraphs."""
     mark = "\N{PARAGRAPH SEPARATOR}"
     for block in element.iter(*_BLOCKS):
         block.text, block.tail = mark + (block.text or ""), mark + (block.tail or "")

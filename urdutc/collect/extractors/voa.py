@@ -1,4 +1,4 @@
-"""Voice of America: today's pages, and the older Pangea layout."""
+"""Voice of America: the current layout, and the older Pangea layout."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _NOT_STORY = " | ".join(
 
 
 def _analytics(page: str) -> dict[str, str]:
-    """`utag_data` has unquoted keys, so it isn't JSON, though its strings are."""
+    """Read the page's `utag_data` object. Its keys have no quotes, so only its string values are parsed as JSON."""
     found = re.search(r"utag_data\s*=\s*\{(.*?)</script>", page, re.S)
     values = {}
     for key, quoted in re.findall(r'(\w+)\s*:\s*("(?:[^"\\]|\\.)*")', found[1] if found else ""):
@@ -53,5 +53,12 @@ def extract(page: str) -> Article | None:
         dom.first(root, f"//h1[{has_class('pg-title')}] | //*[@id='article']//h1") or dom.first(root, "//h1"),
         dom.paragraphs(bodies[0]),
         next(filter(None, map(iso_date, dates)), ""),
-        *([name.strip() for name in dict.fromkeys(names) if name.strip()] for names in (sections, tags, authors)),
+        sections=_tidied(sections),
+        tags=_tidied(tags),
+        authors=_tidied(authors),
     )
+
+
+def _tidied(names: list[str]) -> list[str]:
+    """Drop repeated and empty names, and strip the spaces around the others."""
+    return [name.strip() for name in dict.fromkeys(names) if name.strip()]
