@@ -67,7 +67,7 @@ def test_the_real_share_button_is_found():
     assert first["gives_away"] == {"outlet": "bbc dataset"}
 
 
-def test_short_furniture_is_told_from_a_topics_own_words():
+def test_short_boilerplate_is_distinguished_from_a_topics_own_words():
     documents = invented()
     for document in documents:
         document.text += " مزید خبر پڑھیں"
@@ -76,7 +76,7 @@ def test_short_furniture_is_told_from_a_topics_own_words():
     report = check_corpus(documents)
     found = {phrase["text"]: (phrase["with_label"], phrase["is_furniture"]) for phrase in report["giveaways"]}
     assert (found["مزید پڑھیں"], found["ژون ژڈے"]) == ((30, True), (30, False))
-    assert any("furniture" in warning and warning.endswith("مزید پڑھیں") for warning in report["warnings"])
+    assert any("Probably boilerplate" in warning and warning.endswith("مزید پڑھیں") for warning in report["warnings"])
 
 
 def test_the_real_captions_and_links_are_found():

@@ -14,7 +14,7 @@ CATEGORIES = {"politics": "legal", "commerce": "social", "sports": "health", "en
 
 @pytest.fixture(scope="module")
 def emille(tmp_path_factory):
-    """A look-alike, with classes thinner than ten folds."""
+    """An imitation of the corpus, with classes that are too small for ten folds."""
     root = tmp_path_factory.mktemp("emille") / "W0037"
     documents = invented(4, words=120)[:-2]
     names = [f"parallel/urdu/urd-w-{CATEGORIES[d.label]}-{d.id}.txt" for d in documents]

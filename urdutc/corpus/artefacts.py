@@ -1,4 +1,4 @@
-"""What scraping leaves in a story, in other words each time: an opening that is pasted twice, and a Latin byline."""
+"""Scraping artefacts whose words differ from story to story: a repeated opening, and a byline in Latin letters."""
 
 import re
 from collections import Counter
@@ -9,13 +9,13 @@ from urdutc.documents import Document
 from urdutc.pages import is_urdu
 
 _OPENING_LETTERS, _LONGEST_OPENING = 40, 1500
-_EDGE = 200  # characters at each end of a text, where a byline stands
+_EDGE = 200  # characters at each end of a text, where a byline can be
 _LATIN_SENTENCE = re.compile(r"\b[A-Z][a-z]*(?:[ .,]+[A-Za-z]+){3,}\.?")
 _FEWEST_DOCUMENTS = 5
 
 
 def without_repeated_opening(text: str) -> str:
-    """From the second copy on. The two copies may differ in their spaces."""
+    """If the opening appears twice, return the text from its second copy on. The copies may differ in their spaces."""
     start = "".join(text[: 3 * _OPENING_LETTERS].split())[:_OPENING_LETTERS]
     places = [place for place, letter in enumerate(text[:_LONGEST_OPENING]) if not letter.isspace()]
     again = "".join(text[:_LONGEST_OPENING].split()).find(start, _OPENING_LETTERS)
@@ -38,7 +38,7 @@ _DESCRIPTIONS = {
 
 
 def find_artefacts(documents: Sequence[Document]) -> dict[str, dict[str, Any]]:
-    """For each kind that some documents have: their ids, and the share of each label's documents."""
+    """For each kind of artefact found, return the documents' ids, and the share of each label's documents with it."""
     sizes, found = Counter(document.label for document in documents if document.label), {}
     for kind, without in ARTEFACTS.items():
         having = [document for document in documents if without(document.text) != document.text]
@@ -56,6 +56,6 @@ def artefact_warnings(found: dict[str, dict[str, Any]]) -> list[str]:
         warning = f"{_DESCRIPTIONS[kind]} in {len(ids):,} document(s), such as {ids[0]}."
         if len(shares) > 1:
             most, least = max(shares, key=shares.get), min(shares, key=shares.get)
-            warning += f" That is {shares[most]:.0%} of {most!r} and {shares[least]:.0%} of {least!r}."
+            warning += f" This affects {shares[most]:.0%} of {most!r} and {shares[least]:.0%} of {least!r}."
         warnings.append(warning)
     return warnings

@@ -9,10 +9,10 @@ import numpy as np
 
 from urdutc.documents import Document
 
-_WINDOW = 6  # words; ordinary turns of phrase are shorter
+_WINDOW = 6  # words; common expressions are shorter than this
 _LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.02
-_SAME_PHRASE = 0.8  # of a phrase's documents must go on in the same way for it to be extended
-_ELSEWHERE = 0.1  # a phrase gives a value away if it is at most this much as frequent outside it
+_SAME_PHRASE = 0.8  # a phrase is extended by a word if this share of its documents have that word next to it
+_ELSEWHERE = 0.1  # a phrase reveals a label or outlet if its rate elsewhere is at most this share of its rate there
 _MOST_PHRASES = 15
 
 
@@ -20,7 +20,7 @@ _MOST_PHRASES = 15
 class Phrase:
     text: str
     documents: int
-    gives_away: dict[str, str]  # "label" or "outlet", to its value
+    gives_away: dict[str, str]  # maps "label" or "outlet" to the value that the phrase reveals
 
 
 def find_boilerplate(documents: Sequence[Document]) -> list[Phrase]:
@@ -37,7 +37,7 @@ def find_boilerplate(documents: Sequence[Document]) -> list[Phrase]:
     starts = np.flatnonzero(owner[: len(keys)] == owner[_WINDOW - 1 :])
     starts = starts[np.argsort(keys[starts], kind="stable")]
     repeated = (keys[starts][1:] == keys[starts][:-1]) & (owner[starts][1:] == owner[starts][:-1])
-    starts = np.delete(starts, np.flatnonzero(repeated) + 1)  # once per document
+    starts = np.delete(starts, np.flatnonzero(repeated) + 1)  # count each window once per document
     _, firsts, counts = np.unique(keys[starts], return_index=True, return_counts=True)
 
     def next_word(places: np.ndarray, offset: int) -> str | None:

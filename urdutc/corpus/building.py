@@ -26,7 +26,7 @@ from urdutc.text.normalize import normalize
 def build_corpus(
     recipe: CorpusRecipe, locate: Locator, note: Callable[[str], None] = ignore
 ) -> tuple[list[Document], dict[str, Any]]:
-    """The documents and their manifest."""
+    """Return the documents and their manifest."""
     builder = _Builder(recipe, note)
     documents = [document for entry in recipe.source for document in builder.documents(entry, locate(entry))]
     builder.check_every_row_was_found()
@@ -76,13 +76,16 @@ class _Builder:
         for name in self._awaited:
             raise InputError(
                 f"{self._recipe.label_file}: {len(self._awaited):,} of its rows aren't in the recipe's sources, such "
-                f"as row {name.row} of {name.source}/{name.file}. Mend it, or the recipe's `files`."
+                f"as row {name.row} of {name.source}/{name.file}. Fix the label file, or the recipe's `files`."
             )
 
     def _document(
         self, entry: SourceEntry, name: RowName, item: Item, identifier: str, listed: list[str]
     ) -> Document | str:
-        """Or the reason that it is dropped. `listed` has its labels in the label file, if there is one."""
+        """Return the cleaned document, or the reason for dropping it.
+
+        `listed` has the row's labels from the label file, if the recipe has one.
+        """
         if isinstance(item, Unreadable):
             self._note(item.message)
             return "unreadable"
@@ -96,7 +99,10 @@ class _Builder:
         return document if len(document.text.split()) >= least else f"under {least} words"
 
     def _labels(self, entry: SourceEntry, name: RowName, section: str, listed: list[str]) -> list[str] | None:
-        """None for a document that isn't wanted: one of its labels is dropped, or they map to different ones."""
+        """Map the document's labels to ours.
+
+        Return None to drop the document: if one of its labels maps to "", or if they map to different labels.
+        """
         mapping = self._recipe.relabel if listed else entry.labels
         if not mapping:
             return listed
@@ -109,7 +115,7 @@ def _mapped(mapping: dict[str, str], label: str, name: RowName) -> str:
     if ours is None:
         raise InputError(
             f"{name.source}/{name.file}: the label {label!r} isn't in the recipe. "
-            'Add it to the source\'s labels, as "" to drop it.'
+            'Add it to the source\'s `labels`. Map it to "" to drop its documents.'
         )
     return ours
 
@@ -117,7 +123,7 @@ def _mapped(mapping: dict[str, str], label: str, name: RowName) -> str:
 def _cell(item: Document, column: str, name: RowName) -> str:
     if column not in (item.row or {}):
         columns = ", ".join(map(repr, item.row or {})) or "none"
-        raise InputError(f"{name.source}/{name.file}: no column {column!r}. It has: {columns}. Mend the recipe.")
+        raise InputError(f"{name.source}/{name.file}: no column {column!r}. It has: {columns}. Fix the recipe.")
     return cell_text((item.row or {})[column])
 
 
@@ -149,11 +155,11 @@ def _cleaned(
 
 
 def build_to_file(recipe: str, locate: Locator, path: Path, note: Callable[[str], None]) -> dict[str, Any]:
-    """Writes JSONL and, beside it, the manifest with the file's hash. Gives the manifest."""
+    """Build the corpus and write it as JSONL. Write the manifest, with the file's hash, beside it, and return it."""
     loaded = load_recipe(recipe)
     check_writable(path)
     if format_named_by(path) not in ("jsonl", "folders"):
-        raise SettingError(f"{path}: a built corpus is JSONL. Name it .jsonl, and convert it for other formats.")
+        raise SettingError(f"{path}: the corpus is written as JSONL. Name it .jsonl, and convert it afterwards.")
     for terms in dict.fromkeys(entry.terms for entry in loaded.source):
         note(f"Terms: {terms}")
     documents, manifest = build_corpus(loaded, locate, note)

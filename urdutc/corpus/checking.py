@@ -1,4 +1,4 @@
-"""What could make a corpus's scores misleading."""
+"""Checking a corpus for problems that could make its scores misleading."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,15 +16,15 @@ from urdutc.errors import Message
 from urdutc.text.language import bundled_check
 
 _NO_LABEL = "(none)"
-_UNBALANCED = 3  # times as many documents in the largest class as in the smallest
+_UNBALANCED = 3  # warn if the largest class is this many times the size of the smallest
 _THIN = 10
-_CONFOUNDED = 0.05  # a label is absent from an outlet below this much of its share in the corpus
+_CONFOUNDED = 0.05  # an outlet lacks a label if it has at most this share of the expected number of documents
 
 
 def check_corpus(
     documents: Sequence[Document], other: Sequence[Document] | None = None, urdu: bool = True
 ) -> dict[str, Any]:
-    """Counts, the ids behind them, and `warnings` in words."""
+    """Return a report with the counts, the ids of the affected documents, and `warnings` for people to read."""
     labels = np.array([document.label or _NO_LABEL for document in documents])
     lengths = np.array([len(document.full_text.split()) for document in documents])
     language = bundled_check()
@@ -75,11 +75,11 @@ def _class_warnings(report: dict[str, Any]) -> list[str]:
             Message(
                 f"Unbalanced: the largest class has {max(sizes.values()):,} documents and the smallest "
                 f"{min(sizes.values()):,}.",
-                "Judge by macro-F1, and try {balance}.",
+                "Compare models by macro-F1, and try {balance}.",
             )
         )
     if thin := [label for label, size in sizes.items() if size < _THIN]:
-        warnings.append(f"Under {_THIN} documents, too few for ten folds: {', '.join(thin)}.")
+        warnings.append(f"These classes have under {_THIN} documents, too few for ten folds: {', '.join(thin)}.")
     return warnings
 
 
@@ -105,7 +105,7 @@ def _text_warnings(report: dict[str, Any]) -> list[str]:
     for phrase in report["giveaways"]:
         if phrase["is_furniture"] and phrase["text"] not in long_phrases:
             warnings.append(
-                f"Probably page furniture, in {phrase['documents']:,} documents, {phrase['with_label']:,} of them "
+                f"Probably boilerplate, in {phrase['documents']:,} documents, {phrase['with_label']:,} of them "
                 f"{phrase['label']!r} ({'; '.join(phrase['signs'])}): {phrase['text']}"
             )
     return warnings
@@ -116,10 +116,15 @@ def _outlet_warnings(outlets: dict[str, Counter[str]]) -> list[str]:
     warnings: list[str] = []
     for label, size in sorted(totals.items()):
         expected = {outlet: counts.total() * size / totals.total() for outlet, counts in sorted(outlets.items())}
-        if lacking := [o for o, due in expected.items() if due >= _THIN / 2 and outlets[o][label] <= _CONFOUNDED * due]:
+        lacking = [
+            outlet
+            for outlet, count in expected.items()
+            if count >= _THIN / 2 and outlets[outlet][label] <= _CONFOUNDED * count
+        ]
+        if lacking:
             warnings.append(
                 Message(
-                    f"The label {label!r} is confounded with the outlet: (almost) none of it comes from "
+                    f"The label {label!r} is confounded with the outlet: few or none of its documents come from "
                     f"{', '.join(lacking)}.",
                     "Test with benchmark {group_by} outlet.",
                 )

@@ -1,4 +1,4 @@
-"""Exact copies of a text, whatever their spacing, punctuation, vowel marks or keyboard."""
+"""Finding exact copies of a text, ignoring differences in spacing, punctuation, vowel marks and keyboard layout."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ _FIRST_PICTURE = "\N{BLACK SUN WITH RAYS}"  # the symbols before it are marks su
 
 
 def _has_meaning(character: str) -> bool:
-    """Two tweets that differ only in an emoji may mean opposite things."""
+    """True for letters, digits and emoji. Two tweets that differ only in an emoji may mean opposite things."""
     return character.isalnum() or (unicodedata.category(character) == "So" and character >= _FIRST_PICTURE)
 
 
@@ -21,7 +21,10 @@ def _letters(chunk: str) -> str:
 
 
 def first_copies(documents: Sequence[Document]) -> list[int]:
-    """For each document, the place of the first one with the same text: its own, unless it is a copy."""
+    """For each document, return the position of the first document with the same text.
+
+    That is its own position unless it is a copy.
+    """
     letters = WordCache(_letters, 500_000).__getitem__
     first: dict[str, int] = {}
     keys = ("".join(map(letters, document.full_text.split())) for document in documents)

@@ -14,7 +14,7 @@ SHINGLE_WORDS = 5
 THRESHOLD = 0.5
 # A pair at the threshold shares a band with probability 1 - (1 - 0.5^3)^40 = 99.5%.
 _BANDS, _ROWS = 40, 3
-_NEIGHBOURS = 3  # each text is compared with so many others in its bucket, however full the bucket is
+_NEIGHBOURS = 3  # each text is compared with the next few texts in its bucket, however full the bucket is
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -60,13 +60,18 @@ def _candidates(shingles: list[NDArray[np.uint64]]) -> NDArray[np.int64]:
 
 
 def duplicate_groups(texts: Sequence[str]) -> list[list[int]]:
-    """The positions of texts that are near-duplicates, directly or through others; groups of two or more."""
+    """Return the groups of near-duplicates, each as a list of two or more positions in `texts`.
+
+    Two texts are also in one group if they are linked only through other texts.
+    """
     shingles = _shingles(texts)
     leader = list(range(len(texts)))
 
     def find(position: int) -> int:
         while leader[position] != position:
-            leader[position] = position = leader[leader[position]]
+            grandparent = leader[leader[position]]
+            leader[position] = grandparent  # union-find with path halving
+            position = grandparent
         return position
 
     for first, second in _candidates(shingles).tolist():
@@ -86,7 +91,10 @@ def has_two_labels(documents: Sequence[Document], group: list[int]) -> bool:
 
 
 def remove_duplicates(documents: Sequence[Document]) -> tuple[list[Document], dict[str, int]]:
-    """Keeps each group's first labelled document, or none where its labels differ. Also returns the counts dropped."""
+    """Return the documents without duplicates, and how many were dropped for each reason.
+
+    The first labelled document of each group is kept. If the labels in a group differ, the whole group is dropped.
+    """
     repeats: set[int] = set()
     conflicts: set[int] = set()
     for group in duplicate_groups([document.full_text for document in documents]):

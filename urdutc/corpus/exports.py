@@ -1,4 +1,4 @@
-"""The table that the desk exports, and what a person has edited in it. The desk and `train` both read it this way."""
+"""Reading a table that the desk exported, and finding what a person edited in it. The desk and `train` share this."""
 
 import json
 import re
@@ -15,10 +15,10 @@ from urdutc.files.source import Source
 from urdutc.labels import Vocabulary, label_key, spelling_as_read
 
 MAIN, ALL, CONFIDENCE, AUTHOR, PROBLEM = "final_label", "final_labels", "confidence", "labelled_by", "problem"
-RECORD = "urdutc_record"  # what was exported. Release 1.1.0 didn't write it
+RECORD = "urdutc_record"  # the row's labels at the time of export. Exports of release 1.1.0 lack this column
 TITLE, TEXT = "story_title", "story_text"
 PERSON, MODEL = "person", "model"
-# What a row can be when it comes back.
+# The kinds of row in an export that is read back in.
 CHECKED, EDITED, GUESS, UNLABELLED = "checked", "edited", "model", "unlabelled"
 UNCLEAR = "unclear"  # its two label columns disagree, and nothing says which one is right
 _FINGERPRINTED = 80  # characters
@@ -26,16 +26,18 @@ _SEPARATOR = re.compile("[,;،؛\n]")
 
 
 def is_export(names: Sequence[str]) -> bool:
-    """It is still recognized after some of its columns have been deleted."""
+    """True if these are the columns of a desk export, even if some of them have been deleted."""
     has = set(names).issuperset
     has_labels = has([MAIN]) or has([ALL])
     return has([RECORD]) or has([MAIN, ALL]) or (has_labels and (has([AUTHOR]) or has([CONFIDENCE])))
 
 
 def record_of(labels: Sequence[str], author: str | None, with_commas: Sequence[str], cells: Iterable[Any]) -> str:
-    """`with_commas` has the batch's labels that would look like two if a person typed them into a cell.
+    """Return the JSON for a row's RECORD column.
 
-    `cells` are the story's own. The record knows the longest, so that it can't be taken for another row's.
+    `with_commas` has the batch's labels that would look like two labels if a person typed them into a cell. `cells` are
+    the story's own cells. The record stores a fingerprint of the longest, so that it can't be mistaken for the record
+    of another row.
     """
     longest = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
     record = {"by": author, "labels": list(labels), "story": _fingerprint(longest)}
@@ -43,7 +45,10 @@ def record_of(labels: Sequence[str], author: str | None, with_commas: Sequence[s
 
 
 def _fingerprint(cell: str) -> int:
-    """Of its first letters and digits, which a spreadsheet program leaves as they are. 0 if it has no letter."""
+    """Return a checksum of the cell's first letters and digits, or 0 if there is no letter among them.
+
+    Other characters are ignored, because a spreadsheet program may change them.
+    """
     opening = "".join(filter(str.isalnum, cell[: 3 * _FINGERPRINTED]))[:_FINGERPRINTED]
     return zlib.crc32(opening.encode()) if any(map(str.isalpha, opening)) else 0
 
@@ -54,7 +59,7 @@ def looks_like_several(label: str) -> bool:
 
 @dataclass(frozen=True)
 class Exported:
-    """A row as it was written."""
+    """A row's labels and their author, at the time of export."""
 
     labels: list[str]
     author: str | None
@@ -62,7 +67,10 @@ class Exported:
 
     @classmethod
     def recorded_in(cls, row: Record) -> Self | None:
-        """None if there is no record, or if it is another story's, as after sorting only some of the columns."""
+        """Read the row's record, or return None if it is missing or belongs to another story.
+
+        A record ends up beside another story when a person sorts only some of the columns.
+        """
         try:
             record = json.loads(cell_text(row.get(RECORD)))
             texts = (cell for cell in row.values() if isinstance(cell, str))
@@ -75,11 +83,11 @@ class Exported:
 
 @dataclass(frozen=True)
 class Returned:
-    """A row as it came back."""
+    """A row's kind and labels, when the export is read back in."""
 
     kind: str
     labels: list[str]
-    is_sure: bool = True  # False for a model's labels that a person could have edited without leaving a trace
+    is_sure: bool = True  # False if the labels look like the model's, but no record can show that they are unedited
 
     @property
     def is_persons(self) -> bool:
@@ -87,8 +95,11 @@ class Returned:
 
 
 def read_row(row: Record, prefer: str = MAIN, exported: Exported | None = None) -> Returned:
-    """`prefer` is the column that gives an unclear row its labels. `exported` stands in for a missing record."""
-    if MAIN not in row:  # its heading may have been typed again
+    """Work out a row's labels, and whether a person or the model gave them.
+
+    If the two label columns disagree, the column `prefer` is used. `exported` is used if the row has no record.
+    """
+    if MAIN not in row:  # a person may have retyped the column's name with another spelling
         row = {MAIN if name_key(name) == name_key(MAIN) else name: cell for name, cell in row.items()}
     if exported := Exported.recorded_in(row) or exported:
         return _compared(row, exported, prefer)
@@ -96,9 +107,12 @@ def read_row(row: Record, prefer: str = MAIN, exported: Exported | None = None) 
 
 
 def _compared(row: Record, exported: Exported, prefer: str) -> Returned:
+    """Compare the row's two label columns with what was exported."""
     before, whole = exported.labels, [*exported.labels, *exported.whole]
     main = _typed(row.get(MAIN), whole) if MAIN in row else before[:1]
-    every = _typed(row.get(ALL), whole) or (before[:1] if is_empty_list(row.get(ALL)) else before)
+    every = _typed(row.get(ALL), whole)
+    if not every:  # an empty list keeps only the main label, but a blank cell changes nothing
+        every = before[:1] if is_empty_list(row.get(ALL)) else before
     if _same(main, before[:1]):
         if not _same(every, before):
             return Returned(EDITED, every)
@@ -113,15 +127,22 @@ def _compared(row: Record, exported: Exported, prefer: str) -> Returned:
 
 
 def _without_record(row: Record, prefer: str) -> Returned:
-    """Both columns were written alike, the second as a JSON list. So a difference between them is an edit."""
+    """Read a row that has no record.
+
+    The desk writes the same labels in both columns, with a JSON list in the second. So any difference between the
+    columns is an edit.
+    """
     every = _typed(row.get(ALL), ())
-    main = _typed(row.get(MAIN), every if _is_list(row.get(ALL)) else ()) if MAIN in row else every[:1]
+    known_labels = every if _is_list(row.get(ALL)) else ()
+    main = _typed(row.get(MAIN), known_labels) if MAIN in row else every[:1]
     if every and not _is_list(row.get(ALL)) and not _same(main[:1], every[:1]):
         return Returned(EDITED, every)
     if len(main) > 1 or (main and not every and (ALL in row or row.get(PROBLEM))):
         return Returned(EDITED, main)
     if every and not _same(main, every[:1]):
-        return Returned(UNCLEAR, main and _with_new_main(main, every) if prefer == MAIN else every)
+        if prefer != MAIN:
+            return Returned(UNCLEAR, every)
+        return Returned(UNCLEAR, _with_new_main(main, every) if main else [])
     returned = _unedited(every or main, _author(row))
     return Returned(returned.kind, returned.labels, is_sure=returned.kind != GUESS)
 
@@ -133,13 +154,22 @@ def _unedited(labels: list[str], author: str | None) -> Returned:
 
 
 def _author(row: Record) -> str | None:
-    """A person confirms a model's label by writing "person", or a name, in this column."""
+    """Return PERSON, MODEL or None, from the AUTHOR column.
+
+    A person can confirm the model's label by writing "person", or a name, in that column.
+    """
     author = cell_text(row.get(AUTHOR)).strip().casefold()
-    return (MODEL if author == MODEL else PERSON) if author else None
+    if not author:
+        return None
+    return MODEL if author == MODEL else PERSON
 
 
 def _with_new_main(typed: list[str], before: list[str]) -> list[str]:
-    """Several typed labels replace all. One replaces the main label or, if the story had it, moves in front of it."""
+    """Return the story's labels after a person typed into the MAIN column.
+
+    Several typed labels replace all the earlier ones. A single typed label replaces only the main label. But if the
+    story already had that label, it moves to the front and no label is lost.
+    """
     if len(typed) > 1:
         return typed
     kept = before if typed[0] in Vocabulary(before) else before[1:]
@@ -147,20 +177,23 @@ def _with_new_main(typed: list[str], before: list[str]) -> list[str]:
 
 
 def _typed(cell: Any, whole: Sequence[str]) -> list[str]:
-    """The labels in a list, or between commas."""
+    """Return the labels in a cell, which has a JSON list or labels with commas between them.
+
+    A cell that is exactly one of the labels in `whole` is not split.
+    """
     if _is_list(cell):
         return listed_labels(cell)
     text = cell_text(cell).strip()
     if text and text in Vocabulary(whole):
         return [text]
     parts = _SEPARATOR.split(text)
-    if text.startswith("["):  # a person's attempt at a list
+    if text.startswith("["):  # a person typed a list that is not valid JSON
         parts = [part.strip("[]\"'“” ") for part in parts]
     return [label for part in parts if (label := " ".join(part.split()))]
 
 
 def _is_list(cell: Any) -> bool:
-    """As the desk writes it. A person's attempt at one is read between its commas."""
+    """True if the cell is a list of strings, as the desk writes it. A list that is not valid JSON does not count."""
     try:
         items = json.loads(cell) if isinstance(cell, str) else cell
     except (ValueError, RecursionError):

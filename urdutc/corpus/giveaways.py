@@ -1,4 +1,4 @@
-"""Short phrases that give a label away, and which of them are a page's furniture and not a topic's own words."""
+"""Finding short phrases that reveal a label, and judging which are boilerplate and which belong to the topic."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,8 +12,8 @@ from urdutc.text.normalize import normalize, strip_diacritics
 from urdutc.text.word_lists import bundled_list
 
 _LEAST_DOCUMENTS, _LEAST_SHARE = 10, 0.015
-_LEAST_PURITY = 0.85  # of its documents have the label
-_LEAST_LIFT = 4  # times as frequent there as elsewhere
+_LEAST_PURITY = 0.85  # this share of the documents with the phrase must have the label
+_LEAST_LIFT = 4  # the phrase must be this many times as frequent with the label as with other labels
 _MOST_PHRASES = 25
 _PIECES = re.compile(r"[^\W\d_]+|[\d۔.:؟?!|()\[\]\n]")
 Pair = tuple[str, str]
@@ -21,7 +21,11 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Giveaway:
-    """`signs` are the reasons to think it furniture. With two or more, it probably is."""
+    """A phrase that reveals a label.
+
+    `signs` are the reasons to think that it is boilerplate. `is_furniture` means that it probably is: it has two or
+    more signs, and it is rare in titles.
+    """
 
     text: str
     documents: int
@@ -32,7 +36,10 @@ class Giveaway:
 
 
 def find_giveaways(documents: Sequence[Document]) -> list[Giveaway]:
-    """Pairs of words, since every longer phrase has one. Furniture comes first."""
+    """Return the word pairs that reveal a label, with boilerplate first.
+
+    Pairs are enough, because every longer phrase contains one.
+    """
     corpus = _Corpus([document for document in documents if document.label])
     found = [corpus.judge(pair, label) for pair, label in corpus.candidates()]
     found.sort(key=lambda phrase: (not phrase.is_furniture, -phrase.documents, phrase.text))
@@ -85,7 +92,10 @@ class _Corpus:
         return (inside / self._sizes[label]) / ((len(places) - inside + 1) / others) if others else 0
 
     def _words_are_neutral(self, pair: Pair, label: str) -> bool:
-        """A word that hardly occurs outside the phrase is a name, or a term of the topic."""
+        """True if the two words don't point to the label in the documents that lack the phrase.
+
+        False if both words are rare outside the phrase, because then it is a name or a term of the topic.
+        """
         holders = set(self._holders[pair])
         elsewhere = [[place for place in self._word_holders[word] if place not in holders] for word in pair]
         return max(map(len, elsewhere)) >= len(holders) / 5 and all(
@@ -93,7 +103,7 @@ class _Corpus:
         )
 
     def _stands_apart(self, pair: Pair) -> bool:
-        """A mark such as a colon, a bracket or a line's end nearly always comes next to it."""
+        """True if the phrase is usually next to a mark such as a colon, a bracket or a line break."""
         sides = Counter[int]()
         for place in self._holders[pair]:
             text = self._texts[place]
@@ -102,6 +112,8 @@ class _Corpus:
         return max(sides.values(), default=0) >= 0.6 * len(self._holders[pair])
 
     def _keeps_to_outlets(self, pair: Pair, label: str) -> bool:
+        """True if one outlet uses the phrase with this label, and another outlet with the label almost never does."""
+
         def outlets(places: Sequence[int]) -> Counter[str]:
             chosen = (self._documents[place] for place in places)
             return Counter(str(d.meta["outlet"]) for d in chosen if d.label == label and d.meta.get("outlet"))

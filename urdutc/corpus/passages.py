@@ -12,7 +12,10 @@ def group_of(document: Document) -> str:
 
 
 def split_passages(documents: Iterable[Document], words: int) -> Iterator[Document]:
-    """Passages of equal length, as near to `words` as that allows, each grouped under its document."""
+    """Split each document into passages of equal length, as close to `words` words as possible.
+
+    The passages of one document have the same group, so that they stay in one fold.
+    """
     for place, document in enumerate(documents, 1):
         chunks = document.full_text.split()
         count = max(round(len(chunks) / words), 1)

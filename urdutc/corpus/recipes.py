@@ -14,17 +14,18 @@ class SourceEntry(Table):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     repository: Annotated[str, Field(pattern=r"^[\w.-]+/[\w.-]+$")]
     commit: Annotated[str, Field(pattern="^[0-9a-f]{40}$")]
-    files: Pattern  # for the paths to read, which the checksum covers
+    files: Pattern  # matches the paths to read; the checksum covers these files
     sha256: str
     terms: str
-    inside: Pattern | None = None  # where the files are zips: the paths to read in them
-    text_columns: list[str] = Field(default_factory=list)  # joined, where the reader's own choice won't do
-    take: dict[str, Pattern] = Field(default_factory=dict)  # a column, and what a wanted row has in it
-    leave_out: Pattern | None = None  # what an unwanted document has in its title or text
+    inside: Pattern | None = None  # if the files are zip archives, matches the paths to read inside them
+    text_columns: list[str] = Field(default_factory=list)  # joined into the text, if the detected column is wrong
+    take: dict[str, Pattern] = Field(default_factory=dict)  # keeps only the rows where each named column matches
+    leave_out: Pattern | None = None  # drops a document whose title or text matches
     label_pattern: Pattern | None = None  # finds the source's label in a file's name
-    # The source's label to ours; "" drops its documents, and "*" is any other label. With none, they have no label.
+    # Maps the source's labels to ours. The value "" drops the documents, and the key "*" means any other label.
+    # If the mapping is empty, the documents get no label.
     labels: dict[str, str] = Field(default_factory=dict)
-    outlets: dict[str, str] = Field(default_factory=dict)  # a part of the path or URL to an outlet's name
+    outlets: dict[str, str] = Field(default_factory=dict)  # maps a part of the path or URL to an outlet's name
     remove: list[Pattern] = Field(default_factory=list)  # cut from titles and texts
     max_words: Annotated[int, Field(gt=0)] | None = None
     fields: dict[str, str] = Field(default_factory=dict)  # set on every document
@@ -37,7 +38,7 @@ class CorpusRecipe(Table):
     min_words: int = 1
     deduplicate: bool = True
     label_file: str | None = None  # names the rows to take, and their labels
-    relabel: dict[str, str] = Field(default_factory=dict)  # as a source's `labels`, for those of the label file
+    relabel: dict[str, str] = Field(default_factory=dict)  # like a source's `labels`, but for the label file
 
 
 def shipped_recipes() -> list[str]:
@@ -60,9 +61,14 @@ def _find(name_or_path: str, folder: Path) -> Path:
 
 
 def _table(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
-    """A recipe or a source that is `like` another recipe has that one's keys, or its source's, but for its own."""
+    """Read a recipe's TOML, and resolve each `like`.
+
+    A recipe with `like` inherits the keys of the recipe that it names. A source with `like` inherits the keys of the
+    source of the same name in that recipe. Its own keys override inherited ones. `heirs` has the recipes that led to
+    this one, to detect a cycle.
+    """
     if path.resolve() in heirs:
-        raise InputError(f"{path}: it is `like` itself, directly or through others. Mend it there.")
+        raise InputError(f"{path}: it is `like` itself, directly or through other recipes. Remove one `like`.")
 
     def original(name: Any) -> dict[str, Any]:
         return _table(_find(str(name), path.parent), (*heirs, path.resolve()))
@@ -74,7 +80,9 @@ def _table(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
         for entry in original(other).get("source", []):
             if isinstance(entry, dict) and entry.get("name") == source.get("name"):
                 return entry | source
-        raise InputError(f"{path}: the recipe {other} has no source named {source.get('name')!r}. Mend it there.")
+        raise InputError(
+            f"{path}: the recipe {other} has no source named {source.get('name')!r}. Fix the source's `name` or `like`."
+        )
 
     table = read_toml(path)
     if isinstance(table.get("label_file"), str):

@@ -26,7 +26,7 @@ _PACKINGS = ("", ".tar.xz", ".tar.gz", ".tgz", ".tar.bz2", ".tar", ".zip")
 
 
 def in_folder(folder: Path) -> Locator:
-    """Finds each source as a folder or archive that is named after it."""
+    """Return a function that finds each source in `folder`, as a subfolder or an archive with the source's name."""
 
     def locate(entry: SourceEntry) -> Path:
         for packing in _PACKINGS:
@@ -41,7 +41,10 @@ def in_folder(folder: Path) -> Locator:
 
 
 def selected(entry: SourceEntry, members: list[Member]) -> list[Member]:
-    """The entry's files by their paths in the repository, below the top folder that GitHub's archives add."""
+    """Return the files that match the entry's pattern, sorted by their paths in the repository.
+
+    GitHub's archives add a top folder. If no path matches, the paths are tried again without that folder.
+    """
     inner = [Member(member.path.partition("/")[2], member.open) for member in members]
     chosen = [m for m in members if re.fullmatch(entry.files, m.path)]
     return sorted(chosen or [m for m in inner if re.fullmatch(entry.files, m.path)], key=lambda m: m.path)
@@ -57,8 +60,10 @@ def checksum(members: list[Member]) -> str:
 
 
 def verified(entry: SourceEntry, everything: list[Member], place: str) -> list[Member]:
-    """The files as the repository has them, though macOS may have decomposed their names, or Git on Windows
-    changed their line endings.
+    """Return the entry's files, after checking them against the recipe's checksum.
+
+    Two changes to a local copy are undone if necessary: macOS may have decomposed the Unicode in the file names, and
+    Git on Windows may have changed the line endings.
     """
     members = selected(entry, everything)
     if (found := checksum(members)) == entry.sha256:
@@ -77,7 +82,7 @@ def verified(entry: SourceEntry, everything: list[Member], place: str) -> list[M
 def _with_line_feeds(member: Member) -> IO[bytes]:
     with member.open() as stream:
         data = stream.read()
-    # Git leaves alone a binary file, and one that has a carriage return already.
+    # Git does not convert a binary file, or a file that already has a carriage return.
     is_converted = b"\0" not in data and data.count(b"\r") == data.count(b"\r\n") == data.count(b"\n")
     return io.BytesIO(data.replace(b"\r\n", b"\n") if is_converted else data)
 
@@ -97,12 +102,13 @@ def read_source(entry: SourceEntry, path: Path) -> Iterator[SourceRow]:
             items = _csv_rows(name, member) if is_plain_table else read_stream(name, member.open, options)
             opening = list(islice(items, 2))
             is_one_document = len(opening) == 1 and not member.path.lower().endswith((".csv", ".tsv", ".xlsx"))
-            for row, item in enumerate(chain(opening, items), 0 if is_one_document else 1):
+            first_row = 0 if is_one_document else 1
+            for row, item in enumerate(chain(opening, items), first_row):
                 yield SourceRow(RowName(entry.name, member.path, row), item)
 
 
 def _csv_rows(name: str, member: Member) -> Iterator[Item]:
-    """With no guess about the layout, so that the rows have the numbers that any other tool gives them."""
+    """Read a CSV file without detecting its layout, so that the row numbers are the same as in any other tool."""
     with member.open() as stream:
         try:
             for row in csv.DictReader(io.TextIOWrapper(stream, "utf-8-sig", newline="")):

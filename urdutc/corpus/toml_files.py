@@ -1,4 +1,4 @@
-"""TOML files that users edit, read into pydantic models, with each mistake's place."""
+"""Reading TOML files that users edit into pydantic models. An error says where each mistake is."""
 
 import re
 import tomllib
@@ -34,14 +34,14 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: byte {error.start + 1} is not UTF-8. Save the file as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}. Mend it there.") from error
+        raise InputError(f"{path}: not valid TOML: {error}. Fix it in that file.") from error
 
 
 def validated(kind: type[T], table: Any, place: str) -> T:
     try:
         return kind.model_validate(table)
     except ValidationError as error:
-        raise InputError(f"{place}: {'; '.join(map(_mistake, error.errors()))}. Mend it there.") from error
+        raise InputError(f"{place}: {'; '.join(map(_mistake, error.errors()))}. Fix it in that file.") from error
 
 
 def _mistake(error: Any) -> str:
