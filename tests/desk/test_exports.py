@@ -1,4 +1,4 @@
-"""An export that comes back. The desk and `train` must read each edit in the same way."""
+"""Importing an export again. The desk and `train` must read each edit in the same way."""
 
 import csv
 import datetime
@@ -20,7 +20,7 @@ CHECKED = ["other", "sports"]
 
 
 def exported(desk, format="csv"):
-    """A checked story with two labels, and two of the model's."""
+    """A checked story with two labels, and two stories that the model labelled."""
     batch = desk.add({"a.csv": as_csv(["id", "text"], [1, f"آج {SPORTS}"], [2, COMMERCE], [3, SPORTS])})
     correcting.correct(desk.workspace, batch, {0: CHECKED})
     return desk.export(batch, format)
@@ -99,7 +99,7 @@ def test_two_different_edits_are_a_question_at_the_desk_and_a_warning_for_train(
 
 
 def test_without_a_record_an_edit_is_found_by_the_story_or_else_the_desk_asks(desk, other_desk):
-    text = "ٹیم نے بجٹ پر بات کی"  # a doubtful one, whose confidence tells it apart
+    text = "ٹیم نے بجٹ پر بات کی"  # a doubtful story, so its confidence identifies it
     path = desk.export(desk.add({"a.csv": as_csv(["text"], [text], [COMMERCE])}), "csv")
     edit(path, 0, without=["urdutc_record"], final_label="own", final_labels='["own"]')
     [layout] = other_desk.survey({"a.csv": path.read_bytes()})["layouts"]

@@ -10,7 +10,7 @@ from urdutc.desk.index import Indexes
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     def find(typed, *texts, mode="words"):
-        """The index and the marks in a story must agree."""
+        """The index and the highlighted matches in a story must agree."""
         indexes = Indexes(tmp_path_factory.mktemp("index"), lambda batch: iter([list(texts)]), str)
         query = search.parse(typed, mode)
         numbers = indexes.find(1, query).tolist()

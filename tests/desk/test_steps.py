@@ -76,12 +76,12 @@ def test_a_merge_needs_consent_and_a_files_label_can_be_renamed(desk):
     assert workspace.own_labels() == []
 
 
-def test_a_step_whose_name_was_taken_since_is_passed_over(desk):
+def test_a_step_whose_name_was_taken_since_is_skipped(desk):
     workspace, batch = desk.workspace, desk.add(FILE)
     sections.add(workspace, "Old", "A")
     sections.rename(workspace, "Old", "New", "A")
     sections.add(workspace, "Old", "B")
-    with pytest.raises(urdutc.SettingError, match="passed over"):
+    with pytest.raises(urdutc.SettingError, match="That step was skipped"):
         undoing.undo(workspace, batch, "A")
     assert undoing.undo(workspace, batch, "A")["step"]["kind"] == "add" and workspace.sections() == ["Old"]
 

@@ -145,7 +145,7 @@ def test_a_new_section_is_offered_the_stories_at_its_border(desk):
 
 def test_checked_stories_can_be_ordered_by_how_wrong_they_look(desk):
     batch = desk.add(FILE)
-    with pytest.raises(urdutc.InputError, match="needs 10 checked"):
+    with pytest.raises(urdutc.InputError, match="first check 10 stories"):
         auditing.find_suspects(desk.workspace, batch, Job())
     correcting.correct(desk.workspace, batch, {n: [DOCUMENTS[n].label] for n in range(40, 120)} | {62: ["commerce"]})
     auditing.find_suspects(desk.workspace, batch, Job())

@@ -1,1 +1,1 @@
-"""A workspace of stories, corrections and trained models. It knows no HTTP."""
+"""The desk: a workspace of stories, corrections and trained models. Its HTTP routes are in `urdutc.web`."""

@@ -12,7 +12,7 @@ _FEWEST_STORIES, MOST_STORIES = 10, 20_000
 
 
 def find_suspects(workspace: Workspace, batch: int, job: Job) -> int:
-    """How many there are. They become the batch's shortlist SUSPECTS."""
+    """Save the checked stories whose labels are probably wrong as the shortlist SUSPECTS. Return their number."""
     job.advance("Gathering your labels")
     from urdutc.experiments.audit import audit
 
@@ -21,7 +21,7 @@ def find_suspects(workspace: Workspace, batch: int, job: Job) -> int:
         checked = np.flatnonzero(sheet.by_person).tolist()
         labels = [sheet.verdict(number)["labels"] for number in checked]
     if len(checked) < _FEWEST_STORIES or len({main for main, *_ in labels}) < 2:
-        raise InputError(f"To find wrong labels, it needs {_FEWEST_STORIES} checked stories, in two sections or more.")
+        raise InputError(f"To find wrong labels, first check {_FEWEST_STORIES} stories, in two or more sections.")
     if len(checked) > MOST_STORIES:
         limit = f"The desk can look for wrong labels in up to {MOST_STORIES:,} checked stories."
         raise InputError(f"{limit} Download the checked stories, and use the command `urdutc corpus audit`.")

@@ -32,18 +32,21 @@ class View:
     match: Mode = "words"
     doubtful_first: bool = False
     key: int = 0  # where the page starts
-    shortlist: str = ""  # its kind
-    section: str = ""  # whose shortlist it is, for the kind that each new section has
-    moved_from: str | None = None  # with `moved_to`, one pair of labels among the moved stories; "" is no label
+    shortlist: str = ""  # the kind of shortlist to show, if any
+    section: str = ""  # the shortlist's section, for the kind NEXT
+    moved_from: str | None = None  # only the stories that moved from this label to `moved_to`; "" means no label
     moved_to: str = ""
     tag: str | None = None
     place: str | None = None
-    review: float | None = None  # only the stories that need review, for the others to have this precision
+    review: float | None = None  # only the stories that need review, so that the others reach this precision
     step: int | None = None  # only the stories that this step changed
 
 
 def page(workspace: Workspace, batch: int, view: View, tab: str = NO_TAB) -> dict[str, Any]:
-    """`counts` and `tag_counts` are of the whole batch, and `in_view` has those that go with the view."""
+    """Return one page of the batch's table.
+
+    `counts` and `tag_counts` cover the whole batch. `in_view` has the counts under the view's filters.
+    """
     found, in_view = _found(workspace, batch, view.search, view.match), counts_in_view(workspace, batch, view)
     with workspace.store.lock:
         sheet = workspace.sheet(batch)
@@ -73,7 +76,7 @@ def rows(workspace: Workspace, batch: int, numbers: list[int]) -> list[dict[str,
 
 
 def _filters(workspace: Workspace, batch: int, view: View, found: Mask | None) -> dict[str, Mask]:
-    """The stories that pass each filter that is on. A shortlist is no filter, but an order."""
+    """Return a mask of the matching stories for each active filter. A shortlist is applied separately, as an order."""
     sheet, filters = workspace.sheet(batch), {}
     if view.label or view.reason:
         filters["label"] = sheet.having(view.label and workspace.current_name(view.label), view.reason)
@@ -109,7 +112,7 @@ def counts_in_view(workspace: Workspace, batch: int, view: View) -> dict[str, An
     return _counts_in_view(workspace, batch, replace(view, key=0, doubtful_first=False), workspace.revision)
 
 
-@lru_cache(8)  # so that paging counts once
+@lru_cache(8)  # so that turning the page does not count again
 def _counts_in_view(workspace: Workspace, batch: int, view: View, revision: int) -> dict[str, Any]:
     found = _found(workspace, batch, view.search, view.match)
     with workspace.store.lock:
@@ -133,7 +136,7 @@ def needing_review(workspace: Workspace, sheet: Sheet, precision: float) -> Mask
 
 
 def standing(workspace: Workspace, batch: int, tab: str = NO_TAB) -> dict[str, Any]:
-    """`undo` and `redo` say what those would do."""
+    """Return the batch's current state. `undo` and `redo` describe the steps that would be undone or redone next."""
     sheet = workspace.sheet(batch)
     undo, redo = (history.next_step(workspace.store, tab, batch, state) for state in (history.DONE, history.UNDONE))
     return {
@@ -157,7 +160,7 @@ def standing(workspace: Workspace, batch: int, tab: str = NO_TAB) -> dict[str, A
 
 
 def _listed(sheet: Sheet, view: View) -> dict[int, str]:
-    """The stories of the view's shortlist, in order, with their hints. A list that has gone is empty."""
+    """Return the stories of the view's shortlist, in order, with their hints. It is empty if the list is gone."""
     if (shortlist := sheet.shortlists.get((view.shortlist, view.section))) is None:
         return {}
     hints = dict(zip(shortlist.stories.tolist(), shortlist.hints, strict=True))
@@ -167,15 +170,21 @@ def _listed(sheet: Sheet, view: View) -> dict[int, str]:
     return {story: hint for (story, hint), guess in now if (hint, guess) == (view.moved_from, view.moved_to)}
 
 
-@lru_cache(4)  # so that paging through the results searches once
+@lru_cache(4)  # so that turning the page does not search again
 def _found(workspace: Workspace, batch: int, typed: str, match: Mode) -> Mask | None:
-    """None if there is nothing to search for. The store must not be locked while the index may have to be made."""
+    """Return a mask of the stories that match the search, or None if the search is empty.
+
+    Don't call it while holding the store's lock, because it may have to wait for the index to be built.
+    """
     query = search.parse(typed, match)
     return _mask(workspace.sheet(batch), workspace.indexes.find(batch, query)) if query else None
 
 
 def story(workspace: Workspace, batch: int, number: int, typed: str = "", match: Mode = "words") -> dict[str, Any]:
-    """`hits` has the start and the end of each match for the search `typed`, counted in characters."""
+    """Return one story, with the explanation of its label.
+
+    `hits` has the start and the end of each match for the search `typed`, counted in characters.
+    """
     sheet = workspace.sheet(batch)
     if not 0 <= number < len(sheet):
         raise NotFoundError("The batch has no such story.")
@@ -184,7 +193,7 @@ def story(workspace: Workspace, batch: int, number: int, typed: str = "", match:
     scores: dict[str, float] = defaultdict(float)
     for label, score in explanation.prediction.scores.items():
         name = sheet.name_of_guess(label) or label
-        scores[name] = max(score, scores[name])  # of two merged labels, the likelier one decides
+        scores[name] = max(score, scores[name])  # two merged labels get the higher of their scores
     shown, room = [], _SHOWN_CHARACTERS
     for text, contribution in pieces(explanation):
         if room > 0 and text:

@@ -1,4 +1,4 @@
-"""People's labels. Each change is on the disk before it returns."""
+"""Saving the labels that people give. Each change is written to disk before the function returns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,13 +12,17 @@ from urdutc.desk.workspace import Workspace
 from urdutc.errors import SettingError
 from urdutc.text.damage import printable
 
-Labels = Mapping[int, Sequence[str] | None]  # by story; None gives it back to the model
+Labels = Mapping[int, Sequence[str] | None]  # by story number; None restores the model's labels
 
 
 def correct(
     workspace: Workspace, batch: int, labels: Labels, tab: str = NO_TAB, expected: Labels | None = None
 ) -> dict[str, Any]:
-    """`expected` has the labels of people that the tab last saw. A story that now has others is left as it is."""
+    """Save a person's labels for some stories.
+
+    `expected` has the human labels that the tab last saw. If a story's labels have changed since, the story is left
+    unchanged and listed under `conflicts`.
+    """
     with workspace.store.lock:
         sheet = workspace.sheet(batch)
         if not all(0 <= story < len(sheet) for story in labels):
@@ -32,7 +36,8 @@ def correct(
         for story, names in labels.items():
             edit = Edit(batch, story, sheet.persons_labels(story), workspace.current_names(names))
             if edit.before == edit.after:  # a save that is sent again, or one that confirms another tab's labels
-                confirmed += [(tab, batch, story)] if edit.after else []
+                if edit.after:
+                    confirmed.append((tab, batch, story))
             elif expected and story in expected and workspace.current_names(expected[story]) != edit.before:
                 conflicts.append(story)
             else:

@@ -1,4 +1,4 @@
-"""Deleting a model. The batches that it labelled are labelled by another first."""
+"""Deleting a model. The batches that use it are first labelled again with another model."""
 
 from urdutc.desk.jobs import Job
 from urdutc.desk.shelf import USUAL_MODEL
@@ -8,7 +8,7 @@ from urdutc.errors import SettingError
 
 
 def successor(workspace: Workspace, key: str) -> str:
-    """The model that was in use before it was taught, if that is still here."""
+    """Return the model that was in use before this one was taught, or the usual model if that one is gone."""
     earlier = (workspace.shelf.entry(key)["report"] or {}).get("earlier_model")
     return str(earlier) if earlier in [entry["key"] for entry in workspace.shelf.entries()] else USUAL_MODEL
 
@@ -19,7 +19,7 @@ def check_deletable(workspace: Workspace, key: str) -> None:
 
 
 def delete_model(workspace: Workspace, key: str, job: Job) -> str:
-    """People's labels stay. Gives the key of its successor."""
+    """Delete the model, and return the key of the model that replaces it. People's labels are kept."""
     check_deletable(workspace, key)
     other = successor(workspace, key)
     for entry in workspace.batches():

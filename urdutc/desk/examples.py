@@ -13,7 +13,7 @@ from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document
 from urdutc.training.adapting.next_checks import ENOUGH_EXAMPLES
 
-_MOST_EXAMPLES = 300  # of a section, which bounds the time and the memory
+_MOST_EXAMPLES = 300  # per section, to limit the time and memory of training
 _LONGEST_EXAMPLE = 20_000  # bytes
 FEWEST_TO_START_AFRESH = 4
 _MOSTLY = 0.6
@@ -22,10 +22,10 @@ _MANY_SECTIONS, _ENOUGH_WITH_MANY = 4, 0.4
 
 @dataclass(frozen=True)
 class Scheme:
-    """What the editor has done with one batch."""
+    """The set of labels that the editor uses in one batch."""
 
     sizes: dict[str, int]  # checked stories, by main label
-    is_own: bool  # the sections replace the model's labels, and don't just add to them
+    is_own: bool  # True if the editor's sections replace the model's labels, False if they only add to them
     labels: frozenset[str]
 
     @classmethod
@@ -45,12 +45,16 @@ class Scheme:
 
 
 def _replaces_the_model(given: list[str], guessed: list[str], batch: Counter[str], of_model: set[str]) -> bool:
-    """Most checked stories are in new sections, and they come from the labels that most of the batch has."""
+    """True if the editor's new sections seem to replace the model's labels.
+
+    Most checked stories must be in new sections. And the labels that the model gave to those stories, together with the
+    labels that the editor gave, must cover a large part of the batch.
+    """
     sections = set(given) - of_model
     in_sections = Counter(guess for label, guess in zip(given, guessed, strict=True) if label in sections)
     if len(sections) < 2 or len(given) < FEWEST_TO_START_AFRESH or in_sections.total() < _MOSTLY * len(given):
         return False
-    # A single story from a label may be only a mistake of the model's.
+    # If only one story was moved out of a label, the editor may just have corrected a mistake.
     least = 2 if in_sections.total() > 4 * len(sections) else 1
     covered = {guess for guess, count in in_sections.items() if count >= least} | set(given)
     enough = _ENOUGH_WITH_MANY if len(sections) >= _MANY_SECTIONS else _MOSTLY
@@ -61,8 +65,8 @@ def _replaces_the_model(given: list[str], guessed: list[str], batch: Counter[str
 class Plan:
     """What teaching does unless the editor chooses otherwise."""
 
-    schemes: dict[int, Scheme]  # of the batches that have checked stories, the latest checked first
-    batches: list[int]  # those to learn from
+    schemes: dict[int, Scheme]  # for each batch that has checked stories, most recently checked first
+    batches: list[int]  # the batches to learn from
     afresh: bool
 
     @classmethod
@@ -74,7 +78,7 @@ class Plan:
         batches = [number for number, scheme in schemes.items() if number == batch or scheme.is_like(here)]
         if batches or not schemes:
             return cls(schemes, batches, here.is_own)
-        # All the work is in another scheme, which this batch's model doesn't know.
+        # All the checked stories use another set of labels, which this batch's model doesn't know.
         latest = schemes[checked[0]]
         return cls(schemes, [number for number, scheme in schemes.items() if scheme.is_like(latest)], True)
 
@@ -95,7 +99,10 @@ def teaching_offer(workspace: Workspace, batch: int) -> dict[str, Any]:
 
 
 def checked_stories(workspace: Workspace, batches: Collection[int], note: Callable[[str], None]) -> list[Document]:
-    """Each story once, however many batches have it. Where its copies differ, the later label wins."""
+    """Return the checked stories as training examples.
+
+    A story that is in several batches is used once. If its copies have different labels, the latest label is used.
+    """
     from urdutc.training.preparation import one_of_each_story
 
     query = "SELECT batch, story, labels FROM corrections JOIN batches ON batches.id = batch AND is_whole"

@@ -1,4 +1,7 @@
-"""A batch as a table: its original columns, then the final labels and who gave them. And a backup of the workspace."""
+"""Exporting a batch, and backing up the workspace.
+
+An export is a table with the batch's original columns, followed by the final labels and who gave them.
+"""
 
 import json
 import sqlite3
@@ -31,7 +34,10 @@ def export(
     tag: str | None = None,
     place: str | None = None,
 ) -> str:
-    """The file's name in the workspace's scratch folder. The labels are those of the moment at which it starts."""
+    """Write the batch to a file in the workspace's scratch folder, and return the file's name.
+
+    The file has the labels as they were when the export started.
+    """
     with workspace.store.lock:
         sheet = workspace.new_sheet(batch)
         with_commas = list(filter(exports.looks_like_several, workspace.vocabulary().names))
@@ -39,19 +45,22 @@ def export(
             "SELECT columns, needs_story_columns FROM batches WHERE id = ?", batch
         )
     theirs = [name for name in json.loads(columns) if name != exports.RECORD]
-    # The story is added where a reader wouldn't find it among the original columns by itself.
+    # Add the story's title and text if urdutc couldn't detect them among the original columns when reading the export.
     ours = [*_LABEL_COLUMNS, *(_STORY_COLUMNS if needs_story else [])]
-    # These give way to a user's own column of the same name.
+    # A tagger's column gets a prefix if the user already has a column of that name.
     ours += [KEPT_PREFIX + tagger if tagger in theirs else tagger for tagger in sheet.tags]
     reserved = {*ours, *_STORY_COLUMNS}
     header = [*(_apart(name, reserved, theirs) for name in theirs), *ours, exports.RECORD]
-    wanted = sheet.tagged(tag, place) & (sheet.by_person | (not checked_only))
+    wanted = sheet.tagged(tag, place)
+    if checked_only:
+        wanted &= sheet.by_person
 
     def rows() -> Iterator[list[Any]]:
         for number, (story, row) in enumerate(_stories_and_rows(workspace, batch, job, len(sheet))):
             if wanted[number]:
                 verdict = sheet.verdict(number)
-                own, texts = list(map(row.get, theirs)), [story.title, story.text] if needs_story else []
+                own = list(map(row.get, theirs))
+                texts = [story.title, story.text] if needs_story else []
                 record = exports.record_of(verdict["labels"], _author(verdict), with_commas, own + texts)
                 yield [*own, *_label_cells(verdict, story), *texts, *sheet.tags_of(number).values(), record]
 
@@ -83,7 +92,7 @@ def _write_workbook(path: Path, header: list[str], rows: Iterator[list[Any]]) ->
 
 
 def back_up(workspace: Workspace, job: Job) -> str:
-    """The file's name in the workspace's scratch folder."""
+    """Copy the workspace's database into the scratch folder, and return the copy's name."""
     if workspace.store.is_damaged:
         raise DamagedError(DAMAGED)
     path = workspace.scratch / f"{job.id}.sqlite"
@@ -95,7 +104,7 @@ def back_up(workspace: Workspace, job: Job) -> str:
 
 
 def _apart(name: str, reserved: set[str], theirs: list[str]) -> str:
-    """An original column with one of our names, as when the input is an earlier export, gives way."""
+    """Rename an original column that has one of our column names, as happens when the input was an earlier export."""
     if name not in reserved:
         return name
     while name in reserved or name in theirs:

@@ -38,7 +38,7 @@ UPDATE blocks SET search = NULL
 
 
 def _run_all(database: Connection, script: str) -> None:
-    """Not `executescript`, which would end the transaction."""
+    """Run each statement of the script. `executescript` can't be used, because it would end the transaction."""
     for statement in script.split(";"):
         database.execute(statement)
 
@@ -48,7 +48,11 @@ def _to_format_1(database: Connection) -> None:
 
 
 def _to_format_2(database: Connection) -> None:
-    """Format 1 stored only the labels from before each change. Going back from today's gives those after it."""
+    """Add the tables of format 2, and convert the undo history.
+
+    Format 1 stored only the labels from before each change. The labels after each change are found by working backwards
+    from the current labels.
+    """
     _run_all(database, _FORMAT_2)
     corrections = database.execute("SELECT batch, story, labels FROM corrections")
     labels = {(batch, story): json.loads(stored) for batch, story, stored in corrections}

@@ -14,7 +14,7 @@ from urdutc.model.panel import Panel, with_unreadable
 
 
 class Outcome(NamedTuple):
-    """What a story has: labels, or the reason that it has none."""
+    """A story's labels, or the reason that it has none."""
 
     labels: tuple[str, ...]
     reason: str | None = None
@@ -22,16 +22,16 @@ class Outcome(NamedTuple):
 
 @dataclass
 class Guesses:
-    """`outcomes` numbers the distinct ones, and `outcome` has each story's number."""
+    """`outcomes` gives each distinct outcome a number, and `outcome` has that number for each story."""
 
     model: str
     outcomes: dict[Outcome, int] = field(default_factory=dict)
-    outcome: bytearray = field(default_factory=bytearray)  # of little-endian int32
-    confidence: bytearray = field(default_factory=bytearray)  # of little-endian float32
+    outcome: bytearray = field(default_factory=bytearray)  # an array of little-endian int32
+    confidence: bytearray = field(default_factory=bytearray)  # an array of little-endian float32
     tags: dict[str, Tags] = field(default_factory=dict)  # by tagger, if the panel has any
 
     def extend(self, panel: Panel, texts: list[str | None]) -> Decisions:
-        """None stands for a story that couldn't be read."""
+        """Label more stories and append the results. A text of None means that the story couldn't be read."""
         verdicts = with_unreadable(panel.decide(texts, panel.wishes()), texts)
         for tagger, label_sets in verdicts.also.items():
             self.tags.setdefault(tagger, Tags()).extend(label_sets)
@@ -48,7 +48,7 @@ class Guesses:
         return decisions
 
     def main_labels(self, spelled: Callable[[str], str]) -> list[str]:
-        """For each story; "" where it has none."""
+        """Return each story's main label, or "" if it has none."""
         names = [spelled(outcome.labels[0]) if outcome.labels else "" for outcome in self.outcomes]
         return [names[number] for number in np.frombuffer(self.outcome, "<i4").tolist()]
 

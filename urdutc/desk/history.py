@@ -1,4 +1,4 @@
-"""The steps that can be undone. Each belongs to the tab that made it."""
+"""The steps that can be undone. Each step belongs to the browser tab that made it."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 from urdutc.desk.store import Store
 
-NO_TAB = ""  # of a program that names no tab. A step from a workspace of format 1 has NULL, and anyone may undo it
+# The tab of a client that sends no tab id. Steps from a workspace of format 1 have NULL, and anyone may undo those.
+NO_TAB = ""
 DONE, UNDONE, DROPPED = "done", "undone", "dropped"  # a dropped step can't be undone or redone any more
-_STEPS_OF_A_TAB, _MOST_STEPS = 500, 20_000  # in each batch; and in the workspace
-NEWEST_ID = "(SELECT max(ifnull(max(id), 0), 0) + 1 FROM corrections)"  # SQLite's own choice could be negative
+_STEPS_OF_A_TAB = 500  # the most steps that are kept for one tab in one batch
+_MOST_STEPS = 20_000  # in the whole workspace
+NEWEST_ID = "(SELECT max(ifnull(max(id), 0), 0) + 1 FROM corrections)"  # SQLite's default id could be negative
 _NAMES_IN_ABOUT = ("old", "new")
 
 
 class Edit(NamedTuple):
-    """A person's labels for one story. None means that the story has the model's."""
+    """A change to a person's labels for one story. None means that the story has the model's labels."""
 
     batch: int
     story: int
@@ -26,7 +28,11 @@ class Edit(NamedTuple):
 
 @dataclass
 class Step:
-    """`about` has its `kind`, the number of `stories`, and any `labels` that they all got or `old` and `new` names."""
+    """One action that can be undone.
+
+    `about` describes it, with its `kind` and the number of `stories`. It has `labels` if all the stories got the same
+    labels, and the `old` and `new` names if a section changed.
+    """
 
     id: int
     about: dict[str, Any]
@@ -34,7 +40,7 @@ class Step:
 
 
 def record(database: Connection, tab: str, batch: int | None, about: dict[str, Any], edits: Sequence[Edit]) -> None:
-    """`batch` is None for a change to the sections."""
+    """Save a new step. `batch` is None for a change to the sections."""
     database.execute("UPDATE steps SET state = ? WHERE tab = ? AND state = ?", (DROPPED, tab, UNDONE))
     row = tab, batch, DONE, json.dumps(about), json.dumps(edits)
     newest = database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
@@ -44,9 +50,10 @@ def record(database: Connection, tab: str, batch: int | None, about: dict[str, A
 
 
 def next_step(store: Store, tab: str, batch: int, state: str) -> tuple[int, dict[str, Any]] | None:
-    """The id and the `about` of the step to undo (DONE) or to redo (UNDONE).
+    """Return the id and the `about` of the next step to undo (DONE) or to redo (UNDONE).
 
-    A tab goes back through its own steps, wherever it made them. A program with no tab stays in the batch.
+    A tab goes through its own steps, in whichever batch it made them. A client with no tab id only gets steps of
+    `batch`.
     """
     order = "DESC" if state == DONE else "ASC"
     query = f"SELECT id, about FROM steps WHERE tab IS ? AND state = ? AND (? OR batch = ?) ORDER BY id {order} LIMIT 1"
@@ -69,7 +76,7 @@ def set_state(database: Connection, step: Step, tab: str, state: str) -> None:
 
 def rename_in_history(database: Connection, renamed: Callable[[str], str]) -> None:
     def all_renamed(labels: list[str] | None) -> list[str] | None:
-        return labels and list(map(renamed, labels))
+        return None if labels is None else list(map(renamed, labels))
 
     for id, stored_about, stored_edits in database.execute("SELECT id, about, edits FROM steps").fetchall():
         about = json.loads(stored_about)

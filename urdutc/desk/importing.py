@@ -1,4 +1,4 @@
-"""An upload becomes a batch. Nobody sees it until it is whole."""
+"""Importing an upload as a batch. The batch stays hidden until the import is complete."""
 
 import json
 from collections import Counter
@@ -39,7 +39,7 @@ def import_upload(
     job: Job,
     layouts: Mapping[str, Choices] | None = None,
 ) -> int:
-    """The new batch's id. `UploadReader` describes the two kinds of choices."""
+    """Import the upload and return the new batch's id. `UploadReader` explains `choices` and `layouts`."""
     with workspace.store.changing() as database:
         batch = (
             database.execute("INSERT INTO batches (name, made) VALUES (?, ?)", (printable(name), now())).lastrowid or 0
@@ -66,7 +66,7 @@ class _Import:
         self._panel, self._guesses = with_taggers(workspace.shelf.load(model)), Guesses(model)
         self._size = 0
         self._columns: dict[str, None] = {}
-        self._story_columns: set[tuple[str | None, str | None]] = set()  # the text's and the title's, in each table
+        self._story_columns: set[tuple[str | None, str | None]] = set()  # each table's text and title columns
         self._has_chosen_columns = False
 
     def run(self) -> None:
@@ -93,7 +93,7 @@ class _Import:
             )
 
     def _arrivals(self) -> Iterator[Arrival]:
-        """It raises at the end if none of them has a text."""
+        """Yield the items to import. At the end, raise InputError if none of them had any text."""
         left_out: Counter[str] = Counter()
         has_story, first_problem = False, None
         for arrival in self._reader:
@@ -141,13 +141,20 @@ class _Import:
         self._size += len(block)
 
     def _id_of_correction(self, number: int, returned: Returned | None) -> int | None:
-        """In teaching, the label with the higher id wins. An export's unedited label is older than any given here."""
+        """Return a very low id for a checked label that is unedited in an export, or None for the next free id.
+
+        In teaching, the label with the higher id wins. An unedited label counts as older than any label given here.
+        """
         is_old = returned is not None and returned.kind == exports.CHECKED
         return _OLDEST_CORRECTION + self._batch * _IDS_OF_A_BATCH + number if is_old else None
 
 
 def _story(batch: int, number: int, item: Item) -> tuple[object, ...]:
-    """The id, title and text go in as UTF-8 bytes, with '?' for what JSON allows and UTF-8 doesn't."""
+    """Return the story's row for the `stories` table.
+
+    The id, title and text are stored as UTF-8 bytes. A lone surrogate, which JSON allows but UTF-8 does not, becomes
+    '?'.
+    """
     identifier = str(item.id).encode(errors="replace")
     if isinstance(item, Unreadable):
         message = Message.of(item.message)

@@ -1,6 +1,6 @@
 """Each batch's search index: SQLite's FTS5 over the folded words, in a file of its own.
 
-An index holds nothing that isn't in the workspace. So it is made in the background, and made again if it is missing.
+An index can always be rebuilt from the workspace. So it is built in the background, and rebuilt if it is missing.
 """
 
 import hashlib
@@ -23,7 +23,10 @@ Texts = Callable[[int], Iterator[list[str]]]  # a batch's texts, some at a time
 
 
 class Indexes:
-    """`identify` says something of a batch that a batch with the same id in another workspace wouldn't have."""
+    """The search indexes of a workspace.
+
+    `identify` returns a string that distinguishes a batch from a batch with the same id in another workspace.
+    """
 
     def __init__(self, folder: Path, texts: Texts, identify: Callable[[int], str]) -> None:
         self._folder, self._texts, self._identify = folder, texts, identify
@@ -33,13 +36,13 @@ class Indexes:
         folder.mkdir(exist_ok=True)
 
     def keep_only(self, batches: Iterable[int]) -> None:
-        """Only while no index is being made."""
+        """Delete every file except the indexes of these batches. Call it only while no index is being built."""
         for path in set(self._folder.iterdir()) - set(map(self._path, batches)):
             path.unlink()
 
     def remove(self, batch: int) -> None:
         for path in self._folder.glob(f"{batch}-*"):
-            with suppress(OSError):  # Windows can't while a search has it open. It then goes at the next start
+            with suppress(OSError):  # Windows can't delete a file that is being searched; the next start will
                 path.unlink()
 
     def prepare(self, batches: list[int]) -> None:

@@ -1,4 +1,4 @@
-"""Long work, one piece at a time in the background, with progress and a way to cancel."""
+"""Background jobs. They run one at a time, report their progress, and can be cancelled."""
 
 import logging
 import queue
@@ -15,7 +15,7 @@ _FINISHED_KEPT = 20
 
 
 class CancelledError(Exception):
-    """Ends a job's work from inside `Job.advance`."""
+    """Raised by `Job.advance` to stop a job that was cancelled."""
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Jobs:
         self._worker.start()
 
     def start(self, kind: str, work: Callable[[Job], Any], at_once: bool = False) -> Job:
-        """Work that changes nothing may run `at_once`, beside the other work."""
+        """Queue the work and return its job. Work that changes nothing can skip the queue with `at_once`."""
         for old in [job for job in self.all() if not job.is_active][:-_FINISHED_KEPT]:
             self._jobs.pop(old.id, None)
         job = Job(kind)
@@ -64,12 +64,12 @@ class Jobs:
     def get(self, id: str) -> Job:
         if id not in self._jobs:
             raise NotFoundError(
-                "That work is no longer known, as when urdutc serve has been restarted. Start it again."
+                "The server no longer has that task, perhaps because urdutc serve was restarted. Start it again."
             )
         return self._jobs[id]
 
     def stop(self, seconds: float) -> bool:
-        """Cancels all, and says whether the work ended in that time."""
+        """Cancel all jobs. Return True if the worker stopped within `seconds`."""
         for job in self.all():
             job.is_cancelled = True
         self._queue.put(None)
@@ -94,4 +94,4 @@ def _run(job: Job, work: Callable[[Job], Any]) -> None:
         job.problem, job.status = f"{error.strerror or error}. Check the free disk space.", "failed"
     except Exception:
         logging.getLogger("urdutc").exception("The desk's %s failed", job.kind)
-        job.problem, job.status = "urdutc met a fault of its own. The terminal has the details.", "failed"
+        job.problem, job.status = "urdutc had an internal error. The terminal has the details.", "failed"

@@ -1,4 +1,4 @@
-"""Reading an upload as the editor chose. Tables with the same columns have one layout, and one choice for all."""
+"""Reading an upload with the editor's choices. Tables with the same columns share a layout, and its choices."""
 
 import hashlib
 import json
@@ -25,18 +25,18 @@ _OF_TABLES = ("text_column", "title_column", "id_column", "label_column")
 
 @dataclass
 class Part:
-    """A table, or a file that is no table. `layout` is the key under which the editor's choice for it comes."""
+    """One table, or one file that is not a table. `layout` is the key of the editor's choices for it."""
 
     name: str
     layout: str
     choice: Choices
     columns: Sequence[str] = ()
     roles: dict[str, str] = field(default_factory=dict)
-    is_export: bool = False  # and its own labels are wanted
+    is_export: bool = False  # it is a desk export, and the editor has not chosen another label column
 
 
 class Arrival(NamedTuple):
-    """A document has only the labels that count as a person's."""
+    """One item read from an upload. A document keeps only the labels that count as given by a person."""
 
     part: Part
     item: Item
@@ -44,7 +44,11 @@ class Arrival(NamedTuple):
 
 
 class UploadReader:
-    """`by_place` has a choice for each of `Upload.groups`, and `by_layout` one for each layout."""
+    """Reads every item in an upload.
+
+    The editor's choices come in two forms. `by_place` has one entry for each of `Upload.groups`, in order. `by_layout`
+    has one entry for each layout.
+    """
 
     def __init__(
         self,
@@ -74,7 +78,7 @@ class UploadReader:
                 for item in read_stream(member.path, partial(self._watched, member), options):
                     if not isinstance(item, Document):
                         yield Arrival(self.part, item)
-                    elif item.row or item.full_text or not self.part.choice.get("lines"):  # a blank line is no story
+                    elif item.row or item.full_text or not self.part.choice.get("lines"):  # skip blank lines
                         yield self._with_persons_labels(item)
 
     def _choose(self, name: str, columns: Sequence[str] | None) -> dict[str, Any]:
@@ -98,7 +102,7 @@ class UploadReader:
         self.part.roles = roles
 
     def _with_persons_labels(self, document: Document) -> Arrival:
-        """Any other label stays among the original columns, and counts as nobody's."""
+        """Keep only the labels that a person gave. Any other label stays in the original columns, and is not used."""
         part, returned = self.part, None
         if part.is_export:
             returned = self._returns.read(document, part.choice)
@@ -114,4 +118,5 @@ class UploadReader:
             try:
                 yield self._file
             finally:
-                self._bytes_read += 0 if self._file.closed else self._file.tell()
+                if not self._file.closed:
+                    self._bytes_read += self._file.tell()

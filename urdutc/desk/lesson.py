@@ -20,12 +20,13 @@ from urdutc.training.adapting.next_checks import distance_from_border, most_wort
 
 SAMPLE_SIZE = 30
 _SAMPLE_CANDIDATES = 300
-_YOUNG_BELOW, _MOST_YOUNG = 100, 8  # a section's examples; and how many sections are offered stories
+_YOUNG_BELOW = 100  # an added section with fewer examples gets a list of stories to check next
+_MOST_YOUNG = 8  # the most sections that get such a list
 _Z, _ALPHA = 1.96, 0.05
 
 
 class Borders:
-    """For each section that was added to the model and has few examples, how near each story is to its border."""
+    """Each story's distance from the decision boundary of each added section that has few examples."""
 
     def __init__(self, model: Model) -> None:
         sizes, added = model.card["data"]["labels"], model.card.get("base", {}).get("added_labels", [])
@@ -45,7 +46,10 @@ def shortlists_for(
     examples: list[Document],
     merged: dict[str, str],
 ) -> list[Shortlist]:
-    """For the moment just before `guesses` take the place of the batch's. No list has a story that is checked."""
+    """Make the shortlists to show after teaching. They contain only unchecked stories.
+
+    Call it just before `guesses` replace the batch's current guesses.
+    """
     sheet = workspace.sheet(batch)
     before = np.array(sheet.main_guesses(np.arange(len(sheet))), object)
     after = np.array(
@@ -63,7 +67,11 @@ def shortlists_for(
 
 
 def _sample(workspace: Workspace, batch: int, stories: Integers, examples: list[Document]) -> Integers:
-    """A copy of an example would flatter the new model, and a copy of another drawn story would count twice."""
+    """Draw a random sample of the stories, without copies.
+
+    A copy of a training example would make the new model look too good. A copy of another story in the sample would
+    count twice.
+    """
     drawn = np.random.RandomState(len(examples)).permutation(stories)[:_SAMPLE_CANDIDATES]
     firsts = first_copies([*examples, *documents_of(workspace, batch, drawn.tolist())])
     is_first = np.equal(firsts, np.arange(len(firsts)))[len(examples) :]
@@ -79,7 +87,10 @@ def moves(sheet: Sheet) -> list[dict[str, Any]]:
 
 
 def comparison(sheet: Sheet) -> dict[str, Any] | None:
-    """None until the whole sample is checked, since the stories that a person checks first are no random choice."""
+    """Compare the new model with the earlier one on the random sample.
+
+    Return None until the whole sample is checked, because the stories that a person checks first are not random.
+    """
     sample = sheet.shortlists.get((SAMPLE, ""))
     if sample is None or not len(sample.stories) or not sheet.by_person[sample.stories].all():
         return None
@@ -95,7 +106,7 @@ def comparison(sheet: Sheet) -> dict[str, Any] | None:
 
 
 def _sign_test(wins: int, losses: int) -> float:
-    """The chance of so uneven a result, either way, between two models that are equally good."""
+    """Return the two-sided p-value: the chance of a result this uneven if the two models are equally good."""
     return 2 * sum(math.comb(wins + losses, count) for count in range(min(wins, losses) + 1)) / 2 ** (wins + losses)
 
 

@@ -1,4 +1,4 @@
-"""Stories' original rows as JSON, with their dates' types, and without a second copy of the title and text."""
+"""Storing each story's original row as JSON. Dates keep their types, and the title and text are not stored twice."""
 
 import datetime
 import json
@@ -17,7 +17,13 @@ def original_row(item: Item) -> dict[str, Any]:
     if not item.row:
         return {"id": item.id, **({"title": _TITLE} if item.title else {}), **item.meta, "text": _TEXT}
     text, title = item.text, item.title or item.text
-    return {name: _TEXT if cell == text else _TITLE if cell == title else cell for name, cell in item.row.items()}
+
+    def stored(cell: Any) -> Any:
+        if cell == text:
+            return _TEXT
+        return _TITLE if cell == title else cell
+
+    return {name: stored(cell) for name, cell in item.row.items()}
 
 
 def to_json(rows: Sequence[dict[str, Any]]) -> str:
@@ -25,7 +31,7 @@ def to_json(rows: Sequence[dict[str, Any]]) -> str:
 
 
 def _tagged(cell: Any) -> Any:
-    """pandas has subclasses of its own for times."""
+    """Encode a cell that JSON has no type for. It uses `isinstance`, because pandas subclasses the time types."""
     if isinstance(cell, datetime.timedelta):
         return {"$": "timedelta", "value": cell.total_seconds()}
     kind = next((kind for kind, time_type in _TIMES.items() if isinstance(cell, time_type)), None)
@@ -33,7 +39,10 @@ def _tagged(cell: Any) -> Any:
 
 
 def restored(row: dict[str, Any], title: str, text: str) -> dict[str, Any]:
-    """A cell is never an object of the user's, since the readers flatten those."""
+    """Turn a stored row back into the original row.
+
+    A dict with the key "$" is always one of our markers, because the readers flatten the user's nested objects.
+    """
 
     def cell(stored: Any) -> Any:
         if not isinstance(stored, dict) or "$" not in stored:

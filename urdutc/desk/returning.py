@@ -1,4 +1,4 @@
-"""Whose labels a row of an export has, now that it has come back to the desk."""
+"""Deciding whether a person or the model gave a row its labels, when an export is imported again."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,12 +13,15 @@ from urdutc.documents import Document
 from urdutc.files.cells import cell_text
 from urdutc.labels import Vocabulary
 
-_OPENING_BYTES = 400  # by which a story is recognized
+_OPENING_BYTES = 400  # a story is recognized by this much of its start
 _COMMON_CONFIDENCE = 0.99  # above it, two models may well have the same confidence in a story
 
 
 class Returns:
-    """A row with no record of what was exported is compared with the same story here, if the workspace has it."""
+    """Reads the rows of an export.
+
+    A row with no record of what was exported is compared with the same story in the workspace, if it is there.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -36,7 +39,11 @@ class Returns:
         return returned
 
     def names_here(self, labels: list[str], document: Document) -> list[str]:
-        """A label may have been renamed since, or typed by the Urdu name that the exporting model has for it."""
+        """Return the names that these labels have in this workspace.
+
+        A label may have been renamed since the export. Or a person may have typed the Urdu name that the exporting
+        model has for it.
+        """
         exported = exports.Exported.recorded_in(document.row or {}) if labels else None
         known = exported.labels[:1] if exported else []
         of_models = [each for each in self._labels_of_models if all(label in each for label in known)]
@@ -50,12 +57,15 @@ class Returns:
 
     @cached_property
     def _labels_of_models(self) -> list[Vocabulary]:
-        """The usual model's come first."""
+        """The labels of each model, with the usual model first."""
         entries = sorted(self._workspace.models(), key=lambda entry: entry["key"] != USUAL_MODEL)
         return [Vocabulary.of_card(entry["labels"], entry) for entry in entries]
 
     def _compared_with_workspace(self, document: Document, returned: Returned, prefer: str) -> Returned:
-        """The same confidence in the same story shows that the workspace still has the exported guess."""
+        """Look for the exported guess in the workspace, and compare the row with it.
+
+        A guess counts as the exported one if it is for the same story and has the same confidence.
+        """
         row = document.row or {}
         with suppress(ValueError):
             confidence = float(cell_text(row.get(exports.CONFIDENCE)).replace(",", "."))
@@ -68,7 +78,7 @@ class Returns:
         return returned
 
     def _read_guesses(self, confidence: float) -> dict[str, list[list[str]]]:
-        """By the story's opening."""
+        """Return the guesses that have this confidence, keyed by the start of the story's text."""
         guesses: dict[str, list[list[str]]] = {}
         for batch, by_number in self._by_confidence.get(confidence, {}).items():
             stories = self._workspace.stories(batch, list(by_number), _OPENING_BYTES)

@@ -1,4 +1,7 @@
-"""What a search matches. Texts and queries are folded alike, so that Urdu's spelling variants make no difference."""
+"""What a search matches.
+
+Texts and queries are normalized ("folded") in the same way, so that Urdu's spelling variants match each other.
+"""
 
 import re
 import unicodedata
@@ -9,19 +12,19 @@ from urdutc.text.normalize import normalize, strip_diacritics
 
 Mode = Literal["words", "start", "phrase"]
 # A query is a list of terms, and a story must have them all. A term is a list of spellings, and any one will do.
-# A spelling is one or more folded words. If it ends with *, its last word may go on.
+# A spelling is one or more folded words. If it ends with *, its last word is a prefix.
 Query = list[list[str]]
 
 # ے and ں always end a word, but writers often leave out the space after them.
 _ALIKE = {"ے": "ی ", "ں": "ن ", "ء": "", **dict.fromkeys("ھهۃةە", "ہ")}
 _NON_JOINING = "اودڈذرڑزژ"  # a space after one of these is hard to see, so writers put it in or leave it out
-_SHORTEST_PART = 3  # of a word that may be written as two
+_SHORTEST_PART = 3  # letters in each part, when a word is split in two
 _MOST_WORDS_TO_RESPACE = 12
 _QUOTED_OR_WORD = re.compile('["“”«»]([^"“”«»]*)["“”«»]|(\\S+)')
 
 
 class _Folding(dict[int, str]):
-    """For `str.translate`. Each character becomes plain letters, a space or nothing."""
+    """A table for `str.translate`. It maps each character to plain letters, a space or nothing."""
 
     def __missing__(self, code: int) -> str:
         parts = [part for part in unicodedata.normalize("NFKD", chr(code)) if unicodedata.category(part)[0] != "M"]
@@ -36,7 +39,7 @@ _FOLDING = _Folding()
 
 
 def fold(text: str) -> str:
-    """The indexes store this form, so a change here needs a new `index.VERSION`."""
+    """Normalize a text for searching. The indexes store this form, so raise `index.VERSION` if you change it."""
     return text.translate(_FOLDING)
 
 
@@ -60,7 +63,7 @@ def parse(typed: str, mode: Mode = "words") -> Query:
 
 
 def _spacings(words: list[str]) -> Iterator[str]:
-    """The words as they are, then with one space less, and with one space more."""
+    """Yield the words as typed, and each variant with one space removed or added."""
     text = " ".join(words)
     yield text
     for place, character in enumerate(text):
@@ -80,6 +83,6 @@ def hits(text: str, query: Query) -> list[tuple[int, int]]:
     pattern = "|".join(spelling.replace(" ", " +").replace("*", r"\S*") for spelling in spellings)
     origins = [place for place, character in enumerate(text) for _ in _FOLDING[ord(character)]]
     found = re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", fold(text))
-    # A match runs up to the next folded character, so that it has its last letter's vowel marks.
+    # A match extends to the next folded character, so that it includes the vowel marks on its last letter.
     ends = [*origins, len(text)]
     return [(origins[match.start()], max(ends[match.end()], origins[match.end() - 1] + 1)) for match in found]

@@ -1,4 +1,4 @@
-"""Adding, renaming, merging and deleting sections. Each is one step, which `undoing` can take back."""
+"""Adding, renaming, merging and deleting sections. Each of these is one step, which the user can undo."""
 
 import json
 from functools import partial
@@ -17,11 +17,11 @@ from urdutc.labels import Vocabulary, label_key
 from urdutc.text.damage import printable
 
 _LONGEST_NAME = 60
-About = dict[str, Any]  # of a step
+About = dict[str, Any]  # describes a step; see `history.Step`
 
 
 def add(workspace: Workspace, name: str, tab: str = NO_TAB) -> str:
-    """A name that a model has already, however it is spelled, keeps that spelling."""
+    """Add a section and return its name. If a model already has the name in some spelling, that spelling is used."""
     with workspace.store.changing() as database:
         of_models = Vocabulary(label for entry in workspace.models() for label in entry["labels"])
         name = of_models.spelled(_checked(name))
@@ -32,9 +32,10 @@ def add(workspace: Workspace, name: str, tab: str = NO_TAB) -> str:
 
 
 def rename(workspace: Workspace, old: str, new: str, tab: str = NO_TAB, merge: bool | None = None) -> str:
-    """If another label has the new name, the two are merged.
+    """Rename a section and return its new name. If another label already has that name, the two are merged.
 
-    That needs `merge`. Left at None, it allows merging with a label of a model or a file, but not with a section.
+    `merge` says whether merging is allowed. None allows merging with a label from a model or a file, but not with
+    another section.
     """
     with workspace.store.changing() as database:
         about = _change(workspace, old, new)
@@ -47,13 +48,13 @@ def rename(workspace: Workspace, old: str, new: str, tab: str = NO_TAB, merge: b
 
 
 def delete(workspace: Workspace, name: str, tab: str = NO_TAB) -> None:
-    """A story that has no other label gets the model's again."""
+    """Delete a section. A story that has no other label gets the model's label again."""
     with workspace.store.changing() as database:
         _take_step(workspace, database, tab, _change(workspace, name, None))
 
 
 def effects(workspace: Workspace, old: str, new: str | None) -> dict[str, Any]:
-    """What renaming it would do or, without a new name, deleting it."""
+    """Count what renaming the section would change, or deleting it if `new` is None. Nothing is changed."""
     with workspace.store.lock:
         about = _change(workspace, old, new)
         edits = _edits(workspace, about)
@@ -83,7 +84,10 @@ def _take_step(workspace: Workspace, database: Connection, tab: str, about: Abou
 
 
 def apply(workspace: Workspace, database: Connection, about: About) -> list[Edit]:
-    """It notes in `about` what `take_back` will need. The edits are for `take_back` too."""
+    """Make the change that `about` describes, and return its edits to stories.
+
+    Undo needs those edits, and also the details that this function adds to `about` for `take_back`.
+    """
     old, new = about.get("old", ""), about["new"]
     edits = []
     if about["kind"] == "add":
@@ -107,7 +111,7 @@ def apply(workspace: Workspace, database: Connection, about: About) -> list[Edit
 
 
 def take_back(workspace: Workspace, database: Connection, about: About) -> None:
-    """All but the step's edits."""
+    """Undo the change to the sections. The caller must undo the step's edits to stories."""
     old, new = about.get("old", ""), about["new"]
     if about["kind"] == "add":
         database.execute("DELETE FROM sections WHERE name = ?", [new])
@@ -125,24 +129,33 @@ def take_back(workspace: Workspace, database: Connection, about: About) -> None:
 
 
 def _announce(workspace: Workspace, about: About) -> None:
-    workspace.names_revision += about["kind"] != "add"
+    if about["kind"] != "add":
+        workspace.names_revision += 1
     workspace.changed(sheets_too=True)
     if models := about.get("models"):  # a story whose section has gone gets the next best one
         workspace.jobs.start("relabel", partial(relabel_for, workspace, models))
 
 
 def is_possible(workspace: Workspace, about: About, is_undo: bool) -> bool:
-    """Another tab may have removed a name that the step needs, or taken one that it would bring back."""
+    """True if the step can still be undone or redone.
+
+    Another tab may have removed a name that the step needs, or used a name that the step would restore.
+    """
     vocabulary = workspace.vocabulary()
     if about["kind"] == "rename":
         now, then = (about["new"], about["old"]) if is_undo else (about["old"], about["new"])
         is_free = then not in Vocabulary(workspace.own_labels()) or label_key(then) == label_key(now)
         return now in vocabulary and is_free
-    return is_undo or all(name in vocabulary for name in (about.get("old"), about["new"]) if name and "old" in about)
+    if is_undo or "old" not in about:
+        return True
+    return all(name in vocabulary for name in (about["old"], about["new"]) if name)
 
 
 def _edits(workspace: Workspace, about: About) -> list[Edit]:
-    """Deleting a section that is also a ready model's label leaves the stories with that label."""
+    """Return the edits to stories that merging or deleting the section needs.
+
+    If a deleted section is also a label of a ready model, the stories keep that label.
+    """
     old, new = about["old"], about["new"]
     if new is None and old in workspace.fixed_labels():
         return []
@@ -161,10 +174,10 @@ def _models_to_change(workspace: Workspace, about: About) -> list[str]:
 
 
 def _rename_everywhere(workspace: Workspace, database: Connection, old: str, new: str) -> None:
-    """In people's labels, in the steps, and in the models that were taught here."""
+    """Rename a section in people's labels, in the undo history, and in the models that were taught here."""
 
     def swapped(label: str) -> str:
-        """The new name may once have been another section's, and undo may bring that one back."""
+        """Swap the two names, because undo may restore an earlier section that had the new name."""
         return {label_key(new): old, label_key(old): new}.get(label_key(label), label)
 
     database.execute("UPDATE sections SET name = ? WHERE name = ?", (new, old))
@@ -180,7 +193,7 @@ def _rename_everywhere(workspace: Workspace, database: Connection, old: str, new
 
 
 def _remember(database: Connection, old: str, new: str | None) -> None:
-    """So that an unsaved label or an export that has the old name still finds its section."""
+    """Record the old name, so that an unsaved label or an export that uses it still finds its section."""
     database.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", (label_key(old), new))
 
 
@@ -188,7 +201,8 @@ def _checked(name: str) -> str:
     name = " ".join(printable(name).split())
     if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME or name.startswith("["):
         raise SettingError(
-            f"Give the section a name of up to {_LONGEST_NAME} characters, with a letter or digit, and no [ in front."
+            f"A section's name can have up to {_LONGEST_NAME} characters. "
+            "It must have a letter or a digit, and must not start with [."
         )
     return name
 

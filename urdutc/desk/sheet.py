@@ -1,4 +1,4 @@
-"""One batch's labels in memory, the model's and people's, so that counting and paging never scan the stories."""
+"""One batch's labels in memory, from the model and from people, so that counting and paging never read the stories."""
 
 import json
 from collections import Counter
@@ -25,7 +25,11 @@ REASONS = REASON_WORDS | {SECTION_DELETED: "Section deleted"}
 
 @dataclass(frozen=True)
 class StoryPage:
-    """A key is a story's place in the order. Paging by key skips no story when others leave the filter."""
+    """One page of stories.
+
+    A key is a story's position in the sort order. Paging by key skips no story when other stories stop matching the
+    filter.
+    """
 
     stories: list[int]
     start: int
@@ -36,7 +40,7 @@ class StoryPage:
 
 
 class Sheet:
-    """Its labels are spelled as `vocabulary` spells them, however they were stored.
+    """The labels of one batch, spelled as in `vocabulary` however they were stored.
 
     `names_for` is `Workspace.names_for`.
     """
@@ -55,6 +59,7 @@ class Sheet:
         self._final = self._guessed.astype(np.intp)
         self._sizes = Counter(dict(enumerate(np.bincount(self._final).tolist())))  # by outcome
         self._confidence = np.frombuffer(confidence, "<f4")
+        # Lowest confidence first. A confidence of 0 means no label, and sorts last.
         self._by_doubt = np.argsort(np.where(self._confidence > 0, self._confidence, 2), kind="stable")
         self.by_person = np.zeros(len(self._final), bool)
         for story, labels in store.rows("SELECT story, labels FROM corrections WHERE batch = ?", batch):
@@ -70,7 +75,7 @@ class Sheet:
         return len(self._final)
 
     def set(self, story: int, labels: Sequence[str] | None) -> None:
-        """A person's labels; or, with None, the model's again."""
+        """Set a person's labels for a story. None restores the model's labels."""
         number = int(self._guessed[story])
         if labels is not None:
             number = self._numbers.setdefault(Outcome(tuple(labels)), len(self._outcomes))
@@ -84,7 +89,7 @@ class Sheet:
         return list(self._outcomes[self._final[story]].labels) if self.by_person[story] else None
 
     def verdict(self, story: int) -> dict[str, Any]:
-        """`confidence` is the model's in its own main label, which is the first of `guess`."""
+        """Return a story's labels. `confidence` is for the model's own main label, which is the first in `guess`."""
         final, guess = self._outcomes[self._final[story]], self._outcomes[self._guessed[story]]
         return {
             "number": story,
@@ -96,7 +101,7 @@ class Sheet:
         }
 
     def main_labels(self, stories: Integers) -> list[str]:
-        """A person's where there is one, else the model's; "" where there is neither."""
+        """Return each story's main label: a person's if there is one, else the model's, else ""."""
         return self._main_of(self._final[stories])
 
     def main_guesses(self, stories: Integers) -> list[str]:
@@ -139,11 +144,15 @@ class Sheet:
         return (self._confidence < np.array(least, np.float32).take(self._guessed)) & ~self.by_person
 
     def page(self, wanted: Mask, doubtful_first: bool, key: int, size: int, order: Integers | None = None) -> StoryPage:
-        """`order` is a shortlist's stories. After the doubtful come those with no label, and then the checked."""
+        """Return the page of `wanted` stories that starts at `key`. `order` has a shortlist's stories, if any.
+
+        With `doubtful_first`, the least confident stories come first, then those with no label, then the checked ones.
+        """
         keys: Integers
         if doubtful_first:
             order = self._by_doubt if order is None else self._by_doubt[np.isin(self._by_doubt, order)]
             wanted, is_checked = wanted.take(order), self.by_person.take(order)
+            # The order is listed twice: first for the unchecked stories, and again for the checked ones.
             keys = np.flatnonzero(np.concatenate([wanted & ~is_checked, wanted & is_checked]))
         else:
             keys = np.flatnonzero(wanted if order is None else wanted.take(order))

@@ -1,4 +1,4 @@
-"""The models that a workspace can use: the ready ones, and those that it holds."""
+"""The models that a workspace can use: the ready models, and the models stored in the workspace."""
 
 import hashlib
 import json
@@ -27,15 +27,16 @@ def now() -> str:
 
 
 def with_taggers(model: Model) -> Panel:
-    """The taggers are loaded each time, and let go with the panel, since they are large."""
+    """Return a panel of the model and the ready taggers. The taggers are large, so they are not cached."""
     return Panel(model, {name: load(ready_path(name)) for name in READY_TAGGERS})
 
 
 class Shelf:
-    """A model's key is a ready model's name, or its number here.
+    """The workspace's models. A model's key is a ready model's name, or its number in the workspace.
 
-    Merging or deleting a section doesn't change a taught model's stored file, so that it can be undone. The model's
-    entry lists the change in `replaced`, as the old label and the new one or None, and `load` applies the list.
+    Merging or deleting a section doesn't change a taught model's stored file, so that the change can be undone.
+    Instead, the model's entry lists the change in `replaced`, as a pair of the old label and the new label (None if it
+    was deleted). `load` applies that list.
     """
 
     def __init__(self, store: Store) -> None:
@@ -75,7 +76,10 @@ class Shelf:
         return Model(*storage.from_bytes(self._stored_file(key), "The workspace's model"))
 
     def _load(self, key: str) -> Model:
-        """Two labels that were merged both stay, since no one row of weights can do the work of two."""
+        """Load a model and apply its `replaced` list.
+
+        If two of its labels were merged, the model keeps both, because one row of weights can't replace two.
+        """
         if key in READY_CLASSIFIERS:
             return load(ready_path(key))
         model = self._stored_model(key)
@@ -94,15 +98,21 @@ class Shelf:
         report: dict[str, Any] | None = None,
         replaced: Iterable[list[Any]] = (),
     ) -> str:
-        """`report` is for one that was taught here. Any other is held once, however often it is added."""
+        """Store a model and return its key.
+
+        Only a model that was taught here has a `report`. Any other model is stored only once, even if it is added
+        again.
+        """
         if is_tagger(model):
             raise SettingError(f"{name} is a tagger. The desk needs a model that gives every story one main label.")
         data = _to_bytes(model)
         digest = hashlib.sha256(data).hexdigest()
         about = _about(model, report) | {"replaced": list(replaced)}
         with self._store.changing() as database:
-            for (key,) in [] if report else database.execute("SELECT id FROM models WHERE sha256 = ?", [digest]):
-                return str(key)
+            if not report:
+                stored = database.execute("SELECT id FROM models WHERE sha256 = ?", [digest]).fetchone()
+                if stored:
+                    return str(stored[0])
             row = name or "", now(), digest, json.dumps(about), data
             key = database.execute("INSERT INTO models VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
             database.execute("UPDATE models SET name = 'My model ' || id WHERE name = ''")
@@ -113,7 +123,7 @@ class Shelf:
         self.load.cache_clear()
 
     def rename_label(self, database: Connection, label: str, renamed: Callable[[str], str]) -> list[str]:
-        """In the models that were taught here and have the label. Gives their keys."""
+        """Rename the label in every model that was taught here and has it. Return the keys of those models."""
         keys = [entry["key"] for entry in self.entries() if entry["report"] and label in Vocabulary(entry["labels"])]
         for key in keys:
             entry, model = self.entry(key), with_labels_renamed(self._stored_model(key), renamed)
@@ -142,7 +152,7 @@ class Shelf:
 
 
 def after_replacing(label: str, replaced: Iterable[list[Any]]) -> str | None:
-    """None if its section was deleted."""
+    """Return the label's name after the changes in `replaced`, or None if its section was deleted."""
     for old, new in replaced:
         if (label := _renamed(old, new, label)) is None:
             break
@@ -158,7 +168,7 @@ def _to_bytes(model: Model) -> bytes:
 
 
 def _about(model: Model, report: dict[str, Any] | None) -> dict[str, Any]:
-    """`precisions` are those for which the page offers to list the stories that need review."""
+    """Describe a model for the page. For each of `precisions`, the page can list the stories that need review."""
     promise = parameters_of(model).promise
     precisions = [precision for precision in _REVIEW_PRECISIONS if promise and precision <= promise.highest]
     urdu_names = vocabulary_of(model).urdu_names

@@ -1,4 +1,4 @@
-"""Lists of a batch's stories that are worth a look, in their own order. Each story has a label as a hint."""
+"""Ordered lists of the stories in a batch that are worth checking. Each story can have a label as a hint."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from urdutc.features.arrays import Integers
 
 MOVED = "moved"  # teaching changed their main label; the hint is the earlier one
 SAMPLE = "sample"  # drawn at random after teaching; the hint is the earlier model's label
-NEXT = "next"  # the most worth checking for one new section
+NEXT = "next"  # the stories that are most useful to check for one new section
 SUSPECTS = "suspects"  # checked stories whose label is probably wrong; the hint is a better one
 OF_TEACHING = (MOVED, SAMPLE, NEXT)
 
@@ -32,7 +32,7 @@ class Shortlist:
 
 
 def read_shortlists(store: Store, batch: int, spelled: Callable[[str], str]) -> dict[tuple[str, str], Shortlist]:
-    """By kind and section."""
+    """Return the batch's shortlists, keyed by kind and section."""
     found = {}
     query = "SELECT kind, section, stories, hints, hint FROM shortlists WHERE batch = ? ORDER BY rowid"
     for kind, section, stories, hints, hint in store.rows(query, batch):
@@ -46,7 +46,7 @@ def read_shortlists(store: Store, batch: int, spelled: Callable[[str], str]) -> 
 
 
 def forget_teaching(database: Connection, batch: int) -> None:
-    """These lists describe one model's labels, and go when another model's take their place."""
+    """Delete the shortlists that teaching made. They describe one model's labels, so they are wrong for another's."""
     database.executemany("DELETE FROM shortlists WHERE batch = ? AND kind = ?", [(batch, k) for k in OF_TEACHING])
 
 

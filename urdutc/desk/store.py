@@ -15,10 +15,11 @@ from urdutc.errors import InputError, Message, SettingError, UrdutcError, ignore
 FILE_NAME = "workspace.sqlite"
 _PAGES_AT_ONCE = 2000
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-# SQLite doesn't check the last page of a long value. These columns end their rows, and each is a JSON list.
+# SQLite's own check misses damage in the last page of a long value. Each of these columns is at the end of its row
+# and holds a JSON list, so `_is_sound` checks that it still ends with "]".
 _LISTS = {"batches": "notes", "blocks": "originals", "corrections": "labels", "changes": "before", "steps": "edits"}
 DAMAGED = (
-    "The workspace is damaged, so it takes no more changes. Download the batches that still open. "
+    "The workspace is damaged, so no more changes can be saved. Download the batches that still open. "
     "Then stop urdutc serve, and start it with a backup or with a new workspace."
 )
 
@@ -32,9 +33,10 @@ class DamagedError(UrdutcError, RuntimeError):
 
 
 class Store:
-    """One connection, for one thread at a time. Long work takes it in short turns, so that a save never waits long.
+    """One SQLite connection, which one thread at a time may use.
 
-    Only one process may have the workspace, since it keeps each open batch's labels in memory too.
+    Long jobs hold the lock only briefly each time, so that a save never waits long. Only one process may open the
+    workspace, because it also keeps each open batch's labels in memory.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -61,7 +63,7 @@ class Store:
     def _prepare(self) -> None:
         run = self._connection.execute
         run("PRAGMA locking_mode = EXCLUSIVE")  # held until the process ends, however it ends
-        run("PRAGMA synchronous = FULL")  # what is shown as saved is on the disk
+        run("PRAGMA synchronous = FULL")  # a change is on disk before the page shows it as saved
         run("PRAGMA fullfsync = ON")  # without it, macOS leaves the data in the drive's cache
         [(format,)] = run("PRAGMA user_version")
         tables = {name for (name,) in run("SELECT name FROM sqlite_master")}
@@ -78,10 +80,10 @@ class Store:
         old_copy = self._path.with_name("workspace-before-upgrade.sqlite")
         remove_leftovers(old_copy)
         if not format:
-            run("PRAGMA auto_vacuum = FULL")  # a deleted batch gives its space back
+            run("PRAGMA auto_vacuum = FULL")  # deleting a batch frees its disk space
         elif format < FORMAT:
             self.copy_to(old_copy)
-        with self._connection:  # one transaction, so that a kill leaves the old format whole
+        with self._connection:  # one transaction, so that an interrupted upgrade leaves the old format intact
             run("BEGIN IMMEDIATE")
             for number, migrate in enumerate(MIGRATIONS[format:], format + 1):
                 migrate(self._connection)
@@ -127,7 +129,7 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction."""
+        """Run the block as one write transaction."""
         if self.is_damaged:
             raise DamagedError(DAMAGED)
         try:
@@ -139,7 +141,7 @@ class Store:
             ) from error
 
     def copy_to(self, path: Path, progress: Callable[[float], None] = ignore) -> None:
-        """Others may use the store meanwhile. SQLite takes their changes into the copy."""
+        """Copy the database. Other threads may use the store meanwhile, and SQLite adds their changes to the copy."""
 
         def between_turns(status: int, remaining: int, total: int) -> None:
             self.lock.release()
@@ -159,5 +161,8 @@ class Store:
 
 
 def _is_damage(error: Exception) -> bool:
-    """The low byte of SQLite's code is the kind of error. A text that isn't UTF-8 is an error with no code."""
+    """True if the error means that the file is damaged.
+
+    The low byte of SQLite's code is the kind of error. The error for a text that isn't UTF-8 has no code.
+    """
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES or "Could not decode" in str(error)

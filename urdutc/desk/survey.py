@@ -1,4 +1,4 @@
-"""What an import would bring in. It reads the whole upload, so that its counts and its questions cover every table."""
+"""A summary of what an import would add. It reads the whole upload, so its counts and questions cover every table."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from urdutc.documents import Document
 from urdutc.errors import InputError, Message
 from urdutc.labels import Vocabulary
 
-_MOST_LISTED = 50  # of a layout's tables, and of its labels
+_MOST_LISTED = 50  # the most tables, and the most labels, to list for one layout
 _MOST_NOTES, _MOST_LAYOUTS = 5, 200
 _ROWS_BETWEEN_REPORTS = 500
 
@@ -43,7 +43,7 @@ class _Layout:
             self._labels.update(item.labels)
         if returned:
             self._returned[returned.kind] += 1
-            self._returned["unrecorded"] += not returned.is_sure
+            self._returned["unrecorded"] += 0 if returned.is_sure else 1
         if len(self._rows) < PREVIEW_ROWS:
             self._rows.append(preview_row(item))
 
@@ -94,7 +94,8 @@ def survey(workspace: Workspace, upload: Upload, by_layout: Mapping[str, Choices
     for count, arrival in enumerate(reader):
         if count % _ROWS_BETWEEN_REPORTS == 0:
             job.advance(f"Read {count:,} stories", reader.share_read)
-        kept += not arrival.part.choice.get("leave_out")
+        if not arrival.part.choice.get("leave_out"):
+            kept += 1
         if kept > MOST_STORIES:
             raise too_many_stories()
         if arrival.part.layout not in layouts:

@@ -1,4 +1,4 @@
-"""The tags and places of a batch's stories. They are the ready taggers', and stay the same whatever its model is."""
+"""The tags and places of a batch's stories. They come from the ready taggers, whichever model the batch uses."""
 
 import json
 from collections import Counter
@@ -17,14 +17,17 @@ from urdutc.features.arrays import Integers
 
 @dataclass
 class Tags:
-    """One tagger's labels for a whole batch. `sets` numbers the distinct ones, and `numbers` has each story's."""
+    """One tagger's labels for a whole batch.
+
+    `sets` gives each distinct set of labels a number, and `numbers` has that number for each story.
+    """
 
     sets: dict[tuple[str, ...], int] = field(default_factory=dict)
-    numbers: bytearray = field(default_factory=bytearray)  # of little-endian int32
+    numbers: bytearray = field(default_factory=bytearray)  # an array of little-endian int32
 
     @classmethod
     def read(cls, store: Store, batch: int) -> dict[str, Self]:
-        """By tagger. A batch from a workspace of format 1 has none until it is labelled again."""
+        """Return the batch's tags, by tagger. A batch from a workspace of format 1 has none until it is relabelled."""
         rows = store.rows("SELECT tagger, sets, numbers FROM tags WHERE batch = ? ORDER BY rowid", batch)
         return {
             tagger: cls({tuple(labels): number for number, labels in enumerate(json.loads(sets))}, bytearray(numbers))
@@ -53,15 +56,16 @@ class Tags:
         return self.counts_among(np.ones(len(self._by_story), bool))
 
     def counts_among(self, stories: NDArray[np.bool_]) -> dict[str, int]:
-        """The commonest first."""
+        """Count the given stories that have each label. The most common label comes first."""
         names, sets, labels = self._pairs
         set_sizes = np.bincount(self._by_story[stories], minlength=len(self.sets))
         sizes = np.bincount(labels, set_sizes[sets], len(names)).astype(int).tolist()
-        return dict((+Counter(dict(zip(names, sizes, strict=True)))).most_common())
+        counts = Counter({name: size for name, size in zip(names, sizes, strict=True) if size})
+        return dict(counts.most_common())
 
     @cached_property
     def _pairs(self) -> tuple[list[str], Integers, Integers]:
-        """The labels' names. Then, for each label of each set, the set's number and the label's."""
+        """The labels' names, and two parallel arrays that list each (set number, label number) pair."""
         places: dict[str, int] = {}
         labels = [places.setdefault(label, len(places)) for each in self.sets for label in each]
         sets = np.repeat(np.arange(len(self.sets)), list(map(len, self.sets)))

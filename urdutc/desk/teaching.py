@@ -1,4 +1,4 @@
-"""Training on people's labels, and labelling a batch anew."""
+"""Training a model on people's labels, and labelling a batch again."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -28,10 +28,10 @@ def teach(
     batches: Collection[int] | None = None,
     afresh: bool | None = None,
 ) -> str:
-    """The new model's key. The batch then has its labels, but for those that people gave.
+    """Train a model, label the batch with it, and return its key. Labels that people gave are kept.
 
-    It learns from the checked stories of `batches`, and builds on the batch's model unless it starts `afresh`.
-    Where either is None, `Plan` decides.
+    The model learns from the checked stories of `batches`. It builds on the batch's model, unless `afresh` is True. If
+    `batches` or `afresh` is None, `Plan` decides it.
     """
     job.advance("Gathering your labels")
     notes: list[str] = []
@@ -46,7 +46,9 @@ def teach(
 
     job.advance(f"Learning from {len(examples):,} checked stories")
     merged: dict[str, str] = {}
-    if plan.afresh if afresh is None else afresh:
+    if afresh is None:
+        afresh = plan.afresh
+    if afresh:
         model = _trained_afresh(workspace, documents, notes.append)
     else:
         merged = _merged_labels(workspace, earlier)
@@ -65,7 +67,10 @@ def teach(
 
 
 def _merged_labels(workspace: Workspace, key: str) -> dict[str, str]:
-    """The model's labels that have been merged into others. They stay in it, or it would lose what they know."""
+    """Map each label of the model that was merged into another section to that section's name.
+
+    These labels stay in the model, which would otherwise lose what it has learned about them.
+    """
     name_here, merged = workspace.names_for(key), {}
     for label in workspace.shelf.load(key).labels:
         if label not in workspace.vocabulary():
@@ -76,7 +81,11 @@ def _merged_labels(workspace: Workspace, key: str) -> dict[str, str]:
 
 
 def _use_the_models_own_labels(model: Model, examples: list[Document], merged: dict[str, str]) -> None:
-    """A story that the model gives a merged label is no mistake, if a person gave it the label that this became."""
+    """Avoid training against a correct guess of a merged label.
+
+    If the model guesses a merged label, and a person gave the label that it was merged into, the guess is right. So the
+    example gets the model's label.
+    """
     for example, guess in zip(examples, model.predict([example.full_text for example in examples]), strict=True):
         if guess.label in merged and merged[guess.label] == example.label:
             example.label = guess.label
@@ -97,13 +106,16 @@ def _trained_afresh(workspace: Workspace, documents: list[Document], note: Calla
 
     labels = [document.label for document in documents if document.label]
     if len(labels) < FEWEST_TO_START_AFRESH or len(set(labels)) < 2:
-        raise InputError("To start afresh, it needs at least four checked stories, in two sections or more.")
-    workspace.shelf.load.cache_clear()  # training needs the room
+        raise InputError("To start afresh, first check at least four stories, in two or more sections.")
+    workspace.shelf.load.cache_clear()  # frees memory for training
     return train_documents(documents, Recipe.of({"preset": "few"}), None, note)
 
 
 def _report(model: Model, earlier: str, notes: list[str]) -> dict[str, Any]:
-    """Only a model that started afresh has figures here. They are from cross-validation over the checked stories."""
+    """Summarize the new model for the page.
+
+    Only a model that started afresh has scores. They come from cross-validation on the checked stories.
+    """
     card = model.card
     f1, tested = card.get("held_out_f1", {}), card["scores"].get("documents", 0)
 
@@ -135,13 +147,13 @@ def relabel(workspace: Workspace, batch: int, key: str, job: Job) -> str:
         guesses = _guesses(workspace, batch, model, job)
         guesses.model = key
         with workspace.store.lock:
-            if workspace.shelf.load(key).labels == model.labels:  # or else a section has been renamed meanwhile
+            if workspace.shelf.load(key).labels == model.labels:  # if not, a section was renamed: try again
                 _put_in_place(workspace, batch, guesses, [])
                 return key
 
 
 def relabel_for(workspace: Workspace, models: Collection[str], job: Job) -> None:
-    """Every batch that has one of these models, which have lost or regained a label."""
+    """Label again every batch that uses one of these models, after they have lost or regained a label."""
     for entry in workspace.batches():
         if entry["model"] in models:
             relabel(workspace, entry["id"], entry["model"], job)

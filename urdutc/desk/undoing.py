@@ -19,7 +19,10 @@ def redo(workspace: Workspace, batch: int, tab: str = NO_TAB) -> dict[str, Any]:
 
 
 def _move(workspace: Workspace, batch: int, tab: str, is_undo: bool) -> dict[str, Any]:
-    """The reply's `step` says what was done, and in which batch to see it. `stories` has those of this batch."""
+    """Undo or redo one step.
+
+    In the reply, `step` says what was done, and in which batch. `stories` has the changed stories of `batch`.
+    """
     with workspace.store.lock:
         workspace.sheet(batch)
         found = history.next_step(workspace.store, tab, batch, DONE if is_undo else UNDONE)
@@ -31,11 +34,11 @@ def _move(workspace: Workspace, batch: int, tab: str, is_undo: bool) -> dict[str
             with workspace.store.changing() as database:
                 history.set_state(database, step, tab, DROPPED)
             workspace.changed()
-            raise SettingError("That step was passed over, because the sections have since changed in another tab.")
+            raise SettingError("That step was skipped, because the sections have since changed in another tab.")
         try:
             edits = _write(workspace, step, tab, is_undo, is_of_sections)
         finally:
-            if is_of_sections:  # also after a failed write, which has read names that were never saved
+            if is_of_sections:  # even after a failed write, which may have cached names that were never saved
                 workspace.changed(sheets_too=True)
         workspace.show_edits([] if is_of_sections else edits)
         batches = [edit.batch for edit in edits or step.edits]
@@ -62,7 +65,7 @@ def _write(workspace: Workspace, step: Step, tab: str, is_undo: bool, is_of_sect
 
 
 def _still_possible(workspace: Workspace, step: Step, tab: str, is_undo: bool) -> list[Edit]:
-    """The edits to make, with today's names. It leaves out the stories that others have changed or confirmed."""
+    """Return the edits to make, with the labels' current names. Skip stories that others have changed or confirmed."""
     batches, edits = {entry["id"] for entry in workspace.batches()}, []
     for batch, story, before, after in step.edits:
         start, end = map(workspace.current_names, (after, before) if is_undo else (before, after))

@@ -1,4 +1,7 @@
-"""Files that wait to be imported, and a preview of how each would be read. A file's name is only ever a label."""
+"""Files that are waiting to be imported, and a preview of how each would be read.
+
+A file's name identifies it to the readers and the user. It is never used as a path on disk.
+"""
 
 import secrets
 import shutil
@@ -46,7 +49,10 @@ class Upload:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def groups(self, options: ReadOptions) -> list[tuple[list[Member], ReadOptions]]:
-        """The files that are read alike: each alone or, if there are many, all with one ending together."""
+        """Group the files that share their reading options.
+
+        Each file is a group by itself. But if there are many files, those with the same extension form one group.
+        """
         members, corpus = choose_members("The files", self.members, options)
         groups: dict[object, list[Member]] = {}
         for place, member in enumerate(members):
@@ -96,7 +102,7 @@ def preview_row(item: Item) -> dict[str, Any]:
 
 
 class Uploads:
-    """Its folder is emptied at every start."""
+    """The uploads in progress. Their folder is emptied each time the server starts."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -117,7 +123,7 @@ class Uploads:
         return self._uploads[id]
 
     def take(self, id: str) -> Upload:
-        """It is then the taker's to remove, and can't be imported twice."""
+        """Hand over an upload, so that it can't be imported twice. The caller must remove its files."""
         self.get(id)
         return self._uploads.pop(id)
 

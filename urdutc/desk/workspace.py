@@ -1,4 +1,4 @@
-"""A workspace: its batches, and what its parts share."""
+"""A workspace: its batches, and the state that the desk's modules share."""
 
 import json
 import secrets
@@ -32,9 +32,13 @@ class Story(NamedTuple):
 
     @classmethod
     def from_row(cls, id: bytes, title: bytes | None, text: bytes | None, problem: str | None) -> "Story":
-        """A text that SQL has cut short may end inside a character."""
-        texts = ((part or b"").decode(errors="ignore") for part in (title, text))
-        return cls(id.decode(), next(texts), next(texts), Message(*json.loads(problem)) if problem else None)
+        """Decode a database row. Invalid bytes are ignored, because SQL may have cut a text inside a character."""
+        return cls(
+            id.decode(),
+            (title or b"").decode(errors="ignore"),
+            (text or b"").decode(errors="ignore"),
+            Message(*json.loads(problem)) if problem else None,
+        )
 
     @property
     def full_text(self) -> str | None:
@@ -48,7 +52,7 @@ def default_folder() -> Path:
 
 
 class Workspace:
-    """`revision` changes with every change, so that another tab can tell that it is behind."""
+    """An open workspace. Every change increases `revision`, so that a browser tab can tell that it is out of date."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.store = folder, Store(folder)
@@ -57,12 +61,12 @@ class Workspace:
         self.scratch.mkdir()
         self.shelf, self.uploads, self.jobs = Shelf(self.store), Uploads(self.scratch), Jobs()
         self.revision = secrets.randbits(40)
-        self.names_revision = 0  # changes whenever a label loses its name
+        self.names_revision = 0  # increases whenever a label is renamed, merged or deleted
         self.indexes = Indexes(folder / "urdutc-search", self._texts_to_search, self._identity)
         self._sheet = lru_cache(3)(self.new_sheet)
         self._vocabulary: Vocabulary | None = None
         if not self.store.is_damaged:
-            for (batch,) in self.store.rows("SELECT id FROM batches WHERE NOT is_whole"):  # cut off by a kill
+            for (batch,) in self.store.rows("SELECT id FROM batches WHERE NOT is_whole"):  # left by a killed process
                 self.delete_batch(batch)
             batches = [entry["id"] for entry in self.batches()]
             self.indexes.keep_only(batches)
@@ -75,7 +79,7 @@ class Workspace:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def new_sheet(self, batch: int) -> Sheet:
-        """One that later changes don't reach."""
+        """Return a snapshot of the batch's labels. Later changes do not affect it."""
         return Sheet(self.store, batch, self.vocabulary(), self.names_for)
 
     def sheet(self, batch: int) -> Sheet:
@@ -83,7 +87,7 @@ class Workspace:
             return self._sheet(batch)
 
     def changed(self, sheets_too: bool = False) -> None:
-        """`sheets_too` is for any change but that of a story's labels."""
+        """Record a change. `sheets_too` clears the cached sheets: set it unless only stories' labels changed."""
         with self.store.lock:
             self.revision += 1
             if sheets_too:
@@ -91,7 +95,7 @@ class Workspace:
                 self._vocabulary = None
 
     def check_names(self, names_revision: int) -> None:
-        """For long work, whose result has the labels' names from when it started."""
+        """Raise if a label's name has changed since `names_revision`, because a long job's result has the old names."""
         if names_revision != self.names_revision:
             raise InputError("A section was renamed, merged or deleted meanwhile. Please start again.")
 
@@ -106,7 +110,7 @@ class Workspace:
         return [name for (name,) in self.store.rows("SELECT name FROM sections ORDER BY rowid")]
 
     def vocabulary(self) -> Vocabulary:
-        """Every label in the workspace. A section's spelling comes first, then a model's, then that of a file."""
+        """Return every label in the workspace. If spellings differ, a section's wins, then a model's, then a file's."""
         with self.store.lock:
             if self._vocabulary is None:
                 of_models = [label for entry in self.shelf.entries() for label in entry["labels"]]
@@ -114,7 +118,7 @@ class Workspace:
             return self._vocabulary
 
     def current_name(self, label: str) -> str | None:
-        """Its name here, also if it has been renamed or merged since. None if it has been deleted."""
+        """Return the label's current name, following renames and merges. Return None if it has been deleted."""
         vocabulary, seen = self.vocabulary(), set()
         while label not in vocabulary and label_key(label) not in seen:
             seen.add(label_key(label))
@@ -128,7 +132,7 @@ class Workspace:
         return list(dict.fromkeys(filter(None, map(self.current_name, labels or ())))) or None
 
     def names_for(self, model: str) -> Callable[[str], str | None]:
-        """Gives the name here of each label that the model gives."""
+        """Return a function that maps each of the model's labels to its current name in the workspace."""
         replaced = self.shelf.entry(model)["replaced"]
 
         def name(label: str) -> str | None:
@@ -138,11 +142,11 @@ class Workspace:
         return lru_cache(None)(name)
 
     def fixed_labels(self) -> Vocabulary:
-        """Those of the models that were not taught here, which nobody can rename."""
+        """Return the labels of the models that were not taught here. These labels can't be renamed."""
         return Vocabulary(label for entry in self.shelf.entries() if not entry["report"] for label in entry["labels"])
 
     def own_labels(self) -> list[str]:
-        """Those that can be renamed, merged and deleted: the sections, and any that came from a file."""
+        """Return the labels that can be renamed, merged and deleted: the sections, and labels that came from a file."""
         fixed = self.fixed_labels()
         return list(dict.fromkeys([*self.sections(), *(name for name in self.vocabulary().names if name not in fixed)]))
 
@@ -196,7 +200,10 @@ class Workspace:
             yield self.stories(batch, list(numbers[start : start + _STORIES_AT_ONCE]))
 
     def delete_batch(self, batch: int) -> None:
-        """It is out of sight at once. The rest goes in short turns, or at the next start."""
+        """Hide the batch at once, and then delete its rows in short transactions.
+
+        If the process is killed before that ends, the next start deletes the rest.
+        """
         with self.store.changing() as database:
             database.execute("UPDATE batches SET is_whole = 0 WHERE id = ?", [batch])
             for table in ("corrections", "steps", "guesses", "shortlists", "tags"):
