@@ -156,7 +156,7 @@ def test_text_stays_text_in_words_that_a_reader_knows(page, server):
     assert not re.search("not_urdu|unreadable", page.inner_text("body"))
 
 
-def test_a_second_drop_waits_and_a_mended_file_can_be_chosen_again(page, server, tmp_path):
+def test_a_second_drop_waits_and_a_fixed_file_can_be_chosen_again(page, server, tmp_path):
     page.goto(f"{server.url}/?token={server.token}")
     expect(page.locator("#empty")).to_be_visible()
     page.evaluate(

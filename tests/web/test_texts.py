@@ -38,7 +38,7 @@ def texts_of_the_template():
 
 
 def sentences_of_the_desk():
-    """Its errors and its progress. The store's errors at the start go to the terminal."""
+    """The desk's error and progress messages, except the store's start-up errors, which go to the terminal."""
 
     def text_of(node):
         if isinstance(node, ast.JoinedStr):

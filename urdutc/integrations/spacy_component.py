@@ -23,7 +23,7 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], None]
 class Component:
     """Fills `doc.cats` with probabilities, and `doc._.urdutc_label`, `urdutc_labels` and `urdutc_reason`."""
 
-    # On the class too, for pickles of 1.0.
+    # Defaults on the class, because components pickled by release 1.0 lack these attributes.
     name = "urdutc"
     _error_handler: ErrorHandler | None = None
 
@@ -40,7 +40,10 @@ class Component:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """There are none while the model is missing: spaCy asks for them before it has read a saved pipeline's copy."""
+        """The model's labels, or none if the model can't be loaded.
+
+        spaCy asks for the labels before it has read the copy of the model in a saved pipeline.
+        """
         try:
             known = self._model.labels
         except UrdutcError:
@@ -70,7 +73,10 @@ class Component:
             doc._.urdutc_labels = prediction.labels
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        """spaCy's category scores, with precision and recall by the labels that were given. Declining is a miss."""
+        """Return spaCy's category scores.
+
+        Precision and recall use the labels that the model actually gave. A text that got no label counts as a miss.
+        """
         examples, labels = list(examples), self.labels
         given = {id(example.predicted): example.predicted._.urdutc_labels or [] for example in examples}
 
@@ -80,7 +86,8 @@ class Component:
         def choices(doc: Doc, attribute: str) -> dict[str, float]:
             return {label: float(label in given[id(doc)]) for label in labels} if id(doc) in given else values(doc, "")
 
-        ranking, scores = (Scorer.score_cats(examples, "cats", getter=g, labels=labels) for g in (values, choices))
+        ranking = Scorer.score_cats(examples, "cats", getter=values, labels=labels)
+        scores = Scorer.score_cats(examples, "cats", getter=choices, labels=labels)
         scores |= {name: value for name, value in ranking.items() if "auc" in name}
         return scores | {"cats_score": scores["cats_macro_f"], "cats_score_desc": "macro F"}
 

@@ -1,6 +1,7 @@
 """The token that the desk's routes need.
 
-It travels in a header, never in a cookie: a browser adds cookies to other sites' requests, and shares them among ports.
+The token is sent in a header, never in a cookie. A browser adds cookies to requests that other sites make, and shares
+them among all ports of a host.
 """
 
 import os
@@ -17,7 +18,10 @@ _BEARER = HTTPBearer(auto_error=False, description="The token in the address tha
 
 
 def workspace_token(folder: Path) -> str:
-    """It outlives a restart, so that a bookmark and an open tab go on working. Delete its file for a new one."""
+    """Return the workspace's token, and create it if necessary.
+
+    It stays the same after a restart, so that bookmarks and open tabs keep working. Delete its file to get a new one.
+    """
     path = folder / "urdutc-token"
     token = path.read_text(encoding="ascii", errors="ignore").strip() if path.exists() else ""
     if len(token) < 2 * _TOKEN_BYTES or not token.isalnum():

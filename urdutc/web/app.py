@@ -1,4 +1,4 @@
-"""The web service: the page, the open routes and, where there is a workspace, the desk's."""
+"""The web service: the page, the routes that need no token, and the desk's routes if there is a workspace."""
 
 import json
 from typing import Any
@@ -42,9 +42,9 @@ class Refusal(BaseModel):
 def create_app(
     model: Model, identity: dict[str, str], workspace: Workspace | None, token: str, usual_model: str
 ) -> FastAPI:
-    """`model` serves the open routes, and `usual_model` is the key of the one that the desk offers first."""
+    """Build the app. `model` serves the open routes. `usual_model` is the key of the desk's default model."""
     refusals: dict[int | str, dict[str, Any]] = {422: {"model": Refusal, "description": "Refused, with the cause"}}
-    # FastAPI's own documentation pages load their scripts from the internet.
+    # FastAPI's documentation pages are turned off, because they load their scripts from the internet.
     app = FastAPI(title="urdutc", version=__version__, docs_url=None, redoc_url=None, responses=refusals)
     app.add_middleware(BodyLimit)
     app.include_router(open_routes(model, identity))
@@ -89,7 +89,7 @@ def _add_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def refuse_shape(request: Request, error: RequestValidationError) -> JSONResponse:
-        first = error.errors()[0]  # without the input, which FastAPI would send back whole
+        first = error.errors()[0]  # FastAPI's default reply would repeat the whole input
         detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. Send application/json as /openapi.json says."
         return refusal(detail, 413 if first["type"] == "too_long" else 422)
 
@@ -103,4 +103,4 @@ def _add_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def own_fault(request: Request, error: Exception) -> JSONResponse:
-        return refusal("urdutc met a fault of its own. The terminal has the details.", 500)
+        return refusal("urdutc had an internal error. The terminal has the details.", 500)

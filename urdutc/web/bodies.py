@@ -1,4 +1,4 @@
-"""Requests' bodies: limits on their size and on a stall, and the files that the page sends in one."""
+"""Request bodies: a size limit, a timeout for stalled uploads, and receiving several files in one body."""
 
 import asyncio
 import json
@@ -25,7 +25,10 @@ RAW_BODY = {
 
 
 class BodyLimit:
-    """Refuses by the declared length before reading, and otherwise as soon as the count passes the limit."""
+    """Middleware that rejects a body that is too large.
+
+    It checks Content-Length before reading, and also counts the bytes as they arrive.
+    """
 
     def __init__(self, app: Any) -> None:
         self._app = app
@@ -43,7 +46,7 @@ class BodyLimit:
             try:
                 message = await asyncio.wait_for(receive(), None if is_complete else STALL_SECONDS)
             except TimeoutError:
-                raise HTTPException(408, f"Nothing came for {STALL_SECONDS} seconds. Send it again.") from None
+                raise HTTPException(408, f"No data came for {STALL_SECONDS} seconds. Send the request again.") from None
             size += len(message.get("body", b""))
             is_complete = not message.get("more_body")
             if size > limit:

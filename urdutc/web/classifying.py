@@ -61,7 +61,7 @@ class ClassifyReply(BaseModel):
 
 @cache
 def _ready(name: str) -> Model:
-    return load(ready_path(name))  # by its path, since a file of that name would come first
+    return load(ready_path(name))  # by path, because `load(name)` would prefer a local file of that name
 
 
 @lru_cache(maxsize=4)

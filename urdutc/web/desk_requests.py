@@ -25,16 +25,19 @@ class LayoutChoice(Choice):
     leave_out: bool = False
     if_unclear: Annotated[
         Literal["final_label", "final_labels"] | None,
-        Field(description="In an export: the column to believe where the two disagree. Default: final_label."),
+        Field(description="For an export: the label column to use if the two disagree. Default: final_label."),
     ] = None
     if_unrecorded: Annotated[
         Literal["model", "person"] | None,
-        Field(description="In an export with no record: whose the model's rows are now. Default: the model's."),
+        Field(
+            description="For an export with no record column: whether the labels that are marked as the model's "
+            "still count as the model's, or as checked by a person. Default: model."
+        ),
     ] = None
 
 
 class Layouts(_Body):
-    layouts: Annotated[dict[str, LayoutChoice], Field(description="By the keys that the survey gives.")] = {}
+    layouts: Annotated[dict[str, LayoutChoice], Field(description="Choices, by the layout keys from the survey.")] = {}
 
     def by_layout(self) -> dict[str, dict[str, Any]]:
         return {key: choice.model_dump() for key, choice in self.layouts.items()}
@@ -56,7 +59,7 @@ class Corrections(_Body):
     labels: Annotated[dict[int, list[Name] | None], Field(max_length=_MOST_AT_ONCE)]
     expected: Annotated[
         dict[int, list[Name] | None],
-        Field(description="The labels of people that you last saw. A story that has others now is left as it is."),
+        Field(description="The checked labels that you last saw. A story is skipped if its labels have changed since."),
     ] = {}
 
 
@@ -67,7 +70,7 @@ class Rows(_Body):
 class Section(_Body):
     name: Name
     old_name: Name | None = None
-    merge: Annotated[bool | None, Field(description="Whether it may be merged with a label of the new name.")] = None
+    merge: Annotated[bool | None, Field(description="Whether to merge if the new name is already a label.")] = None
 
 
 class SectionChange(_Body):
@@ -81,8 +84,14 @@ class Relabelling(_Body):
 
 class Teaching(_Body):
     this_batch_only: bool = False
-    batches: Annotated[list[int] | None, Field(description="Default: those that follow this batch's scheme.")] = None
-    afresh: Annotated[bool | None, Field(description="Default: only if the labels are a scheme of their own.")] = None
+    batches: Annotated[
+        list[int] | None,
+        Field(description="The batches to learn from. Default: those whose labels are like this batch's."),
+    ] = None
+    afresh: Annotated[
+        bool | None,
+        Field(description="Whether to train from scratch. Default: only if your sections replace the model's labels."),
+    ] = None
 
 
 class Export(_Body):

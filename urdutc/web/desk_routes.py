@@ -1,4 +1,7 @@
-"""The desk's routes. Each parses, calls one function of `desk`, and replies. Released routes keep working."""
+"""The desk's routes. Each one parses a request, calls one function in `urdutc.desk`, and replies.
+
+A route that has been released must keep working.
+"""
 
 import json
 from functools import partial
@@ -49,7 +52,7 @@ from urdutc.web.open_routes import ExplainReply, ExplainRequest, explained
 from urdutc.web.wording import for_the_desk
 
 Number = Annotated[int, Path(ge=0, lt=2**62)]
-Tab = Annotated[str, Header(alias="X-Urdutc-Tab", max_length=64, description="Each tab has steps of its own to undo.")]
+Tab = Annotated[str, Header(alias="X-Urdutc-Tab", max_length=64, description="Each tab has its own undo history.")]
 
 
 async def _workspace(request: Request) -> Workspace:
@@ -106,7 +109,10 @@ def preview(desk: Desk, upload: str, body: Reading) -> Response:
 
 @router.post("/uploads/{upload}/survey")
 def start_survey(desk: Desk, upload: str, body: Layouts) -> Response:
-    """The job's result has the tables, grouped by their columns, with their stories and any questions."""
+    """Start a job that summarizes the upload.
+
+    Its result lists the tables, grouped by their columns, with their stories and any questions for the user.
+    """
     work = partial(survey.survey, desk, desk.uploads.get(upload), body.by_layout())
     return _reply(vars(desk.jobs.start("survey", work, at_once=True)))
 
@@ -143,7 +149,7 @@ def rows(desk: Desk, batch: Number, body: Rows) -> Response:
 
 @router.delete("/batches/{batch}")
 def delete_batch(desk: Desk, batch: Number) -> Response:
-    desk.sheet(batch)  # raises for one that is still being imported
+    desk.sheet(batch)  # raises if the batch is still being imported
     desk.delete_batch(batch)
     return _reply({})
 
@@ -160,7 +166,7 @@ def story(desk: Desk, batch: Number, story: Number, search: str = "", match: Mod
 
 @router.post("/batches/{batch}/labels")
 def correct(desk: Desk, batch: Number, body: Corrections, tab: Tab = NO_TAB) -> Response:
-    """By story number. null gives a story back to the model."""
+    """Save labels, keyed by story number. null restores the model's labels for a story."""
     return _reply(correcting.correct(desk, batch, body.labels, tab, body.expected))
 
 
@@ -243,7 +249,7 @@ async def cancel(desk: Desk, job: str) -> Response:
 
 @router.get("/jobs/{job}/file")
 def exported_file(desk: Desk, job: str) -> Response:
-    """It can be fetched once."""
+    """Download the file of a finished export or backup. It can be downloaded only once."""
     found: Job = desk.jobs.get(job)
     has_file = found.kind in ("export", "backup") and found.status == "done"
     if not has_file or not (path := desk.scratch / found.result).exists():

@@ -1,4 +1,4 @@
-"""The routes that need no token. They keep nothing, and open no URL and no path that a request names."""
+"""The routes that need no token. They store nothing, and never open a URL or a path that a request names."""
 
 import asyncio
 import io
@@ -50,7 +50,7 @@ class ReadReply(BaseModel):
 
 
 def _read_upload(name: str, data: bytes, is_abandoned: threading.Event) -> ReadReply:
-    """The name only labels the documents and hints at the format."""
+    """Read the documents in an uploaded file. `name` is only used in their ids and as a hint of the format."""
     warnings: list[str] = []
 
     def warn(message: str) -> None:
@@ -94,7 +94,7 @@ def open_routes(model: Model, identity: dict[str, str]) -> APIRouter:
 
     @router.post("/api/explain")
     def explain(body: ExplainRequest) -> ExplainReply:
-        """The prediction, and what each word added to the label's lead over its rival."""
+        """The prediction, and how much each word favours its label over the second choice (`rival`)."""
         return explained(model, body)
 
     @router.post("/api/read", openapi_extra=RAW_BODY)

@@ -1,4 +1,4 @@
-"""Running the service: its socket, its workspace, and a prompt stop."""
+"""Running the web service: opening its socket and its workspace, and stopping without delay."""
 
 import socket
 import threading
@@ -20,7 +20,7 @@ from urdutc.web.app import create_app
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """uvicorn would wait for every request to end, and a stalled upload never does."""
+        """Drop the open connections first. uvicorn would wait for them, and a stalled upload never ends."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         await super().shutdown(sockets)
@@ -31,7 +31,8 @@ def serve(
 ) -> None:
     loaded, listener = load(model), _listen(host, port)
     workspace, trouble = _open_workspace(folder)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    url_host = f"[{host}]" if ":" in host else host  # a URL has an IPv6 address in brackets
+    address = f"http://{url_host}:{listener.getsockname()[1]}/"
     identity = {"name": Path(model or DEFAULT).name, "sha256": model_hash(model)}
     token, usual = "", USUAL_MODEL
     if workspace:
@@ -70,7 +71,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _open_workspace(folder: Path | None) -> tuple[Workspace | None, Message]:
-    """The open routes need none, so they are served even if the default one is in use or can't be made."""
+    """Return the workspace, or None and the reason that the default workspace can't be opened.
+
+    The open routes need no workspace, so the server still starts in that case. It does not start if the user named a
+    folder that can't be opened.
+    """
     try:
         return Workspace(folder or default_folder()), Message("")
     except SettingError as error:

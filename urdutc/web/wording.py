@@ -1,4 +1,4 @@
-"""The library's advice, for someone who has a browser and no options to give."""
+"""Rewording the library's advice for users of the web page, who can't pass options."""
 
 from typing import Any
 
@@ -10,9 +10,9 @@ _FOR_UPLOADS = {
     "label_column": "Keep one column of labels, name it “label”, and upload the file again.",
     "encoding": "If it is text, save it as UTF-8 and upload it again.",
     "lines": "Split it into smaller files.",
-    "split": "To have a label for each, put each story in a file, or on a line, of its own.",
-    "sheet": "To read it, save it as a workbook of its own.",
-    "header_row": "If that is wrong, make the columns' names the table's first row, and its only such row.",
+    "split": "To get a label for each story, put each one in a separate file or on a separate line.",
+    "sheet": "To read it, save it as a separate workbook.",
+    "header_row": "If that is wrong, put the column names in the table's first row, and in no other row.",
     "delimiter": "Open it in a spreadsheet program, fix that row, and save it as .xlsx.",
 }
 _FOR_THE_DESK = _FOR_UPLOADS | {
@@ -31,7 +31,7 @@ def for_upload(text: str, remedies: dict[str, str] = _FOR_UPLOADS) -> str:
 
 
 def for_the_desk(value: Any) -> Any:
-    """A reply of any shape, with every message in it worded."""
+    """Reword every Message in a reply, however deeply it is nested in dicts and lists."""
     if isinstance(value, dict):
         return {key: for_the_desk(item) for key, item in value.items()}
     if isinstance(value, list):
