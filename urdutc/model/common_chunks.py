@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from urdutc.features.chunks import ALPHABET, LONGEST_KEYED, ChunkIndex, unpack
+from urdutc.features.chunks import ALPHABET, LONGEST_KEYED, ChunkIndex
 from urdutc.features.encoder import Analyzed, Encoder
 from urdutc.model.parameters import Parameters
 from urdutc.text.language import MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS, LanguageCheck, LanguageSigns
@@ -63,12 +63,11 @@ class CommonChunks:
         return self._arrays["word_list"].tobytes().decode("utf-16-le").split("\n")
 
     @property
-    def plainness(self) -> np.ndarray:
-        arrays = self._arrays
-        is_other_script = arrays["evidence"][arrays["kinds"], LanguageSigns._fields.index("other_words")] > 0
-        return np.select([arrays["is_marker"], is_other_script], [MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS], 0)
+    def signs(self) -> np.ndarray:
+        """A row for each chunk, with the fields of `LanguageSigns`."""
+        return self._arrays["evidence"].take(self._arrays["kinds"], axis=0)
 
-    def packed_signs(self, count: int) -> dict[str, int]:
-        kinds = [LanguageSigns(*row).packed() for row in self._arrays["evidence"].tolist()]
-        evidence = map(kinds.__getitem__, self._arrays["kinds"][:count].tolist())
-        return dict(zip(unpack(self.analyzed.chunks[: 1 + count * (LONGEST_KEYED + 1)]), evidence, strict=False))
+    @property
+    def plainness(self) -> np.ndarray:
+        is_other_script = LanguageSigns(*self.signs.T).other_words > 0
+        return np.select([self._arrays["is_marker"], is_other_script], [MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS], 0)

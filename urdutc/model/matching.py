@@ -1,22 +1,27 @@
-"""Finds a model's terms in texts. This is prediction's hot path: Python per distinct chunk, numpy per token."""
+"""Finds a model's terms in texts. Prediction spends most of its time here, so Python code runs only once for each
+distinct chunk, and numpy does the work for each token.
+"""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from urdutc.features.arrays import Floats, GrowingArray, Integers, spans, sums_of_runs
+from urdutc.features.arrays import Floats, GrowingArray, Integers, spans
 from urdutc.features.encoder import Encoded, Encoder
 from urdutc.features.lookup import TermLookup
 from urdutc.features.terms import Terms
 from urdutc.model.common_chunks import CommonChunks
+from urdutc.model.quick_language import QuickLanguageTests
+from urdutc.text.language import LanguageCheck
 from urdutc.text.preprocessor import Preprocessor, analyzer_of
 from urdutc.text.tokenize import in_pieces
 
-# The cache starts afresh after a batch that takes it past either limit.
+# To limit its memory, the cache is emptied when it has too many chunks, or when it gets a very long one.
 MOST_CHUNKS = 120_000
 LONGEST_CHUNK = 300
-_WORTH_UNPACKING = 20_000  # characters in a batch; the common chunks would only slow a short run
+# Loading the common chunks takes longer than analyzing a few texts. So it waits for a batch of this many characters.
+_WORTH_UNPACKING = 20_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Matches:
     token: Integers
     column: Integers
     plainness: Floats  # the mean over each text's chunks; see `LanguageCheck.plainness`
+    is_doubtful: NDArray[np.bool_]  # for each text: it needs the full language check
 
 
 class Matcher:
@@ -37,13 +43,13 @@ class Matcher:
         self,
         preprocessor: Preprocessor,
         terms: Terms,
-        plainness: Callable[[str], int],
+        language: LanguageCheck,
         common: CommonChunks | None = None,
     ) -> None:
         self._preprocessor, self._prepare = preprocessor, analyzer_of(preprocessor).prepare
         self._lookup = TermLookup(terms)
         self._has_subwords = len(terms.subwords) > 0
-        self._plainness_of, self._common = plainness, None if self._has_subwords else common
+        self._language, self._common = language, None if self._has_subwords else common
         self._forget()
 
     @property
@@ -53,21 +59,23 @@ class Matcher:
     def _forget(self, common: CommonChunks | None = None) -> None:
         words = common.words if common else []
         self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, len(words))
-        self._marks = GrowingArray(np.int64)  # by chunk: its plainness
+        self._tests = QuickLanguageTests(self._language, common)
         self._position = GrowingArray(np.int64)  # by word, as are the next two
         self._subword_start = GrowingArray(np.int64)
         self._subword_count = GrowingArray(np.int64)
         self._subword_columns = GrowingArray(np.int64)
         if common:
-            self._marks.extend(common.plainness)
             self._position.extend(self._lookup.positions(words))
         self._unused_common = None if common else self._common
 
     def match(self, texts: list[str]) -> Matches:
         return self._match_prepared(list(map(self._prepare, texts)))
 
-    def count_in_long(self, text: str) -> tuple[Integers, float]:
-        """How often each term occurs, and the text's plainness. Piece by piece, to bound the memory."""
+    def count_in_long(self, text: str) -> tuple[Integers, bool]:
+        """How often each term occurs, and whether the text needs the full language check.
+
+        The text is read piece by piece, to limit the memory.
+        """
         counts = np.zeros(len(self._lookup.terms), np.int64)
         last, total, chunks = np.empty(0, np.int64), 0, 0
         for piece in in_pieces(self._prepare(text)):
@@ -78,7 +86,7 @@ class Matcher:
             last = np.concatenate([last, matches.position[-1:]])[-1:]
             size = len(matches.encoded.tokens_per_chunk)
             total, chunks = total + round(size * matches.plainness[0]), chunks + size
-        return counts, total / max(chunks, 1)
+        return counts, bool(self._language.rules) and total < chunks
 
     def _match_prepared(self, texts: list[str]) -> Matches:
         try:
@@ -103,12 +111,11 @@ class Matcher:
             places = spans(self._subword_start.rows[encoded.word], counts)
             tokens = np.concatenate([tokens, np.repeat(np.arange(len(counts)), counts)])
             columns = np.concatenate([columns, self._subword_columns.rows[places]])
-        per_text = encoded.chunks.per_text
-        marks = sums_of_runs(self._marks.rows.take(encoded.chunks.number), per_text)
-        return Matches(encoded, position, tokens, columns, marks / np.maximum(per_text, 1))
+        plainness = self._tests.plainness(encoded.chunks)
+        return Matches(encoded, position, tokens, columns, plainness, self._tests.doubtful(encoded.chunks, plainness))
 
     def _learn(self, encoded: Encoded) -> None:
-        self._marks.extend(list(map(self._plainness_of, encoded.new_chunks)))
+        self._tests.add(encoded.new_chunks)
         self._position.extend(self._lookup.positions(encoded.new_words))
         if self._has_subwords and encoded.new_words:
             owners, columns = self._lookup.subwords(encoded.new_words)

@@ -43,15 +43,15 @@ class Predictor:
         models = [parameters, *others]
         packed = next(filter(None, (model.analyzed_chunks for model in models)), None)
         common = CommonChunks(packed) if packed else None
-        analyzer, known = analyzer_of(parameters.preprocessor), common.packed_signs if common else None
-        self.language = LanguageCheck(parameters.language_rules, analyzer.lexicon, known, analyzer.chunks)
+        analyzer = analyzer_of(parameters.preprocessor)
+        self.language = LanguageCheck(parameters.language_rules, analyzer.lexicon, analyzer.chunks)
         self._terms, self._weights = parameters.terms, [_Weights(parameters)]
         if others:
             self._terms, columns = merged([model.terms for model in models])
             self._weights = [
                 _Weights(model, _inverse(own, len(self._terms))) for model, own in zip(models, columns, strict=True)
             ]
-        self.matcher = Matcher(parameters.preprocessor, self._terms, self.language.plainness, common)
+        self.matcher = Matcher(parameters.preprocessor, self._terms, self.language, common)
         self._lock = threading.Lock()
         # Once glibc has freed so large a block, it keeps a batch's memory for the next: a fifth of the time.
         np.empty(_BATCH_BYTES, np.uint8)
@@ -66,8 +66,8 @@ class Predictor:
             for weights in self._weights
         ]
         for batch in batches(texts):
-            counts, plainness = self._count(texts[batch])
-            objections = self._objections(texts[batch], plainness)
+            counts, is_doubtful = self._count(texts[batch])
+            objections = self._objections(texts[batch], is_doubtful)
             for weights, whole in zip(self._weights, wholes, strict=True):
                 scores = weights.scores(texts[batch], weights.vectors(counts), objections)
                 whole.margins[batch], whole.known_terms[batch] = scores.margins, scores.known_terms
@@ -88,18 +88,18 @@ class Predictor:
         with self._lock:
             matches = self.matcher.match(texts)
         vectors = weights.vectors(TermCounts.of(matches, len(self._terms)))
-        return matches, vectors, weights.scores(texts, vectors, self._objections(texts, matches.plainness))
+        return matches, vectors, weights.scores(texts, vectors, self._objections(texts, matches.is_doubtful))
 
-    def _count(self, batch: list[str]) -> tuple[TermCounts, Floats]:
+    def _count(self, batch: list[str]) -> tuple[TermCounts, NDArray[np.bool_]]:
         with self._lock:
             if len(batch[0]) > PIECE_CHARACTERS:
-                counts, plainness = self.matcher.count_in_long(batch[0])
-                return TermCounts.of_one_text(counts), np.array([plainness])
+                counts, is_doubtful = self.matcher.count_in_long(batch[0])
+                return TermCounts.of_one_text(counts), np.array([is_doubtful])
             matches = self.matcher.match(batch)
-        return TermCounts.of(matches, len(self._terms)), matches.plainness
+        return TermCounts.of(matches, len(self._terms)), matches.is_doubtful
 
-    def _objections(self, texts: list[str], plainness: Floats) -> dict[int, str]:
-        doubtful = np.flatnonzero(plainness < 1).tolist() if self.language.rules else []
+    def _objections(self, texts: list[str], is_doubtful: NDArray[np.bool_]) -> dict[int, str]:
+        doubtful = np.flatnonzero(is_doubtful).tolist()
         return {place: reason for place in doubtful if (reason := self.language.objection(texts[place]))}
 
 

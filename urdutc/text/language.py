@@ -1,18 +1,16 @@
-"""Is this Urdu, and is it whole? By function words, by the letters that only some of its neighbours have, and by how
-much of the text is Urdu words.
+"""Checks that a text is Urdu, and that it is not damaged. It looks at function words, at letters that only Urdu or
+only a related language has, and at the share of the text that is known Urdu words.
 """
 
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import chain
-from operator import lshift
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from urdutc.text.cache import WordCache
 from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, normalize, strip_diacritics
-from urdutc.text.tokenize import ARABIC_LETTERS, PIECE_CHARACTERS, SEPARATORS, in_pieces
+from urdutc.text.tokenize import ARABIC_LETTERS, SEPARATORS, in_pieces
 from urdutc.text.word_lists import bundled_list
 
 NOT_URDU = "not_urdu"
@@ -21,7 +19,7 @@ LOST_LETTERS = "lost_letters"
 ESCAPED_TEXT = "escaped_text"
 
 _ARABIC_SCRIPT = re.compile(f"[{ARABIC_LETTERS}]+")
-_is_plain = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+").fullmatch
+_URDU_LETTERS = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+")
 _ANY_LETTER = re.compile(r"[^\W\d_]")
 _SHORT_VOWEL = re.compile("[\u064b-\u0652]")
 # An Urdu letter as JSON, Python, HTML or a URL escapes it.
@@ -43,50 +41,46 @@ _SCRAP_LETTERS = 2.9  # a word's mean length is about 3.8
 _PLAINLY_FOREIGN = 2  # points a word
 _LONGEST_HEADLINE = 200  # characters
 _NOT_IN_ARABIC = re.compile("[پچژگ]")
-_FIELD_BITS = 40
-_WORTH_UNPACKING = ((50, 6000), (2000, 1_000_000))  # after so many distinct chunks, so many common ones
 
 
 class LanguageSigns(NamedTuple):
-    urdu_points: int
-    foreign_points: int
-    words: int  # in the Arabic script, as are the letters
-    letters: int
-    other_words: int
-    sound: int  # words that Urdu has
-    sound_backwards: int
+    """Counts for a chunk or a text. For a batch, each field is an array with a count for each text."""
 
-    def packed(self) -> int:
-        """One integer, so that a text's signs are a single `sum`."""
-        return sum(map(lshift, self, _SHIFTS))
+    urdu_points: Any
+    foreign_points: Any
+    words: Any  # in the Arabic script
+    letters: Any  # of those words
+    other_words: Any
+    sound: Any  # words that Urdu has
+    sound_backwards: Any  # words that Urdu has if they are read backwards
 
-    @classmethod
-    def unpacked(cls, total: int) -> "LanguageSigns":
-        return cls(*[total >> shift & _FIELD_MASK for shift in _SHIFTS])
+    def has_enough_script(self) -> Any:
+        return self.words >= _LEAST_SHARE * (self.words + self.other_words)
+
+    def has_enough_known_words(self) -> Any:
+        """A short text is allowed a lower share, since it may have a few rare words by chance."""
+        return (self.words < _FEWEST_WORDS) | (self.sound >= _USUAL_SOUND_SHARE * self.words - 0.6 * self.words**0.5)
+
+    def has_enough_points(self) -> Any:
+        return self.urdu_points - self.foreign_points >= _LEAST_POINTS
+
+    def look_like_urdu(self) -> Any:
+        return self.has_enough_script() & self.has_enough_known_words() & self.has_enough_points()
 
 
-_FIELD_MASK = (1 << _FIELD_BITS) - 1
-_SHIFTS = range(0, _FIELD_BITS * len(LanguageSigns._fields), _FIELD_BITS)
+def _total(parts: list[LanguageSigns]) -> LanguageSigns:
+    return LanguageSigns(*map(sum, zip(*parts, strict=True))) if parts else LanguageSigns(0, 0, 0, 0, 0, 0, 0)
 
 
 class LanguageCheck:
     """Scores words by the rules in `resources/language.txt`, and by the word frequencies.
 
-    `common(count)` gives the packed signs of the commonest chunks. The longer a run proves, the more are asked for.
-    `chunks` splits a text as the model does, so that the model's quick test and `objection` always agree.
+    A model clears most texts with two quick tests on its own chunks: their mean `plainness`, and `look_like_urdu`.
+    `chunks` splits a text as the model does. `objection` applies those tests too, so that the two always agree.
     """
 
-    def __init__(
-        self,
-        rules: list[str],
-        lexicon: Lexicon,
-        common: Callable[[int], dict[str, int]] | None = None,
-        chunks: Callable[[str], Iterable[str]] = str.split,
-    ) -> None:
-        self.rules, self._lexicon, self._unpack = rules, lexicon, common
-        self._chunks = chunks
-        self._common: dict[str, int] = {}
-        self._wanted = dict(_WORTH_UNPACKING)
+    def __init__(self, rules: list[str], lexicon: Lexicon, chunks: Callable[[str], Iterable[str]] = str.split) -> None:
+        self.rules, self._lexicon, self._chunks = rules, lexicon, chunks
         self._words: dict[str, int] = {}
         self._patterns: list[tuple[re.Pattern[str], int]] = []
         for kind, points, *entries in map(str.split, rules):
@@ -97,72 +91,68 @@ class LanguageCheck:
                 joined = ("" if kind == "letters" else "|").join(map(re.escape, entries))
                 self._patterns.append((re.compile(template.format(joined)), int(points)))
         self.markers = frozenset(word for word, points in self._words.items() if points >= _MARKER_POINTS)
-        self._remembered = WordCache(self._packed_signs, 50_000)
+        self._remembered = WordCache(self.signs_of_chunk, 50_000)
 
     def signs(self, text: str) -> LanguageSigns:
-        chunks = text.split() if len(text) < PIECE_CHARACTERS else chain.from_iterable(map(str.split, in_pieces(text)))
-        return self._signs_of(chunks)
+        return _total([self._sum_of_signs(piece.split()) for piece in in_pieces(text)])
 
-    def _signs_of(self, chunks: Iterable[str]) -> LanguageSigns:
-        return LanguageSigns.unpacked(sum(map(self._remembered.__getitem__, chunks)))
+    def _sum_of_signs(self, chunks: Iterable[str]) -> LanguageSigns:
+        return _total(list(map(self._remembered.__getitem__, chunks)))
 
     def plainness(self, chunk: str) -> int:
         if chunk in self.markers:
             return MARKER_PLAINNESS
         if _HOLE in chunk:
             return _HOLE_PLAINNESS
-        return OTHER_SCRIPT_PLAINNESS if not _is_plain(chunk) and self._signs(chunk).other_words else 0
+        is_other_script = not _URDU_LETTERS.search(chunk) and _ANY_LETTER.search(chunk) and not _words_in(chunk)
+        return OTHER_SCRIPT_PLAINNESS if is_other_script else 0
 
     def objection(self, text: str) -> str | None:
-        """The reason to give it no label, if there is one. A text without letters gets none."""
+        """The reason to decline the text, or None. There is no objection to a text that has no letters."""
         reason = self._objection_to(self.signs(text), text)
         return None if reason is None or self._is_urdu_after_all(text) else reason
 
     def _is_urdu_after_all(self, text: str) -> bool:
-        """A second look, which few texts need."""
+        """A second look at a text that would be declined: the model's quick tests, and then one for headlines."""
         if sum(self.plainness(chunk) - 1 for piece in in_pieces(text) for chunk in self._chunks(piece)) >= 0:
+            return True
+        if _total([self._sum_of_signs(self._chunks(piece)) for piece in in_pieces(text)]).look_like_urdu():
             return True
         if len(text) > _LONGEST_HEADLINE:
             return False
         chunks = list(dict.fromkeys(text.split()))  # a word that is repeated says nothing new
         if _NOT_IN_ARABIC.search(text):
             chunks = [chunk for chunk in chunks if not self._looks_arabic(chunk)]
-        found = self._signs_of(chunks)
+        found = self._sum_of_signs(chunks)
         return found.words > found.other_words and self._objection_to(found, text) is None
 
     def _looks_arabic(self, chunk: str) -> bool:
         """Urdu has borrowed many words with the Arabic article. They prove nothing beside letters that Arabic lacks."""
-        return chunk.startswith("ال") and self._signs(chunk).foreign_points > 0
+        return chunk.startswith("ال") and self._remembered[chunk].foreign_points > 0
 
     def _objection_to(self, found: LanguageSigns, text: str) -> str | None:
-        if found.words < _LEAST_SHARE * (found.words + found.other_words):
+        if not found.has_enough_script():
             return ESCAPED_TEXT if len(_ESCAPE.findall(text[:1000])) > 3 else NOT_URDU
-        is_foreign = found.urdu_points - found.foreign_points < _LEAST_POINTS
-        if found.words < _FEWEST_WORDS or found.sound >= _USUAL_SOUND_SHARE * found.words - 0.6 * found.words**0.5:
-            return NOT_URDU if is_foreign else None
-        if found.sound_backwards >= found.sound + 0.25 * found.words:
-            return REVERSED_TEXT
-        if found.letters < _SCRAP_LETTERS * found.words and found.foreign_points < _PLAINLY_FOREIGN * found.words:
-            return LOST_LETTERS
-        return NOT_URDU if is_foreign else None
+        if not found.has_enough_known_words():
+            if found.sound_backwards >= found.sound + 0.25 * found.words:
+                return REVERSED_TEXT
+            if found.letters < _SCRAP_LETTERS * found.words and found.foreign_points < _PLAINLY_FOREIGN * found.words:
+                return LOST_LETTERS
+        return None if found.has_enough_points() else NOT_URDU
 
-    def _packed_signs(self, chunk: str) -> int:
-        if self._unpack and (count := self._wanted.pop(len(self._remembered), 0)):
-            self._common = self._unpack(count)
-        known = self._common.get(chunk)
-        return self._signs(chunk).packed() if known is None else known
-
-    def _signs(self, chunk: str) -> LanguageSigns:
+    def signs_of_chunk(self, chunk: str) -> LanguageSigns:
         words = _words_in(chunk)
         if not words:
             return LanguageSigns(0, 0, 0, 0, int(_ANY_LETTER.search(chunk) is not None), 0, 0)
         is_vowelled = len(_SHORT_VOWEL.findall(chunk)) > 1
-        sound = list(map(self._is_sound, words))
-        points = sum(self._points(word, is_sound, is_vowelled) for word, is_sound in zip(words, sound, strict=True))
-        backwards = sum(self._is_sound(word[::-1]) for word in words)
-        return LanguageSigns(
-            max(points, 0), max(-points, 0), len(words), sum(map(len, words)), 0, sum(sound), backwards
-        )
+        points = letters = sound = backwards = 0
+        for word in words:
+            is_sound = self._is_sound(word)
+            points += self._points(word, is_sound, is_vowelled)
+            letters += len(word)
+            sound += is_sound
+            backwards += self._is_sound(word[::-1])
+        return LanguageSigns(max(points, 0), max(-points, 0), len(words), letters, 0, sound, backwards)
 
     def _is_sound(self, word: str) -> bool:
         if ARABIC_HEH in word:
@@ -185,7 +175,7 @@ def _words_in(chunk: str) -> list[str]:
     if chunk.isascii():
         return []
     word = chunk.strip(SEPARATORS)
-    return [word] if _is_plain(word) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))
+    return [word] if _URDU_LETTERS.fullmatch(word) else _ARABIC_SCRIPT.findall(strip_diacritics(normalize(chunk)))
 
 
 @cache
