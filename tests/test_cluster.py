@@ -47,7 +47,7 @@ def test_experiments_give_the_same_results(cluster, corpus_file, tmp_path, comma
 
 def test_workers_that_cannot_see_the_files_are_sent_them(cluster, tmp_path, request):
     def blindfold():
-        mock.patch.multiple("urdutc.files.spans", _stamp=lambda path: None, open=None, create=True).start()
+        mock.patch.multiple("urdutc.files.small_files", _stamp=lambda path: None, open=None, create=True).start()
 
     cluster.run(blindfold)
     request.addfinalizer(lambda: cluster.run(lambda: mock.patch.stopall()))

@@ -7,6 +7,7 @@ from urdutc.errors import InputError, MissingExtraError, ModelFileError, Setting
 from urdutc.version import __version__
 
 if TYPE_CHECKING:
+    from urdutc.batch.classify_files import classify_files
     from urdutc.classifiers.c45 import C45Classifier
     from urdutc.corpus.loading import read_corpus
     from urdutc.documents import Document
@@ -37,6 +38,7 @@ _HOMES = {
     "ablate": "experiments.workflows",
     "benchmark": "experiments.workflows",
     "classify": "model.model",
+    "classify_files": "batch.classify_files",
     "evaluate": "experiments.evaluation",
     "load": "model.model",
     "read_corpus": "corpus.loading",
@@ -64,6 +66,7 @@ __all__ = [
     "ablate",
     "benchmark",
     "classify",
+    "classify_files",
     "compare",
     "evaluate",
     "load",

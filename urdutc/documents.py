@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from urdutc.errors import SettingError
 from urdutc.labels import Vocabulary
@@ -99,6 +99,13 @@ class Unreadable:
 
 
 Item = Document | Unreadable
+
+
+class TextBlock(NamedTuple):
+    """The ids and the full texts of some documents that follow each other. See `files/blocks.py`."""
+
+    ids: list[str | int]
+    texts: list[str]
 
 
 def as_labels(value: Any) -> list[str]:

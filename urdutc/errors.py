@@ -1,8 +1,8 @@
-"""The exceptions that the library raises, and messages that leave the naming of a setting to each door."""
+"""The library's exceptions and messages. The command line and the web page each name a setting in their own way."""
 
 import re
 from collections.abc import Callable
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 _SETTING = re.compile(r"\{(\w+)\}")
 
@@ -43,6 +43,21 @@ def _worded(fact: str, advice: str, name_setting: Callable[[str], str]) -> str:
     return " ".join(filter(None, (fact, _SETTING.sub(lambda found: name_setting(found[1]), advice))))
 
 
+Severity = Literal["note", "warning", "error", "result"]
+
+
+class Notice(NamedTuple):
+    """Something to tell the user during a run. An "error" is an input that failed. The run goes on after it."""
+
+    severity: Severity
+    message: str
+
+
+def reporter(tell: Callable[[Notice], None], severity: Severity) -> Callable[[str], None]:
+    """A function that takes a message, and passes it to `tell` with this severity."""
+    return lambda message: tell(Notice(severity, message))
+
+
 def ignore(*told: object) -> None:
     """Takes the place of a handler that the caller didn't give."""
 
@@ -55,7 +70,7 @@ def log_warning(message: str) -> None:
 
 
 class UrdutcError(Exception):
-    """A fault that the user can mend. The message says how, and `setting` names the argument to change, if any."""
+    """A fault that the user can fix. The message says how, and `setting` names the argument to change, if any."""
 
     @property
     def setting(self) -> str | None:

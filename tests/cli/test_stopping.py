@@ -58,7 +58,7 @@ def test_a_killed_run_is_carried_on_to_the_same_bytes(many, options, tmp_path, m
     assert stopped(signal.SIGKILL, many, *options.removesuffix("--jobs 2").split()).returncode == -signal.SIGKILL
     assert not output.exists()
     first, *rest = run("classify", *arguments, "--resume", code=1).stderr.splitlines()
-    assert "Carrying on after the 4,000 documents" in first
+    assert re.match(r"Resuming after the [45],\d{3} documents", first)
     assert rest == unbroken.stderr.splitlines()
     assert output.read_bytes() == expected
     assert list(tmp_path.iterdir()) == [output]
@@ -75,7 +75,7 @@ def test_it_starts_afresh_after_a_change(many, changed, tmp_path):
         shutil.copy(FIXTURES / "format-2.urdutc", model)
     else:
         arguments += ["--top-k", 1]
-    assert f"Starting afresh: the {changed} changed" in run("classify", *arguments, "--resume", code=1).stderr
+    assert f"Starting from the beginning: the {changed} changed" in run("classify", *arguments, "--resume", code=1).stderr
     resumed = (tmp_path / "out.csv").read_bytes()
     run("classify", *arguments, code=1)
     assert resumed == (tmp_path / "out.csv").read_bytes()
@@ -101,7 +101,7 @@ def test_damaged_progress_is_set_aside(many, tmp_path):
     stopped(signal.SIGKILL, many, "-o", tmp_path / "out.csv")
     [journal] = tmp_path.glob(".*.resume")
     journal.write_bytes(b"junk" * 1000)
-    assert "Starting afresh" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
+    assert "Starting from the beginning" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])

@@ -1,4 +1,4 @@
-"""Documents, gathered into shares of the work: large ones from files, and whatever has come from a live pipe."""
+"""Gathers documents into batches: large ones from files, and whatever has arrived so far from a live pipe."""
 
 import queue
 import threading
@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from urdutc.batch.months import month_of_document
-from urdutc.documents import Document, Item, Unreadable
+from urdutc.documents import Document, Item, TextBlock, Unreadable
 
 if TYPE_CHECKING:
-    from urdutc.files.spans import Span
+    from urdutc.files.small_files import SmallFile
+
+    Part = Item | TextBlock | SmallFile
 
 _MOST_DOCUMENTS, _MOST_CHARACTERS = 2000, 600_000
-_MOST_SPANS, _MOST_BYTES = 200, 1_000_000
+_MOST_FILES, _MOST_BYTES = 200, 1_000_000
 _LONGEST_HEADLINE = 200
 _PATIENCE = 0.1  # seconds for which a live pipe's documents wait for others
 
@@ -27,10 +29,14 @@ class Wanted:
     month: bool = False
     date_column: str | None = None
 
+    @property
+    def is_text_only(self) -> bool:
+        return not (self.columns or self.headline or self.month)
+
 
 @dataclass
 class Batch:
-    """It has documents, or spans that its worker is to read, and never both."""
+    """It has either documents, or files that its worker will read."""
 
     wanted: Wanted
     ids: list[str | int] = field(default_factory=list)
@@ -38,11 +44,31 @@ class Batch:
     columns: list[dict[str, Any]] = field(default_factory=list)
     headlines: list[str | None] = field(default_factory=list)
     months: list[str | None] = field(default_factory=list)
-    spans: list["Span"] = field(default_factory=list)
+    files: list["SmallFile"] = field(default_factory=list)
     size: int = 0
 
-    def add(self, item: Item) -> bool:
-        """Whether it is full now."""
+    @property
+    def is_full(self) -> bool:
+        if self.files:
+            return len(self.files) >= _MOST_FILES or self.size >= _MOST_BYTES
+        return len(self.ids) >= _MOST_DOCUMENTS or self.size >= _MOST_CHARACTERS
+
+    def can_take(self, part: "Part") -> bool:
+        has_documents = isinstance(part, (Document, Unreadable, TextBlock))
+        return not self.files if has_documents else not self.ids
+
+    def add(self, part: "Part") -> None:
+        if isinstance(part, (Document, Unreadable)):
+            self._add_item(part)
+        elif isinstance(part, TextBlock):
+            self.ids += part.ids
+            self.texts += part.texts
+            self.size += sum(map(len, part.texts))
+        else:
+            self.files.append(part)
+            self.size += part.size
+
+    def _add_item(self, item: Item) -> None:
         document = item if isinstance(item, Document) else None
         text, wanted = document.full_text if document else None, self.wanted
         self.ids.append(item.id)
@@ -54,12 +80,6 @@ class Batch:
         if wanted.month:
             self.months.append(month_of_document(document, wanted.date_column) if document else None)
         self.size += len(text or "")
-        return len(self.ids) >= _MOST_DOCUMENTS or self.size >= _MOST_CHARACTERS
-
-    def add_span(self, span: "Span") -> bool:
-        self.spans.append(span)
-        self.size += span.end - span.start
-        return len(self.spans) >= _MOST_SPANS or self.size >= _MOST_BYTES
 
     def leading_columns(self) -> list[dict[str, Any]]:
         return self.columns or [{"id": identifier} for identifier in self.ids]
@@ -71,16 +91,14 @@ def _headline(text: str) -> str:
     return line if len(line) <= _LONGEST_HEADLINE else line.rsplit(maxsplit=1)[0] + " …"
 
 
-def in_batches(found: Iterable["Item | Span"], wanted: Wanted) -> Iterator[Batch]:
+def in_batches(parts: Iterable["Part"], wanted: Wanted) -> Iterator[Batch]:
     batch = Batch(wanted)
-    for each in found:
-        if batch.spans if isinstance(each, (Document, Unreadable)) else batch.ids:
+    for part in parts:
+        if batch.is_full or not batch.can_take(part):
             yield batch
             batch = Batch(wanted)
-        if batch.add(each) if isinstance(each, (Document, Unreadable)) else batch.add_span(each):
-            yield batch
-            batch = Batch(wanted)
-    if batch.ids or batch.spans:
+        batch.add(part)
+    if batch.ids or batch.files:
         yield batch
 
 
@@ -111,7 +129,8 @@ class LiveBatches:
         try:
             for item in self._items:
                 with self._lock:
-                    if self._open.add(item):
+                    self._open.add(item)
+                    if self._open.is_full:
                         self._ready.put(self._take())
             with self._lock:
                 if self._open.ids:

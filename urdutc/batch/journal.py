@@ -33,15 +33,16 @@ class Journal:
         changed = [aspect for aspect, value in identity.items() if earlier.get(aspect) != value]
         if resume and tallies and not changed:  # only then are they sure to be in this version's form
             done = sum(Tally.from_lists(json.loads(tally)).documents for tally in tallies)
-            say(f"Carrying on after the {done:,} documents that the stopped run had done.")
+            say(f"Resuming after the {done:,} documents that the stopped run had labelled.")
             return
         if resume and tallies:
-            say(f"Starting afresh: {' and '.join(changed)} changed since the stopped run.")
-        elif resume:
-            say("Starting afresh: there is no stopped run to carry on.")
+            say(f"Starting from the beginning: {' and '.join(changed)} changed since the stopped run.")
         self.forget_pieces()
         self._database.execute("DELETE FROM run")
         self._database.executemany("INSERT INTO run VALUES (?, ?)", identity.items())
+
+    def has_pieces(self) -> bool:
+        return self._database.execute("SELECT 1 FROM pieces").fetchone() is not None
 
     def forget_pieces(self) -> None:
         self._database.execute("DELETE FROM pieces")

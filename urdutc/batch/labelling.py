@@ -6,43 +6,28 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING
 
 from urdutc.atomic import is_device
 from urdutc.batch.batches import Batch, LiveBatches, Wanted, in_batches
+from urdutc.batch.feed import Feed
 from urdutc.batch.kept_columns import aligned
 from urdutc.batch.pieces import Piece, label_batches
 from urdutc.batch.rows import Labeller
 from urdutc.batch.tally import Tally
 from urdutc.documents import Item
-from urdutc.errors import Message, SettingError, ignore
+from urdutc.errors import Message, Notice, SettingError, ignore
 from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.files.output import data_suffix
 from urdutc.files.output_formats import BINARY_FORMATS, TABLE_FORMATS, format_named_by
 from urdutc.files.table_output import write_pieces, write_table
-from urdutc.model.panel import Panel
+from urdutc.model.panel import Panel, Wishes
 from urdutc.model.prediction import UNREADABLE
+from urdutc.validation import check_choice, check_count
 from urdutc.version import __version__
 
 if TYPE_CHECKING:
     from urdutc.batch.journal import Journal
-    from urdutc.files.spans import Span
-
-
-class Feed(Protocol):
-    """The input of a run. It is read once, in either of two ways."""
-
-    paths: tuple[str, ...]
-    texts: tuple[str, ...]
-    reading: dict[str, Any]
-
-    def is_piped(self) -> bool: ...
-
-    def items(self) -> Iterator[Item]: ...
-
-    def items_and_spans(self) -> Iterator["Item | Span"]: ...
-
-    def tell(self, kind: str, message: str) -> None: ...
 
 
 class _NothingReadError(Exception):
@@ -54,11 +39,13 @@ class _StaleProgressError(Exception):
 
 
 def labeller_for(
-    panel: Panel, output: Path | None, output_format: str | None, top_k: int | None, keep_columns: bool, **wishes: Any
+    panel: Panel, wishes: Wishes, output: Path | None, output_format: str | None, top_k: int | None, keep_columns: bool
 ) -> Labeller:
-    """`wishes` are those of `Panel.wishes`."""
-    format = _output_format(output_format, output, keep_columns)
-    return Labeller(panel, panel.wishes(**wishes), top_k, format, keep_columns)
+    if top_k is not None:
+        check_count("top_k", top_k, 1)
+    if output_format is not None:
+        check_choice("output_format", output_format, ("table", *TABLE_FORMATS))
+    return Labeller(panel, wishes, top_k, _output_format(output_format, output, keep_columns), keep_columns)
 
 
 @dataclass
@@ -66,7 +53,7 @@ class Run:
     """With no `output`, the rows go to standard output as they are made. A file appears whole or not at all."""
 
     labeller: Labeller
-    model_hashes: Callable[[], list[str]]
+    model_hashes: list[str]
     feed: Feed
     output: Path | None
     jobs: int = 1
@@ -81,7 +68,7 @@ class Run:
             try:
                 self._write(journal, progress)
             except _StaleProgressError:
-                self._say("Starting afresh: what can be read of the input changed since the stopped run.")
+                self._say("Starting from the beginning: what can be read of the input changed since the stopped run.")
                 self.tally = Tally()
                 self._write(journal, progress)
 
@@ -90,7 +77,7 @@ class Run:
             with closing(self._counted(self._pieces(journal), progress)) as pieces:
                 self._write_cells(pieces) if self.labeller.as_cells else self._write_text(pieces)
         except _NothingReadError:
-            self._say(f"Error: No document could be read, so {self.output} was left as it was.")
+            self.feed.tell(Notice("error", f"No document could be read, so {self.output} was left as it was."))
 
     def _journal(self) -> AbstractContextManager["Journal | None"]:
         if self.output is None or is_device(self.output) or self.feed.is_piped():
@@ -103,7 +90,7 @@ class Run:
         settings = labeller.wishes, list(labeller.panel.also), labeller.top_k, labeller.format, self._wanted
         aspects = {
             "the input": (feed.paths, feed.texts, stamps(feed.paths)),
-            "the model": self.model_hashes(),
+            "the model": self.model_hashes,
             "the options": (settings, sorted(feed.reading.items())),
             "the version of urdutc": __version__,
         }
@@ -115,20 +102,20 @@ class Run:
         return Wanted(self.labeller.keep_columns, self.labeller.has_headlines, self.by_month, self.date_column)
 
     def _pieces(self, journal: "Journal | None") -> Generator[Piece, None, None]:
-        items, is_resumed = self.feed.items(), False
-        for piece in self._finished_pieces(journal, items) if journal else ():
-            is_resumed = True
-            yield piece
         batches: Iterator[Batch | None]
-        if self.feed.is_piped() and not self.output and not self.labeller.as_cells:
-            batches = iter(LiveBatches(items, self._wanted))
-        elif (self.jobs != 1 or self.scheduler) and not is_resumed:
-            batches = in_batches(self.feed.items_and_spans(), self._wanted)
-        else:
+        if journal and journal.has_pieces():
+            items = self.feed.items()
+            yield from self._finished_pieces(journal, items)
             batches = in_batches(items, self._wanted)
+        elif self.feed.is_piped() and not self.output and not self.labeller.as_cells:
+            batches = iter(LiveBatches(self.feed.items(), self._wanted))
+        else:
+            has_workers = self.jobs != 1 or bool(self.scheduler)
+            parts = self.feed.parts(in_blocks=self._wanted.is_text_only, for_workers=has_workers)
+            batches = in_batches(parts, self._wanted)
         for piece in label_batches(self.labeller, batches, self.jobs, self.scheduler):
-            for kind, message in piece.said:
-                self.feed.tell(kind, message)
+            for notice in piece.notices:
+                self.feed.tell(notice)
             if journal:
                 journal.add(piece)
             yield piece
@@ -169,7 +156,7 @@ class Run:
                 write_table(header, rows, self.output, self.labeller.format)
 
     def _say(self, message: str) -> None:
-        self.feed.tell("warn", message)
+        self.feed.tell(Notice("warning", message))
 
 
 def _output_format(asked: str | None, output: Path | None, keep_columns: bool) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from urdutc.batch.batches import Batch, in_batches
+from urdutc.batch.feed import reported
 from urdutc.batch.rows import Labeller
 from urdutc.batch.tally import Tally
+from urdutc.errors import Notice
 from urdutc.parallel import ordered_map
 
 
@@ -18,17 +20,17 @@ class Piece:
     text: str = ""
     cells: list[list[Any]] = field(default_factory=list)
     columns: list[dict[str, Any]] = field(default_factory=list)
-    said: list[tuple[str, str]] = field(default_factory=list)  # while its spans were read
+    notices: list[Notice] = field(default_factory=list)  # from reading its files
 
 
 def label_batches(
     labeller: Labeller, batches: Iterator[Batch | None], jobs: int, scheduler: str | None
 ) -> Iterator[Piece]:
-    """Once a worker has sent spans back, as it can't see their files, the later ones travel with their bytes."""
+    """A worker that can't see a batch's files sends the batch back. Later files are then sent with their bytes."""
     sends_bytes = False
 
     def prepared(batch: Batch | None) -> Batch | None:
-        return replace(batch, spans=[span.loaded() for span in batch.spans]) if batch and sends_bytes else batch
+        return replace(batch, files=[file.loaded() for file in batch.files]) if batch and sends_bytes else batch
 
     for result in ordered_map(_label_if_visible, labeller, map(prepared, batches), jobs, scheduler):
         sends_bytes = sends_bytes or isinstance(result, Batch)
@@ -36,13 +38,13 @@ def label_batches(
 
 
 def _label_if_visible(labeller: Labeller, batch: Batch) -> Piece | Batch:
-    return _label(labeller, batch) if all(span.is_visible() for span in batch.spans) else batch
+    return _label(labeller, batch) if all(file.is_visible() for file in batch.files) else batch
 
 
 def _label(labeller: Labeller, whole: Batch) -> Piece:
     piece, texts = Piece(), []
-    items = (item for span in whole.spans for item in span.read(piece.said))
-    for batch in in_batches(items, whole.wanted) if whole.spans else [whole]:
+    items = reported((part for file in whole.files for part in file.read(piece.notices)), piece.notices.append)
+    for batch in in_batches(items, whole.wanted) if whole.files else [whole]:
         verdicts = labeller.decide(batch.texts)
         piece.tally.add(labeller.tally(verdicts, batch.months))
         if labeller.as_cells:

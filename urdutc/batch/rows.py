@@ -1,15 +1,14 @@
 """Decisions as rows, and rows as text. Runs in the worker processes too, and makes no object per prediction."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
-from itertools import repeat
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from urdutc.batch.json_lines import json_lines
 from urdutc.batch.tally import Tally
-from urdutc.files.guards import to_json
 from urdutc.files.output_formats import BINARY_FORMATS
 from urdutc.files.table_output import delimited
 from urdutc.model.decisions import Decisions
@@ -19,14 +18,7 @@ from urdutc.text.damage import for_terminal
 
 _DIGITS = 6
 _USUAL_PRECISION = 0.9
-_JSON_LINE = '{"id": %s, "label": %s, "confidence": %.6f, "scores": {%s}, "reason": %s, "labels": [%s]%s}\n'
 _ALSO_WIDTH = 24  # of a further model's column in the table
-_quoted = cache(to_json)  # for labels and reasons, which are few
-
-
-@lru_cache(maxsize=20_000)
-def _json_entry(key: str, labels: tuple[str, ...]) -> str:
-    return f", {to_json(key)}: {to_json(labels)}"
 
 
 @dataclass(frozen=True)
@@ -72,14 +64,10 @@ class Labeller:
     def decide(self, texts: list[str | None]) -> Verdicts:
         return with_unreadable(self.panel.decide(texts, self.wishes), texts)
 
-    def ranked(self, decisions: Decisions, count: int | None) -> tuple[np.ndarray, np.ndarray]:
-        """For each text, its `count` likeliest labels and their probabilities."""
-        order = np.argsort(-decisions.probabilities, axis=1, kind="stable")[:, :count]
-        return np.array(decisions.names, object)[order], np.take_along_axis(decisions.probabilities, order, axis=1)
-
     def _ranked_rows(self, decisions: Decisions, count: int) -> Iterator[tuple[list[str], list[float]]]:
-        names, probabilities = self.ranked(decisions, count)
-        return zip(names.tolist(), probabilities.tolist(), strict=True)
+        """For each text, its `count` likeliest labels and their probabilities."""
+        order, probabilities = decisions.ranked(count)
+        return zip(np.array(decisions.names, object)[order].tolist(), probabilities.tolist(), strict=True)
 
     def columns(self) -> list[str]:
         """Of a flat row, after its id. Those that only some runs have come last, so that the others never move."""
@@ -121,29 +109,9 @@ class Labeller:
         if self.format == "table":
             return self._table_lines(ids, verdicts)
         if self.format == "jsonl":
-            return self._json_lines(ids, verdicts)
+            return json_lines(ids, verdicts, self.top_k)
         rows = zip(ids, self.cells(verdicts), strict=True)
         return delimited(([identifier, *cells] for identifier, cells in rows), self.format)
-
-    def _json_lines(self, ids: list[str | int], verdicts: Verdicts) -> str:
-        """Formatted directly: the JSON encoder would take longer than classifying a headline does."""
-        decisions = verdicts.main
-        quoted = replace(decisions, names=list(map(_quoted, decisions.names)))
-        names, probabilities = self.ranked(quoted, self.top_k)
-        pairs = np.stack([names, probabilities], axis=2).reshape(len(ids), -1).tolist()
-        scores = list(map(", ".join(["%s: %.6f"] * names.shape[1]).__mod__, map(tuple, pairs)))
-        label = np.array(quoted.names, object)[decisions.best].tolist()
-        labels, reasons = label.copy(), ["null"] * len(ids)
-        for place, further in decisions.further.items():
-            labels[place] = ", ".join([label[place], *map(quoted.names.__getitem__, further)])
-        for place in (*decisions.reasons, *decisions.untagged):
-            label[place], labels[place] = "null", ""
-        for place, reason in decisions.reasons.items():
-            reasons[place], scores[place] = _quoted(reason), scores[place] if decisions.is_scored(place) else ""
-        identifiers = [identifier if type(identifier) is int else to_json(identifier) for identifier in ids]
-        endings = _json_endings(verdicts)
-        rows = zip(identifiers, label, decisions.confidence.tolist(), scores, reasons, labels, endings, strict=True)
-        return "".join(map(_JSON_LINE.__mod__, rows))
 
     def _table_lines(self, ids: list[str | int], verdicts: Verdicts) -> str:
         decisions, lines = verdicts.main, []
@@ -181,13 +149,3 @@ class Labeller:
             cells.append(review.ljust(len("REVIEW")))
         cells += [labels.ljust(_ALSO_WIDTH) for labels in also]
         return for_terminal("  ".join([*cells, identifier])) + "\n"  # the id last, where its Urdu disturbs no column
-
-
-def _json_endings(verdicts: Verdicts) -> list[str]:
-    """For each row, the keys that follow `labels`."""
-    columns: list[Iterator[str]] = [
-        map(_json_entry, repeat(name), map(tuple, sets)) for name, sets in verdicts.also.items()
-    ]
-    if verdicts.main.review is not None:
-        columns.insert(0, map((', "review": false', ', "review": true').__getitem__, verdicts.main.review.tolist()))
-    return list(map("".join, zip(*columns, strict=True))) if columns else [""] * len(verdicts.main.best)

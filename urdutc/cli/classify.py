@@ -1,6 +1,5 @@
 """urdutc classify"""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -57,19 +56,7 @@ from urdutc.cli.inputs import Inputs, text_inputs
     help="Fail if more than this share is declined, or if there is no document.",
 )
 @options.workers(1)
-def command(
-    inputs: Inputs,
-    model: str | None,
-    also: tuple[str, ...],
-    date_column: str | None,
-    output: Path | None,
-    resume: bool,
-    summary: Path | None,
-    max_declined: float | None,
-    jobs: int,
-    scheduler: str | None,
-    **row_settings: Any,
-) -> None:
+def command(inputs: Inputs, output: Path | None, **settings: Any) -> None:
     """Label texts, files, folders or tables: one row out per document in.
 
     \b
@@ -89,58 +76,17 @@ def command(
       urdutc classify --lines --format jsonl < headlines.txt
       urdutc classify night/ -o out.csv --resume --summary out.html --max-declined 0.2
     """
-    from urdutc.batch.labelling import Run, labeller_for
-    from urdutc.model.model import load
-    from urdutc.model.panel import Panel, load_further_models
-    from urdutc.model.ready import DEFAULT, model_hash
-    from urdutc.validation import check_number
+    from urdutc.batch.classify_files import classify_files
 
     output = None if output == Path("-") else output
-    inputs.protect(output, model, *also)
-    if max_declined is not None:
-        check_number("max_declined", max_declined, 0, 1)
-    if summary:
-        _check_summary(summary, inputs, output, model, *also)
-    elif date_column:
+    if settings["date_column"] and not settings["summary"]:
         say("--date-column has no effect without --summary.")
-    labeller = labeller_for(Panel(load(model), load_further_models(also)), output, **row_settings)
-    hashed = cache(lambda: list(map(model_hash, (model, *also))))
-    if summary:
-        hashed()  # now, since the file may be replaced while the run lasts
-    run = Run(labeller, hashed, inputs, output, jobs, scheduler, resume, summary is not None, date_column)
-
-    def report() -> None:
-        inputs.messages.count_the_rest()
-        for line in run.tally.lines(has_review=bool(labeller.precision)):
-            say(line)
-        if summary:
-            from urdutc.batch.summary import summary_of, write_summary
-
-            write_summary(summary, summary_of(run.tally, labeller, Path(model or DEFAULT).name, hashed()[0]))
-            if date_column and not run.tally.months:
-                say(f"No document has a date in a column {date_column!r}. Check --date-column.")
-
+        settings["date_column"] = None
     try:
         with progress("Classifying", results_on_screen=not output) as update:
-            run.write(update)
+            callbacks: dict[str, Any] = {"on_notice": inputs.messages.tell, "on_progress": update}
+            classify_files(inputs.paths, output, texts=inputs.texts, **settings, **inputs.reading, **callbacks)
     except OSError as error:
         if is_closed_pipe(error):
             say("Stopped early: the program that was reading the output has closed it.")
         raise
-    except (KeyboardInterrupt, SystemExit):
-        if inputs.is_piped() and not output:  # how a live feed's run ends
-            say("")
-            report()
-        raise
-    report()
-    if max_declined is not None:
-        run.tally.check_declined(max_declined)
-
-
-def _check_summary(summary: Path, inputs: Inputs, output: Path | None, *models: str | None) -> None:
-    from urdutc.batch.summary import check_summary_name
-
-    check_summary_name(summary)
-    inputs.protect(summary, *models)
-    if output and summary.resolve() == output.resolve():
-        raise click.UsageError("--summary and -o name the same file. Change one.")

@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from urdutc.errors import Message
+from urdutc.errors import Message, Notice
 from urdutc.text.damage import for_terminal
 
 # The settings whose options aren't simply their names with hyphens.
@@ -45,36 +45,43 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 class Messages:
-    """Notes and failures from reading. Any failure makes the exit code 1."""
+    """Prints the notices of a run, without flooding the screen. Any error makes the exit code 1."""
 
     def __init__(self) -> None:
         self._notes = 0
-        self._alike: Counter[str] = Counter()
+        self._alike: Counter[Notice] = Counter()
         self.failures = 0
 
-    def note(self, message: str) -> None:
-        self._notes += 1
-        if self._notes <= _MOST_NOTES:
-            say(message)
+    def tell(self, notice: Notice) -> None:
+        if notice.severity == "result":
+            self.count_the_rest()
+            say(notice.message)
+        elif notice.severity == "note":
+            self._notes += 1
+            if self._notes <= _MOST_NOTES:
+                say(notice.message)
+        else:
+            self._tell_problem(notice)
 
     def fail(self, message: str) -> None:
-        self.failures += 1
-        self.warn(f"Error: {worded(message)}")
+        self.tell(Notice("error", message))
 
-    def warn(self, message: str) -> None:
+    def _tell_problem(self, notice: Notice) -> None:
         """Messages that differ only in their place and numbers are shown a few times, and then counted."""
-        prefix, rest = ("Error: ", message[7:]) if message.startswith("Error: ") else ("", worded(message))
-        kind = prefix + re.sub(r"(?<![\w-])\d[\d,]*", "N", rest.partition(": ")[2] or rest)
+        text, is_error = worded(notice.message), notice.severity == "error"
+        without_place = text.partition(": ")[2] or text
+        kind = Notice(notice.severity, re.sub(r"(?<![\w-])\d[\d,]*", "N", without_place))
+        self.failures += is_error
         self._alike[kind] += 1
         if self._alike[kind] <= _MOST_ALIKE:
-            say(message)
+            say(f"Error: {text}" if is_error else text)
 
     def count_the_rest(self) -> None:
         if self._notes > _MOST_NOTES:
             say(f"... and {self._notes - _MOST_NOTES:,} more notes.")
         for kind, count in self._alike.items():
             if count > _MOST_ALIKE:
-                say(f"... and {count - _MOST_ALIKE:,} more like this: {kind.removeprefix('Error: ')}")
+                say(f"... and {count - _MOST_ALIKE:,} more like this: {kind.message}")
         self._notes = 0
         self._alike.clear()
 

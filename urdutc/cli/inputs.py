@@ -5,24 +5,16 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-from urdutc.atomic import is_device
+from urdutc.batch.feed import Feed
 from urdutc.cli.console import Messages, say
 from urdutc.cli.options import Decorator, Listed, combine
-from urdutc.documents import Document, Item, Unreadable
+from urdutc.documents import Document, Item
 from urdutc.errors import ignore
-from urdutc.text.damage import damage
-
-if TYPE_CHECKING:
-    from urdutc.files.options import ReadOptions
-    from urdutc.files.spans import Span
-
-Found = TypeVar("Found")
 
 
 def _per_file(given: Iterable[tuple[str, str]]) -> dict[str, dict[str, Any]]:
@@ -85,27 +77,18 @@ class Inputs:
     messages: Messages = field(default_factory=Messages)
     lost: list[str] = field(default_factory=list)  # the files that gave nothing, or broke off
 
-    def items(self, paths: tuple[str, ...] | None = None, labelled: bool = False) -> Iterator[Item]:
-        """Streams every document, and reports each failure as it passes."""
-        return self._reported(chain(self._typed(), self._read(self.paths if paths is None else paths, labelled)))
+    def feed(self, paths: tuple[str, ...] | None = None, **reading: Any) -> Feed:
+        paths = self.paths if paths is None else paths
+        return Feed(paths, self.texts, self.reading | reading, self.messages.tell, self.lost)
 
-    def items_and_spans(self) -> Iterator["Item | Span"]:
-        from urdutc.files.spans import read_in_spans
-
-        return self._reported(chain(self._typed(), read_in_spans(self.paths, self._options(self.paths, False))))
-
-    def is_piped(self) -> bool:
-        """Some input can be read only once, and may pause."""
-        return any(path == "-" or is_device(path) for path in self.paths)
-
-    def tell(self, kind: str, message: str) -> None:
-        {"note": self.messages.note, "warn": self.messages.warn, "fail": self.messages.fail}[kind](message)
+    def items(self) -> Iterator[Item]:
+        return self.feed().items()
 
     def documents(self, paths: tuple[str, ...] | None = None, labelled: bool = True) -> list[Document]:
         from urdutc.corpus.passages import split_passages
         from urdutc.files.reading import gather
 
-        documents = gather(self.items(paths, labelled), on_error=ignore)
+        documents = gather(self.feed(paths).items(labelled), on_error=ignore)
         if not documents:
             raise click.ClickException("No document could be read.")
         return list(split_passages(documents, self.passages)) if self.passages else documents
@@ -115,33 +98,6 @@ class Inputs:
             from urdutc.files.output import protect_inputs
 
             protect_inputs(output, filter(None, (*self.paths, *also)))
-
-    def _reported(self, found: Iterable[Found]) -> Iterator[Found]:
-        for each in found:
-            if isinstance(each, Unreadable):
-                self.messages.fail(each.message)
-            yield each
-
-    def _typed(self) -> Iterator[Item]:
-        for number, text in enumerate(self.texts, 1):
-            text = os.fsencode(text).decode(errors="surrogateescape") if os.name == "posix" else text  # in any locale
-            name, problem = f"text:{number}", damage(text)
-            yield Unreadable(name, problem.at(f"--text {number}")) if problem else Document(name, text)
-
-    def _read(self, paths: tuple[str, ...], labelled: bool) -> Iterator[Item]:
-        if paths:
-            from urdutc.files.reading import read_paths
-
-            yield from read_paths(paths, self._options(paths, labelled))
-
-    def _options(self, paths: tuple[str, ...], labelled: bool) -> "ReadOptions":
-        from urdutc.corpus.loading import DIALECTS
-        from urdutc.files.options import ReadOptions
-
-        if not labelled and any(" " in path and not os.path.exists(path) for path in paths):
-            say("An argument is a path. To give a text itself, use --text.")
-        told: dict[str, Any] = {"note": self.messages.note, "warn": self.messages.warn, "lost": self.lost.append}
-        return ReadOptions(**self.reading | told, dialects=DIALECTS, labelled=labelled)
 
 
 def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorator:
@@ -158,6 +114,10 @@ def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorat
                 from urdutc.files.formats import prepare_for
 
                 prepare_for(paths[0])
+            if any(" " in path and not os.path.exists(path) for path in paths):
+                say("Each argument is read as a path. To give a text itself, use --text.")
+            if os.name == "posix":  # as UTF-8, whatever the locale is
+                texts = tuple(os.fsencode(text).decode(errors="surrogateescape") for text in texts)
             reading = {name: given.pop(name) for name in options}
             passages = reading.pop("passages", None)
             inputs = Inputs(paths, texts, reading, passages)

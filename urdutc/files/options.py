@@ -66,7 +66,7 @@ class ReadOptions:
     note: Callable[[str], None] = ignore  # how a file was read
     warn: Callable[[str], None] = ignore  # what was passed over, or is in doubt
     lost: Callable[[str], None] = ignore  # told the name of a file that gave nothing, or broke off
-    line_gap: tuple[int, int] = (0, 0)  # the stream is part of a file: after so many lines, so many are missing
+    in_blocks: bool = False  # a reader may give a `TextBlock` in place of many documents
     # Told each table's columns, and those that were given a role, even if that leaves it without a text.
     see_columns: Callable[[Sequence[str], dict[str, str]], None] = ignore
     globs_used: set[str] = field(default_factory=set)

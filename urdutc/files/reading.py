@@ -12,6 +12,7 @@ from typing import IO, TypeVar
 from urdutc.documents import Document, Item, Unreadable, with_usual_spellings
 from urdutc.errors import InputError, Message, ignore, message_of
 from urdutc.files.archives import ARCHIVE_ERRORS, Member, archive_members, decompressed, folder_members, is_archive
+from urdutc.files.blocks import TextBlock
 from urdutc.files.faults import ParserError, cause_of, is_library_failure
 from urdutc.files.formats import FORMATS, binary_format, read_source
 from urdutc.files.layouts import choose_members, class_and_outlet, label_in_name
@@ -78,7 +79,8 @@ def read_stream(name: str, opener: Opener, options: ReadOptions, depth: int = 0)
     try:
         with opener() as opened:
             for item in _unpack_and_read(Source.named(name, opened, options.for_file(name)), depth):
-                count, has_document = count + 1, has_document or type(item) is Document
+                count += len(item.ids) if isinstance(item, TextBlock) else 1
+                has_document = has_document or not isinstance(item, Unreadable)
                 yield item
         if count and not has_document:
             options.lost(name)

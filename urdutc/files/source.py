@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import IO, TypeVar
 
@@ -57,7 +57,7 @@ class Source:
 
     @cached_property
     def _head(self) -> Head:
-        if self._is_whole_file():
+        if self.is_whole_file():
             head = Head(self.stream.read(HEAD_BYTES))
             self.stream.seek(0)
         else:
@@ -125,15 +125,14 @@ class Source:
     def has_lone_returns(self) -> bool:
         return re.match("[^\r\n]*\r+[^\r\n]", self.sample) is not None
 
-    def numbered_lines(self) -> Iterator[tuple[int, str]]:
-        before, missing = self.options.line_gap
-        return zip(chain(range(1, before + 1), count(before + missing + 1)), self.lines(), strict=False)
+    def lines(self, any_ending: bool = False, first: int = 1) -> Iterator[str]:
+        """Lines with their endings. A lone CR ends a line only if the first line ends so, or with `any_ending`.
 
-    def lines(self, any_ending: bool = False) -> Iterator[str]:
-        """Lines with their endings. A lone CR ends one only where the first line ends so, or with `any_ending`."""
+        `first` is the number of the line at which the stream stands.
+        """
         newline = "" if any_ending or self.has_lone_returns else "\n"
         text = io.TextIOWrapper(self.stream, self.encoding, error_handler(self.encoding), newline)
-        number = blank = 0
+        number, blank = first - 1, 0
         while line := text.readline(MAX_DOCUMENT + 1):
             number += 1
             if len(line) > MAX_DOCUMENT:
@@ -160,13 +159,13 @@ class Source:
     @property
     def path(self) -> str | None:
         """Where another process can open it, if it is a whole file on a disk."""
-        name = getattr(self.stream, "name", None) if self._is_whole_file() else None
+        name = getattr(self.stream, "name", None) if self.is_whole_file() else None
         return os.path.abspath(name) if isinstance(name, str | os.PathLike) and os.path.isfile(name) else None
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """The file itself where it is one, else a temporary copy of the stream."""
-        if self._is_whole_file():
+        if self.is_whole_file():
             yield self.stream
             return
         with tempfile.TemporaryFile(buffering=0) as copy:
@@ -184,7 +183,7 @@ class Source:
         """Both are given without their final stop."""
         return InputError(Message(f"{fact}.", advice and f"{advice}.").at(self.name))
 
-    def _is_whole_file(self) -> bool:
+    def is_whole_file(self) -> bool:
         """An archive's member can seek too, but only by unpacking itself again."""
         is_file = isinstance(getattr(self.stream, "raw", self.stream), io.FileIO | io.BytesIO)
         return is_file and self.stream.seekable() and self.stream.tell() == 0

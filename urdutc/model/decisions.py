@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from urdutc.errors import Message, SettingError
 from urdutc.features.arrays import Floats, Integers
 from urdutc.labels import Vocabulary
-from urdutc.model.prediction import LOW_CONFIDENCE, Prediction, predictions_of
+from urdutc.model.prediction import LOW_CONFIDENCE, Prediction
 from urdutc.model.predictor import Scores
 from urdutc.validation import listed
 
@@ -70,14 +69,18 @@ class Decisions:
     def is_scored(self, place: int) -> bool:
         return self.reasons.get(place, LOW_CONFIDENCE) == LOW_CONFIDENCE
 
+    def ranked(self, count: int | None) -> tuple[Integers, Floats]:
+        """For each text, the places of its `count` likeliest labels, and their probabilities."""
+        order = np.argsort(-self.probabilities, axis=1, kind="stable")[:, :count]
+        return order, np.take_along_axis(self.probabilities, order, axis=1)
+
     def predictions(self) -> list[Prediction]:
-        names, values = self.names, iter(self.probabilities.ravel().tolist())
-        scores: list[dict[str, float]] = list(map(dict, map(zip, repeat(names, len(self.best)), repeat(values))))
+        scores = [dict(zip(self.names, row, strict=False)) for row in self.probabilities.tolist()]
         for place in self.reasons:
             if not self.is_scored(place):
                 scores[place] = {}
-        reasons = list(map(self.reasons.get, range(len(scores))))
-        return predictions_of(self.main_labels(), self.confidence.tolist(), scores, reasons, self.label_sets())
+        reasons = map(self.reasons.get, range(len(scores)))
+        return list(map(Prediction, self.main_labels(), self.confidence.tolist(), scores, reasons, self.label_sets()))
 
 
 class Decider(Protocol):

@@ -1,8 +1,6 @@
 """The answer for one text."""
 
-from collections import deque
-from dataclasses import dataclass, field, fields
-from itertools import repeat
+from dataclasses import dataclass, field
 from typing import Any
 
 from urdutc.text.language import ESCAPED_TEXT, LOST_LETTERS, NOT_URDU, REVERSED_TEXT
@@ -43,14 +41,6 @@ class Prediction:
     def __post_init__(self) -> None:
         if not self.labels and self.label is not None:
             object.__setattr__(self, "labels", [self.label])
-
-
-def predictions_of(*columns: list[Any]) -> list[Prediction]:
-    """From a list for each field. Field by field, which is several times as fast as a frozen class's `__init__`."""
-    predictions = list(map(object.__new__, repeat(Prediction, len(columns[0]))))
-    for each, column in zip(fields(Prediction), columns, strict=True):
-        deque(map(getattr(Prediction, each.name).__set__, predictions, column), 0)
-    return predictions
 
 
 def _restore(prediction: Prediction, state: list[Any]) -> None:

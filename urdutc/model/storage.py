@@ -96,8 +96,8 @@ def write_model(parameters: Parameters, card: dict[str, Any], path: str | os.Pat
 def read_model(path: str | os.PathLike[str]) -> tuple[Parameters, dict[str, Any]]:
     try:
         with open(path, "rb") as file:
-            head = file.read(4)
-            data = head + file.read() if head.startswith(b"PK") else head
+            head = file.peek(4)[:4]
+            data = file.read() if head.startswith(b"PK") else head
     except OSError as error:
         raise ModelFileError(f"{path}: can't open the model ({error.strerror}). Check the path.") from error
     return from_bytes(data, os.fspath(path))

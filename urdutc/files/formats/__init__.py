@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from types import ModuleType
+from typing import Any
 
-from urdutc.documents import Item
 from urdutc.files.formats import signs
 from urdutc.files.source import Source
 
@@ -135,7 +135,8 @@ def detect_format(source: Source) -> str:
     return next(name for name, entry in FORMATS.items() if entry.by_text(source))
 
 
-def read_source(source: Source) -> Iterator[Item]:
+def read_source(source: Source) -> Iterator[Any]:
+    """An `Item` for each document. With the option `in_blocks`, a `TextBlock` may stand for many of them."""
     yield from FORMATS[detect_format(source)].load().read(source)
     for reason, count in source.left_out.items():
         source.options.warn(f"{source.name}: left out {count:,} row(s) that {reason}.")

@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from urdutc.documents import Item
 from urdutc.errors import Message
+from urdutc.files.blocks import ItemOrBlock
 from urdutc.files.column_names import role_of
 from urdutc.files.guards import from_csv
-from urdutc.files.header import Row
 from urdutc.files.options import MAX_DOCUMENT, TOO_LONG
-from urdutc.files.rows import read_rows
+from urdutc.files.rows import Row, read_rows
 from urdutc.files.source import Source
 
 _SEPARATORS = ",\t;|"
@@ -22,7 +21,7 @@ _INNER_CR = "\ufdd0"  # a noncharacter, which stands for a CR inside a line whil
 _RAGGED = "Check its quotes, and quote any cell that holds the separator; or change {delimiter}"
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_DOCUMENT))
     declared = _DECLARED.match(source.sample)
     opening = re.findall("[^\r\n]*(?:\r\n|\r|\n)|.+", source.sample)

@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from urdutc.documents import Item, Unreadable
+from urdutc.documents import Unreadable
 from urdutc.errors import InputError, Message
+from urdutc.files.blocks import ItemOrBlock
 from urdutc.files.dialects import Record
 from urdutc.files.formats.xml_records import element_text, parse_xml
 from urdutc.files.markup import html_text
@@ -45,7 +46,7 @@ _SHORTCODE = re.compile(r"\[(?:/[a-z][\w-]*|[a-z][\w-]* [^\[\]=]*=[^\[\]]*|capti
 Fields = dict[str, list[Any]]  # an entry's children, by name
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     text = printable(source.decode(source.read_whole(marks=b"<")))
     try:
         entries: list[Any] = _entries_in(parse_xml(source, text))

@@ -2,14 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
-from urdutc.documents import Item, Unreadable
+import orjson
+
+from urdutc.documents import Unreadable
+from urdutc.files.blocks import ItemOrBlock, LineRun, lines_or_runs
 from urdutc.files.dialects import Record
 from urdutc.files.formats.json_layouts import flat_record, records_in
 from urdutc.files.options import MAX_NESTING
-from urdutc.files.records import read_records
+from urdutc.files.records import NumberedRecord, RecordRun, read_records
 from urdutc.files.rows import read_rows
 from urdutc.files.source import Source
 
@@ -18,9 +22,9 @@ _TOO_LONG = "a number is too long to read. Quote it"
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Flatten it"
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     if is_line_by_line(source):
-        return read_records(source, _line_records(source), "line")
+        return read_records(source, _records_and_runs(source), "line")
     text = source.decode(source.read_whole(marks=b"{[,"))
     try:
         values = [value for whole in _values(text) for value in records_in(whole)]
@@ -68,8 +72,31 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _line_records(source: Source) -> Iterator[tuple[int, Record | Unreadable]]:
-    for number, line in source.numbered_lines():
+def _records_and_runs(source: Source) -> Iterator[NumberedRecord | RecordRun]:
+    for each in lines_or_runs(source):
+        if not isinstance(each, LineRun):
+            yield from _line_records(source, [each])
+        elif records := _ordinary_records(source, each):
+            yield RecordRun(records, each.numbers, _line_records(source, each.numbered()))
+        else:
+            yield from _line_records(source, each.numbered())
+
+
+def _ordinary_records(source: Source, run: LineRun) -> list[Any] | None:
+    """None unless every line is an object in strict JSON. Python's slower decoder accepts more, such as NaN."""
+    try:
+        records = list(map(orjson.loads, run.lines))
+    except orjson.JSONDecodeError:
+        return None
+    if set(map(type, records)) != {dict}:
+        return None
+    if not {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, records)))):
+        records = [_record(source, record, number, "line") for number, record in enumerate(records, run.first)]
+    return records if set(map(type, records)) == {dict} else None
+
+
+def _line_records(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[NumberedRecord]:
+    for number, line in lines:
         if not line or line.isspace():
             continue
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from urdutc.documents import Item
+from urdutc.files.blocks import ItemOrBlock
 from urdutc.files.dialects import Record
 from urdutc.files.formats.xml_records import element_text, parse_xml
 from urdutc.files.markup import html_text
@@ -13,7 +13,7 @@ from urdutc.files.source import Source
 _NO_TOPIC = ("geoArea", "person", "organisation", "poi", "event", "object")  # other kinds of <subject>
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     root = parse_xml(source, source.decode(source.read_whole(marks=b"<")))
     items = list(root.iter("{*}newsItem"))
     stories = [item for item in items if _is_a_story(item)]

@@ -5,11 +5,11 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from urdutc.documents import Item
 from urdutc.errors import MissingExtraError
 from urdutc.extras import require
 from urdutc.files.archives import check_expansion
-from urdutc.files.column_choice import check_width
+from urdutc.files.blocks import ItemOrBlock
+from urdutc.files.columns import check_width
 from urdutc.files.dialects import Record
 from urdutc.files.formats.json_layouts import flatten
 from urdutc.files.isolation import isolated
@@ -19,7 +19,7 @@ from urdutc.files.source import Source
 _ROW_BYTES = 100  # what a row counts for at least, since a million equal ones take no room in the file
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     try:
         if not importlib.util.find_spec("pyarrow"):  # only the worker imports it
             require("pyarrow", "parquet")

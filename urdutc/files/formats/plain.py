@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from urdutc.documents import Document, Item, Unreadable
 from urdutc.errors import Message
+from urdutc.files.blocks import ItemOrBlock, LineRun, TextBlock, is_sound, lines_or_runs
 from urdutc.files.options import MAX_DOCUMENT, TOO_LONG
 from urdutc.files.source import Source
 from urdutc.text.damage import damage
@@ -24,9 +25,9 @@ def whole_text(source: Source) -> str:
     return _ENTITY_TAG.sub("", text) if "</" in text else text
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     if source.options.lines:
-        yield from _each_line(source, source.numbered_lines())
+        yield from _lines_and_blocks(source)
     elif source.options.split:
         yield from _between_marks(source, re.sub("\r\n?", "\n", source.decode(source.read_whole())))
     else:
@@ -51,6 +52,16 @@ def lines_or_documents_in(source: Source, text: str) -> Iterator[Item]:
     if source.options.lines:
         return _each_line(source, enumerate(text.strip().split("\n"), 1))
     return documents_in(source, text)
+
+
+def _lines_and_blocks(source: Source) -> Iterator[ItemOrBlock]:
+    for each in lines_or_runs(source):
+        if not isinstance(each, LineRun):
+            yield from _each_line(source, [each])
+        elif is_sound(texts := [line.strip() for _, line in each.numbered()]):
+            yield TextBlock([f"{source.name}:{number}" for number in each.numbers], texts)
+        else:
+            yield from _each_line(source, each.numbered())
 
 
 def _each_line(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[Item]:

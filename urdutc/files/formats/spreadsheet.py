@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from urdutc.documents import Item, Unreadable
+from urdutc.documents import Unreadable
 from urdutc.errors import InputError, Message, message_of
 from urdutc.files.archives import open_zip
+from urdutc.files.blocks import ItemOrBlock
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import COUNTS_HEADER, COUNTS_SHEET, name_key, names_a_body
 from urdutc.files.isolation import isolated
@@ -23,7 +24,7 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,
 Sheet = list[list[Any]]
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     data = source.read_whole()
     if data.startswith(b"PK"):
         _check_extents(source, open_zip(source, io.BytesIO(data), FREE_WHOLE_EXPANSION))
@@ -43,11 +44,11 @@ def read(source: Source) -> Iterator[Item]:
             source.options.warn(Message(fact, "To read it, give {sheet}."))
 
 
-def _read_sheet(source: Source, sheet: Sheet) -> Iterator[Item]:
+def _read_sheet(source: Source, sheet: Sheet) -> Iterator[ItemOrBlock]:
     return read_rows(source, enumerate((list(map(_cell, row)) for row in sheet), 1), "row")
 
 
-def _read_one_of_several(source: Source, sheet: Sheet) -> Iterator[Item]:
+def _read_one_of_several(source: Source, sheet: Sheet) -> Iterator[ItemOrBlock]:
     """A sheet that can't be read doesn't stop the others."""
     try:
         yield from _read_sheet(source, sheet)

@@ -10,7 +10,8 @@ from typing import Any
 
 from lxml import etree
 
-from urdutc.documents import Item
+from urdutc.documents import TextBlock
+from urdutc.files.blocks import ItemOrBlock
 from urdutc.files.cells import is_prose
 from urdutc.files.column_names import has_role, names_a_body, role_of
 from urdutc.files.dialects import Record
@@ -54,14 +55,14 @@ def _without_slips(text: str) -> str:
     return _CONTROL.sub(" ", _SLIP.sub(escaped, text))
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Source) -> Iterator[ItemOrBlock]:
     root = parse_xml(source, source.decode(source.read_whole(marks=b"<")))
     if any(len(page.findall("{*}revision")) > 1 for page in root.iterfind("{*}page")):
         fact = "it is a wiki's history, which has each page several times"
         raise source.error(fact, "Export only the current revision of each page")
     records = list(_documents(source, root, {}))
     for item in read_records(source, enumerate(records, 1), "record"):
-        if len(records) == 1 and item.id == f"{source.name}:1":
+        if len(records) == 1 and not isinstance(item, TextBlock) and item.id == f"{source.name}:1":
             item.id = source.name
         yield item
 

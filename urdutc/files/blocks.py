@@ -1,0 +1,59 @@
+"""Reading many rows at once, for a caller that needs only ids and texts. On headlines, this saves a fifth of the
+time that `classify` takes.
+
+A reader gives a block only where every row in it is ordinary. It reads any other stretch row by row, so the results
+and the messages are the same either way.
+"""
+
+import codecs
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from urdutc.documents import Item, TextBlock
+from urdutc.files.source import Source
+from urdutc.text.damage import damage
+from urdutc.text.encoding import decode
+
+_RUN_BYTES = 1 << 17
+_LEAST_MEAN_LINE = 20  # bytes. Shorter lines may be mostly blank ones, which `Source.lines` counts against a limit
+
+
+ItemOrBlock = Item | TextBlock
+
+
+class LineRun(NamedTuple):
+    first: int  # the number of its first line
+    lines: list[bytes]
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.first + len(self.lines))
+
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        """As `Source.lines` gives them."""
+        return ((number, decode(line, "utf-8") + "\n") for number, line in enumerate(self.lines, self.first))
+
+
+def is_sound(texts: list[str]) -> bool:
+    return not any(map(damage, texts))
+
+
+def lines_or_runs(source: Source) -> Iterator[LineRun | tuple[int, str]]:
+    """Runs of lines, if blocks are wanted and the source is a UTF-8 file. Otherwise, lines with their numbers.
+
+    It changes to single lines for the rest of the file where the lines are very long or very short.
+    """
+    number = 1
+    is_utf_8 = codecs.lookup(source.encoding).name.startswith("utf-8")
+    if source.options.in_blocks and is_utf_8 and source.is_whole_file() and not source.has_lone_returns:
+        stream = source.stream
+        while run := stream.read(_RUN_BYTES) + stream.readline(8 * _RUN_BYTES):
+            lines = run.split(b"\n")
+            unfinished = lines.pop()
+            if unfinished or len(run) < _LEAST_MEAN_LINE * len(lines):
+                stream.seek(-len(run), os.SEEK_CUR)
+                break
+            yield LineRun(number, lines)
+            number += len(lines)
+    yield from enumerate(source.lines(first=number), number)
