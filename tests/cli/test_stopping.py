@@ -101,7 +101,8 @@ def test_damaged_progress_is_set_aside(many, tmp_path):
     stopped(signal.SIGKILL, many, "-o", tmp_path / "out.csv")
     [journal] = tmp_path.glob(".*.resume")
     journal.write_bytes(b"junk" * 1000)
-    assert "Starting from the beginning" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
+    assert "Resuming" not in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
+    assert list(tmp_path.iterdir()) == [tmp_path / "out.csv"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
@@ -111,7 +112,7 @@ def test_a_signal_leaves_nothing_behind(many, number, tmp_path):
     assert list(tmp_path.iterdir()) == []
     stopped(number, many, "-o", tmp_path / "out.csv", "--resume")
     assert [path.suffix for path in tmp_path.iterdir()] == [".resume"]
-    assert "Carrying on" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
+    assert "Resuming" in run("classify", many, "-o", tmp_path / "out.csv", "--resume", code=1).stderr
 
 
 def with_workers():

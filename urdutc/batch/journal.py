@@ -96,6 +96,7 @@ def journal_for(output: Path, identity: Identity, resume: bool, say: Callable[[s
     finally:
         if not is_kept:
             path.unlink(missing_ok=True)
+            Path(f"{path}-journal").unlink(missing_ok=True)  # SQLite's own file, which a killed run may have left
 
 
 def _open(path: Path) -> sqlite3.Connection:
