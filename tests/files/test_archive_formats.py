@@ -94,7 +94,7 @@ def test_pdf_by_its_fonts_or_its_spans(tmp_path):
     ("data", "cause"),
     [
         (pdf(LINES, font="ABCDEF+NOORIN01"), r"ligature fonts.*Give the \.inp"),
-        (pdf(LINES, unmapped=DOTTED), "which letters its glyphs are.*made from"),
+        (pdf(LINES, unmapped=DOTTED), "which letter each glyph stands for.*made from"),
         (pdf([re.sub(f"[{DOTTED}]", "", line) for line in LINES]), "letters lost"),
         (pdf([line[::-1] for line in LINES]), "backwards"),
         (pdf([]), "no text"),
@@ -110,7 +110,7 @@ def test_one_bad_page_is_passed_over_and_named(tmp_path, caplog):
     assert texts(read(tmp_path, "a.pdf", pdf([SPORTS], [line[::-1] for line in LINES], [PROSE]))) == [
         f"{SPORTS}\n{PROSE}"
     ]
-    assert "1 page(s), from page 2" in caplog.text
+    assert "1 page(s), starting at page 2" in caplog.text
 
 
 def test_real_pdfs():
@@ -118,7 +118,7 @@ def test_real_pdfs():
     for name in ("chromium-naskh", "chromium-nastaliq"):
         assert read_corpus(shared(f"formats/pdf/{name}.pdf"))[0].text.split() == truth
     assert "آکسیجن" in read_corpus(shared("formats/pdf/libreoffice-naskh.pdf"))[0].text
-    for name, cause in (("xetex-page", "which letters"), ("inpage-noori-page", r"\.inp")):
+    for name, cause in (("xetex-page", "which letter each glyph"), ("inpage-noori-page", r"\.inp")):
         with pytest.raises(InputError, match=cause):
             read_corpus(shared(f"formats/pdf/{name}.pdf"))
 
@@ -180,7 +180,7 @@ def test_feeds_are_read_as_feeds(tmp_path, caplog):
     assert [(d.id, d.title, d.text, d.labels) for d in read(tmp_path, "a.xml", export)] == [
         ("7", COMMERCE, SPORTS, ["کھیل"])
     ]
-    assert "1 item(s) that are no post or page: attachment" in caplog.text
+    assert "1 item(s) that are not posts or pages: attachment" in caplog.text
     entries = "".join(
         f'<entry><id>{name}</id><category term="site"/><category term="{name}"/><summary>{SPORTS}</summary>'
         '<link href="a"/><link href="b"/></entry>'

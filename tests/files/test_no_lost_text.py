@@ -231,7 +231,7 @@ def test_newsml_g2(tmp_path, caplog):
     items = item("text", nitf) + item("picture", "") + item("text", f"<inlineData>{SPORTS}</inlineData>")
     message = f'<newsMessage xmlns="http://iptc.org/std/nar/2006-10-01/"><itemSet>{items}</itemSet></newsMessage>'
     assert essentials(read(tmp_path, "a.xml", message)) == [("urn:1", THIRD, SPORTS, ["sport"], DATE)] * 2
-    assert "passed over 1 item" in caplog.text
+    assert "skipped 1 item" in caplog.text
 
 
 def test_an_object_is_never_printed_into_a_text_and_a_history_is_refused(tmp_path):

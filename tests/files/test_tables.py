@@ -157,7 +157,7 @@ def test_xml_groups_hand_down_their_label_and_lose_nothing(tmp_path, caplog):
     groups = "".join(f'<category name="{name}">{docs}</category>' for name in "ab")
     documents = read(tmp_path, "a.xml", f"<corpus><about>{SPORTS}</about>{groups}</corpus>")
     assert [(d.label, d.text) for d in documents] == [(name, text) for name in "ab" for text in (SPORTS, "", COMMERCE)]
-    assert "passed over <about>" in caplog.text
+    assert "skipped <about>" in caplog.text
 
 
 @pytest.mark.parametrize(

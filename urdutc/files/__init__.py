@@ -1,1 +1,1 @@
-"""Bytes to documents and back: archives, columns, one entry per format, and every writer with its guards."""
+"""Reading documents from files and writing them: archives, columns, file formats, and safe output."""

@@ -1,4 +1,4 @@
-"""Folders, archives and compression. Members are read as streams, and never written out by name."""
+"""Folders, archives and compression. Members are read as streams, and are never extracted under their own names."""
 
 import bz2
 import gzip
@@ -21,7 +21,7 @@ from urdutc.errors import InputError
 from urdutc.files.options import FREE_EXPANSION, MAX_EXPANSION, MAX_MEMBERS, ReadOptions
 from urdutc.files.source import Source, unpacks_too_far
 
-# What the standard library raises on a cut, corrupt or encrypted archive.
+# What the standard library raises for a truncated, corrupt or encrypted archive.
 ARCHIVE_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
@@ -40,7 +40,7 @@ class Member:
 
 
 def _in_order(members: list[Member]) -> list[Member]:
-    """Sorted as people number files: 2 before 10."""
+    """Sort the members by path, comparing numbers by value, so that 2 comes before 10."""
 
     def key(member: Member) -> tuple[str, str]:
         return re.sub("[0-9]+", lambda digits: digits[0].zfill(12), member.path), member.path
@@ -66,7 +66,7 @@ def folder_members(folder: Path) -> list[Member]:
         members.append(Member(Path(error.filename).relative_to(folder).as_posix(), partial(_failing, error)))
 
     for parent, folders, names in os.walk(folder, onerror=unlistable, followlinks=True):
-        # A hidden folder is listed like a hidden file, for the reader to report, and isn't entered.
+        # A hidden folder is not entered. It is listed like a hidden file, so that the reader can report it.
         names += [name for name in folders if name.startswith(".")]
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         if (real := os.path.realpath(parent)) in seen:  # a link back to a folder that was read already
@@ -79,7 +79,7 @@ def folder_members(folder: Path) -> list[Member]:
 
 
 def decompressed(source: Source) -> Source | None:
-    """The content of a gz, xz or bz2 stream; None for any other."""
+    """Return the decompressed content of a gz, xz or bz2 stream, or None for any other stream."""
     for magic, opener in _COMPRESSIONS.items():
         if source.head.startswith(magic):
             inner = re.sub(r"\.(gz|xz|bz2)$", "", source.name, flags=re.I)
@@ -131,14 +131,14 @@ def is_archive(source: Source) -> bool:
 
 
 def open_zip(source: Source, file: IO[bytes], free: int | None = None) -> zipfile.ZipFile:
-    """Refuses a zip by its declared sizes, beyond which `zipfile` never reads."""
+    """Open a zip, unless it would unpack to too much. The declared sizes are enough: `zipfile` never reads more."""
     archive = zipfile.ZipFile(file)
     check_expansion(source, sum(entry.file_size for entry in archive.infolist()), file.seek(0, os.SEEK_END), free)
     return archive
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
-    """Many tools store UTF-8 names without setting the flag that says so."""
+    """Return the entry's name. Many tools store UTF-8 names without setting the UTF-8 flag."""
     try:
         return entry.filename.encode("cp437").decode()
     except UnicodeError:
@@ -173,16 +173,16 @@ def archive_members(source: Source) -> Iterator[list[Member]]:
             ]
         else:
             tar = tarfile.open(fileobj=file, mode="r:")  # noqa: SIM115 - closed with the file
-            check_expansion(source, sum(entry.size for entry in tar), size)  # sparse members
+            check_expansion(source, sum(entry.size for entry in tar), size)  # sparse members can exceed the file's size
             found = [(e.name, partial(_open_tar_entry, source, tar, e)) for e in tar if not e.isdir()]
         if len(found) > MAX_MEMBERS:
-            raise source.error(f"it has over {MAX_MEMBERS:,} members. Split it")
+            raise source.error(f"it has over {MAX_MEMBERS:,} files. Split it into smaller archives")
         yield _in_order([Member(name.replace("\\", "/").removeprefix("./"), opener) for name, opener in found])
 
 
 @contextmanager
 def members_of(path: Path) -> Iterator[list[Member]]:
-    """The files of a folder, or of a zip or tar with any compression."""
+    """Yield the list of files in a folder, a zip or a tar. The archive may be compressed."""
     if path.is_dir():
         yield folder_members(path)
         return
@@ -192,4 +192,4 @@ def members_of(path: Path) -> Iterator[list[Member]]:
             with archive_members(decompressed(source) or source) as members:
                 yield members
     except ARCHIVE_ERRORS as error:
-        raise InputError(f"{path}: can't be read as a folder, zip or tar ({error}). Fetch it again.") from error
+        raise InputError(f"{path}: can't be read as a folder, zip or tar ({error}). Download it again.") from error

@@ -1,4 +1,4 @@
-"""What a cell, or a column of them, holds."""
+"""Reading the text or the labels in a cell, and guessing what kind of data a column holds."""
 
 import ast
 import json
@@ -15,7 +15,7 @@ _NOT_WORDS = re.compile(r"\s*(https?://|\[|\{|[\d\s:./+TZ-]*(GMT)?$)")
 SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id|idation)?", re.I)
 _LONGEST_LABEL = 40
 _LONGEST_LIST = 10_000
-_MOST_USUAL_LABELS = 4  # of a text, on average
+_MOST_USUAL_LABELS = 4  # labels per text, on average; longer lists are probably keywords
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _NUMPY_WRAPPING = re.compile(rf"^array\((\[.*\])(?:,\s*dtype=[^()]*)?\)$|np\.\w+\(({_QUOTED}|\d+)\)", re.S)
 _QUOTED_ITEMS = re.compile(rf"[\[({{]\s*(?:{_QUOTED}\s*(?:,\s*)?)+[\])}}]")
@@ -23,7 +23,7 @@ _LIST_OPENINGS = ("[", "{", "(", "array(")
 
 
 def cell_text(value: Any) -> str:
-    """A list of texts is their lines. An object has no text: it is never printed."""
+    """Return the cell as text. A list gives one line for each item. An object gives an empty text."""
     if isinstance(value, str):
         return value
     if isinstance(value, list):
@@ -36,13 +36,15 @@ def cell_text(value: Any) -> str:
 
 
 def has_objects(value: Any) -> bool:
-    """Parquet gives the entries of a map as tuples."""
-    return any(map(has_objects, value)) if isinstance(value, list) else isinstance(value, dict | tuple) and bool(value)
+    """True if the value is a non-empty object, or a list with one. Parquet gives a map's entries as tuples."""
+    if isinstance(value, list):
+        return any(map(has_objects, value))
+    return isinstance(value, dict | tuple) and bool(value)
 
 
 def is_choice(value: Any) -> bool:
     """True for an answer as Label Studio writes it, such as {"choices": ["sport"]}."""
-    value = _as_written(value)
+    value = _parsed(value)
     return isinstance(value, dict) and any(isinstance(value.get(key), list) for key in ("choices", "taxonomy"))
 
 
@@ -61,12 +63,12 @@ def has_words(values: Iterable[Any]) -> bool:
 
 
 def look_like_labels(values: Iterable[Any]) -> bool:
-    """Short and repeated, and not the names of a corpus's parts."""
+    """True if the values are short and repeat, and are not names of splits such as "train" and "test"."""
     values = list(values)
     texts = filled_texts(map(_main_label, values))
-    if all(map(SPLIT_NAME.fullmatch, map(str.strip, texts))) or (
-        len(texts) <= len(values) / 2 and len(set(texts)) == len(texts)
-    ):
+    are_split_names = all(map(SPLIT_NAME.fullmatch, map(str.strip, texts)))
+    are_sparse_and_distinct = len(texts) <= len(values) / 2 and len(set(texts)) == len(texts)
+    if are_split_names or are_sparse_and_distinct:
         return False
     short = all(
         (len(text) <= 2 and text[-1].isalnum()) or (len(text) <= _LONGEST_LABEL and not _NOT_WORDS.match(text))
@@ -76,7 +78,7 @@ def look_like_labels(values: Iterable[Any]) -> bool:
 
 
 def _main_label(value: Any) -> Any:
-    """Only of a list of words, since a list of numbers may be anything."""
+    """Return the first label of a list of words, or else the value. A list of numbers may not be labels at all."""
     try:
         labels = listed_labels(value)
     except InputError:
@@ -85,10 +87,13 @@ def _main_label(value: Any) -> Any:
 
 
 def look_like_keywords(values: Iterable[Any]) -> bool:
-    """As scrapers write a page's tags: mostly lines, or lists as Python prints them, long or with few repeats."""
+    """True if the cells look like a web page's tags, as scrapers save them.
+
+    Most such cells have several lines, or a list as Python prints it. The lists are long, or their items rarely repeat.
+    """
     cells = [value for value in values if cell_text(value).strip()]
     texts = [cell.strip() for cell in cells if isinstance(cell, str)]
-    lists = [_as_written(text) for text in texts if text[0] == "[" and text[1:2] != '"']
+    lists = [_parsed(text) for text in texts if text[0] == "[" and text[1:2] != '"']
     items = [cell_text(item) for each in lists if isinstance(each, list) for item in each]
     are_varied = len(set(items)) > len(items) / 2 and len(items) > 1.5 * len(lists)
     are_long = len(items) > _MOST_USUAL_LABELS * len(lists)
@@ -97,7 +102,7 @@ def look_like_keywords(values: Iterable[Any]) -> bool:
 
 
 def cell_labels(value: Any, separator: str | None) -> list[str]:
-    """The labels of a list, of a list written out as JSON or by pandas, or between separators."""
+    """Return the cell's labels. It may hold a list, a list as JSON or pandas writes it, or names with separators."""
     names = listed_labels(value)
     if separator:
         names = [part for name in names for part in name.split(separator)]
@@ -105,8 +110,8 @@ def cell_labels(value: Any, separator: str | None) -> list[str]:
 
 
 def listed_labels(value: Any) -> list[str]:
-    """As they are spelled in the cell. A cell that is no list has one."""
-    value = _as_written(value)
+    """Return the labels as they are spelled in the cell. A cell that is not a list has one label."""
+    value = _parsed(value)
     if is_choice(value):  # a taxonomy's answer is the path to a label
         paths = value.get("taxonomy") if isinstance(value.get("taxonomy"), list) else []
         value = value.get("choices") or [path[-1] if isinstance(path, list) and path else path for path in paths]
@@ -121,8 +126,11 @@ def is_empty_list(value: Any) -> bool:
     return value == [] or (isinstance(value, str) and "".join(value.split()) == "[]")
 
 
-def _as_written(value: Any) -> Any:
-    """The list or object that a text stands for, as JSON, Python, NumPy or pandas prints it; else the value."""
+def _parsed(value: Any) -> Any:
+    """Parse a text that holds a list or an object, as JSON, Python, NumPy or pandas prints it.
+
+    Any other value is returned unchanged.
+    """
     if not isinstance(value, str) or not value.lstrip().startswith(_LIST_OPENINGS) or len(value) > _LONGEST_LIST:
         return value
     text = _NUMPY_WRAPPING.sub(lambda found: found[1] or found[2], value.strip())

@@ -1,4 +1,4 @@
-"""What a column's name says about its role."""
+"""Guessing a column's role, such as text or label, from its name."""
 
 import re
 from functools import lru_cache
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from urdutc.text.normalize import ARABIC_HEH, HEH, normalize, strip_diacritics
 
-# For each role, groups of names from the likeliest down. Two columns of one group are a tie.
+# For each role, groups of names, with the most likely group first. Names in one group are equally likely.
 _NAMES = {
     "text": [
         "text body content متن articletext newstext fulltext bodytext storytext urdutext "
@@ -27,16 +27,16 @@ _NAMES = {
     "date": ["date newsdate published pubdate تاریخ"],
 }
 ROLES = tuple(_NAMES)
-KEPT_PREFIX = "urdutc_"  # of the results' columns, where they follow the input's
+KEPT_PREFIX = "urdutc_"  # starts the names of the result columns, when the input's columns are kept too
 # The sheet that follows the stories in a workbook of results.
 COUNTS_SHEET, COUNTS_HEADER = "counts", ["label", "documents", "percent"]
 
 
 class NamedRole(NamedTuple):
-    """Of two for one role, the smaller is the likelier."""
+    """The role that a name suggests. If two names suggest the same role, the smaller tuple is the more likely."""
 
     role: str
-    depth: int  # 0 for a column of its own, 1 for a nested field
+    depth: int  # 0 for a top-level column, 1 for a nested field
     rank: int
 
 
@@ -54,7 +54,7 @@ def name_key(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> NamedRole | None:
-    """A nested field, `a.b`, has the role of b."""
+    """Return the role that the name suggests, or None. A nested field, `a.b`, has the role of `b`."""
     key = name_key(name)
     if found := _ROLE_OF_KEY.get(key) or _ROLE_OF_KEY.get(key.removesuffix("s")):
         return found
@@ -68,5 +68,5 @@ def has_role(name: str, role: str) -> bool:
 
 
 def names_a_body(name: str) -> bool:
-    """The name can hardly mean anything but the text."""
+    """True for a name that almost always means the text column, such as "text" or "body"."""
     return role_of(name) == NamedRole("text", 0, 0)

@@ -34,9 +34,10 @@ _ABOUT_THE_DOCUMENT = ("meta", "metadata", "head", "header")
 
 @dataclass
 class Columns:
-    """The column of each role that was found, and the names that the rest take in `meta`.
+    """The column that was found for each role, and the names that the other columns get in `meta`.
 
-    The role "labels" is a list of all the labels, beside a column for the main one, as urdutc writes them.
+    urdutc's own files have a column for the main label, and another with a list of all the labels. The second has the
+    role "labels".
     """
 
     source: Source
@@ -47,11 +48,12 @@ class Columns:
 
     def describe(self) -> str:
         told = {role: repr(self.roles[role]) for role in (*MAIN_ROLES, "labels") if role in self.roles}
-        told |= {"label": self.dialect.about_labels} if self.dialect.about_labels else {}
+        if self.dialect.about_labels:
+            told["label"] = self.dialect.about_labels
         return ", ".join(f"{role} = {column}" for role, column in told.items())
 
     def leaves_out(self, record: Record) -> bool:
-        """True for a row that its dialect says is no example, when labels are wanted. The source counts such rows."""
+        """True if labels are wanted and the dialect says that the row is not an example. Such rows are counted."""
         reason = self.source.options.labelled and self.dialect.why_no_example(record)
         if reason:
             self.source.left_out[reason] += 1
@@ -85,7 +87,7 @@ class Columns:
         return document
 
     def block(self, records: list[Record], numbers: Iterable[int]) -> TextBlock | None:
-        """The ids and texts that `item` would give. None if any record needs more care."""
+        """Return the ids and texts that `item` would give, or None if any record must go through `item` itself."""
         ids, texts, titles = (self._cells(records, role) for role in ("id", "text", "title"))
         if set(map(type, texts + titles)) != {str} or not set(map(type, ids)) <= {int, str}:
             return None
@@ -100,7 +102,7 @@ class Columns:
         )
 
     def _cells(self, records: list[Record], role: str) -> list[Any]:
-        """A missing cell is an empty text."""
+        """Return each record's cell for the role. A missing cell is an empty text."""
         column = self.roles.get(role)
         return [""] * len(records) if column is None else [record.get(column, "") for record in records]
 
@@ -127,7 +129,7 @@ class Columns:
         every = cell_labels(record.get(self.roles["labels"]), separator) if "labels" in self.roles else []
         if labels and every and label_key(labels[0]) not in map(label_key, every):
             fact = f"its {self.roles['label']!r} isn't among its {self.roles['labels']!r}."
-            raise InputError(Message(fact, "Make them agree, or choose one of the two with {label_column}."))
+            raise InputError(Message(fact, "Make them agree, or choose one of the two columns with {label_column}."))
         return labels + every
 
     def _says_no_label(self, record: Record) -> bool:
@@ -158,14 +160,15 @@ def choose_columns(source: Source, names: Sequence[str], sample: Sequence[Record
 def check_width(source: Source, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise source.error(
-            f"it has {columns:,} columns, over the limit of {MAX_COLUMNS:,}", "Remove some, or check {delimiter}"
+            f"it has {columns:,} columns, over the limit of {MAX_COLUMNS:,}",
+            "Remove some columns, or check {delimiter}",
         )
 
 
 class _Choice:
     def __init__(self, source: Source, names: Sequence[str], sample: Sequence[Record]) -> None:
         self.roles: dict[str, str] = {}
-        self._unwanted: set[str] = set()  # roles that an option says no column has
+        self._unwanted: set[str] = set()  # roles that an option has set to "none"
         self._reserved: Collection[str] = ()
         self._source, self._names, self._sample = source, names, sample
 
@@ -178,7 +181,9 @@ class _Choice:
                 self.roles[role] = self._asked_for(role, str(wish))
 
     def by_dialect(self, dialect: Dialect) -> None:
-        settled = self._settled() | ({"labels"} if "label" in self._settled() else set())
+        settled = self._settled()
+        if "label" in settled:
+            settled.add("labels")
         for role, name in dialect.roles.items():
             if role not in settled and name in self._free():
                 self.roles[role] = name
@@ -215,15 +220,18 @@ class _Choice:
         self._settle("label", [name for name in free if "." not in name and look_like_labels(self._values(name))])
 
     def _named(self, role: str) -> dict[str, NamedRole]:
-        """The free columns whose names have the role, and whose content doesn't speak against it."""
+        """Return the unassigned columns whose names suggest the role, unless their content doesn't fit it."""
         named = {name: found for name in self._free() if (found := role_of(name)) and found.role == role}
         if role == "text":
             wordy = [name for name in named if has_words(self._values(name))]
-            # A column without words has only its name for it, which must then be a sure one.
+            # If no column has words, accept only one with an unmistakable name, or an empty one.
             kept = wordy or [name for name in named if names_a_body(name) or not any(self._values(name))]
             return {name: named[name] for name in kept}
-        # author.id is no id, but beside hit.text, hit.id is. So is meta.title a title.
-        parents = (_parent(self.roles.get("text", "")).lower(), *(_ABOUT_THE_DOCUMENT if role == "title" else ()))
+        # A nested field must have the same parent as the text: with hit.text, hit.id is the id, but author.id is not. A
+        # title may also be in the metadata, as meta.title is.
+        parents = [_parent(self.roles.get("text", "")).lower()]
+        if role == "title":
+            parents += _ABOUT_THE_DOCUMENT
         named = {name: found for name, found in named.items() if not found.depth or _parent(name).lower() in parents}
         if role == "label":
             return {n: found for n, found in named.items() if not (found.rank and look_like_keywords(self._values(n)))}
@@ -237,7 +245,7 @@ class _Choice:
             doubt = self._source.error(f"the {role} could be in column {either}", f"Choose one with {{{role}_column}}")
             if role == "text":
                 raise doubt
-            if self._source.options.labelled:  # the documents stay unlabelled, which stops whatever needs labels
+            if self._source.options.labelled:  # the documents stay unlabelled, so a command that needs labels will stop
                 self._source.options.warn(message_of(doubt))
 
     def _asked_for(self, role: str, wish: str) -> str:

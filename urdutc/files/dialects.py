@@ -12,7 +12,7 @@ Record = dict[str, Any]
 class Dialect:
     """One instance reads one table. This base class reads an ordinary table, in which no column is special."""
 
-    own_columns: Collection[str] = ()  # the program's own records, which have no role
+    own_columns: Collection[str] = ()  # columns with the program's own bookkeeping, which get no role
     label_columns: Sequence[str] = ()  # if there are any, the label is in one of these
     about_labels: str | None = None  # where the labels come from, if that is not one column
 
@@ -22,13 +22,16 @@ class Dialect:
 
     @classmethod
     def of(cls, source: "Source", names: Sequence[str], sample: Sequence[Record]) -> Self | None:
-        """None if the table is not in this dialect."""
+        """Return a reader for the table, or None if the table is not in this dialect."""
         return cls(source)
 
     def labels(self, record: Record, column: str, place: str) -> list[str] | None:
-        """The row's labels, or None to read `column`, the label column, in the usual way."""
+        """Return the row's labels, or None if the label column, `column`, should be read in the usual way."""
         return None
 
     def why_no_example(self, record: Record) -> str | None:
-        """Why the row is left out when labels are wanted. The reason completes "left out 3 row(s) that ..."."""
+        """Return why the row is not a training example, or None if it is one.
+
+        The reason completes the message "left out 3 row(s) that ...".
+        """
         return None

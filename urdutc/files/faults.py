@@ -1,4 +1,4 @@
-"""Telling a library's failure on a file from a bug of ours."""
+"""Telling whether a library failed on a bad file, or urdutc has a bug."""
 
 import traceback
 from pathlib import Path
@@ -7,7 +7,7 @@ _FILES = Path(__file__).parent
 
 
 class ParserError(Exception):
-    """A library failed on a file, or passed a limit. The message is the cause."""
+    """A library failed on a file, or exceeded a time or memory limit. The message gives the cause."""
 
 
 def is_library_failure(error: BaseException) -> bool:

@@ -1,4 +1,4 @@
-"""Users' text stays text: one guard for each kind of place that it is written to, and the way back."""
+"""Escaping users' text for each output format, so that it is never taken for code or markup, and unescaping it."""
 
 import json
 import math
@@ -13,7 +13,7 @@ _encode_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str
 
 
 def for_csv(cell: Any) -> Any:
-    """A spreadsheet would run a text that starts like a formula. An apostrophe in front keeps it text."""
+    """Put an apostrophe before a text that starts like a formula, so that a spreadsheet doesn't run it."""
     if isinstance(cell, str):
         return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
     return to_json(cell) if isinstance(cell, list | dict) else cell
@@ -24,7 +24,7 @@ def from_csv(cell: str) -> str:
 
 
 def to_json(value: Any) -> str:
-    """JSON has no NaN or infinity, so they become null."""
+    """Encode the value as JSON. NaN and infinity become null, because JSON doesn't have them."""
     try:
         return _encode_json(value)
     except ValueError:
@@ -40,7 +40,7 @@ def _finite(value: Any) -> Any:
 
 
 def for_fasttext(text: str) -> str:
-    """A word that starts like a label gets a backslash in front."""
+    """Put the text on one line, with a backslash before each word that starts like a label."""
     return _LABEL_MARK.sub(r"\\", " ".join(text.split()))
 
 

@@ -1,6 +1,6 @@
-"""One limit of time and memory around other people's parsers. They run in a worker process, which is used again.
+"""Running third-party parsers in a worker process, with limits on time and memory. Workers are reused.
 
-The time is processor time, so a busy machine refuses no more files than an idle one.
+The limit is on processor time, so a busy machine doesn't refuse more files than an idle one.
 """
 
 import atexit
@@ -28,7 +28,7 @@ _START = "import sys; sys.path[:] = sys.argv[2:]; import urdutc.files.parsers.__
 
 @dataclass(frozen=True)
 class _Limits:
-    piece_seconds: float  # for a page, a message or some rows
+    piece_seconds: float  # the limit for one page, one message or one batch of rows
     seconds: float
     memory: int
 
@@ -44,16 +44,16 @@ class _Limits:
 
 @dataclass
 class _Task:
-    """The times are on the worker's processor clock."""
+    """A file that a worker is parsing. The times are the worker's processor time."""
 
     limits: _Limits
     started: float
     last_reply: float
-    is_awaited: bool = True  # while the caller is busy, the worker may have got further than `last_reply`
+    is_awaited: bool = True  # False while the caller is busy, when `last_reply` may be out of date
 
 
 def _widen(pipe: Any) -> None:
-    """With a longer pipe, the worker parses the next rows while the caller takes these. Only Linux allows it."""
+    """Enlarge the pipe's buffer, so that the worker can parse ahead of the caller. Only Linux allows this."""
     if sys.platform == "linux":
         import fcntl
 
@@ -63,7 +63,7 @@ def _widen(pipe: Any) -> None:
 
 class _Worker:
     def __init__(self, parser: str) -> None:
-        """It imports that parser at once."""
+        """Start the process, which imports `parser` at once."""
         command = [sys.executable, "-P", "-c", _START, parser, *map(str, sys.path)]
         self._process: Any = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=_BUFFER
@@ -78,8 +78,8 @@ class _Worker:
 
     @property
     def is_reusable(self) -> bool:
-        is_sound = self._is_between_tasks and self._passed_limit is None and self._process.poll() is None
-        return is_sound and self._memory < _MOST_IDLE_MEMORY
+        is_healthy = self._is_between_tasks and self._passed_limit is None and self._process.poll() is None
+        return is_healthy and self._memory < _MOST_IDLE_MEMORY
 
     def run(self, name: str, arguments: tuple[Any, ...], limits: _Limits) -> Iterator[Any]:
         self._is_between_tasks = False
@@ -99,7 +99,7 @@ class _Worker:
             try:
                 kind, value, task.last_reply = pickle.load(self._process.stdout)
             except (EOFError, pickle.UnpicklingError):
-                raise ParserError(self._passed_limit or "it made the library that reads it crash") from None
+                raise ParserError(self._passed_limit or "the library that reads this format crashed on it") from None
         self._has_task.clear()
         self._task, self._is_between_tasks = None, True
         if kind == "failed":
@@ -116,7 +116,7 @@ class _Worker:
                 self._kill()
 
     def _limit_passed_by(self, task: _Task) -> str | None:
-        import psutil  # most files are read before it is needed
+        import psutil  # imported late, because most files are finished before the first check
 
         try:
             family = self._family(psutil)
@@ -134,7 +134,7 @@ class _Worker:
         return None
 
     def _family(self, psutil: Any) -> list[Any]:
-        """In a virtual environment on Windows, python.exe only starts the real one."""
+        """Return the worker's processes. In a virtual environment on Windows, python.exe starts Python as a child."""
         process = psutil.Process(self._process.pid)
         return [process, *process.children()] if sys.platform == "win32" else [process]
 
@@ -173,14 +173,14 @@ def _take_worker(parser: str) -> _Worker:
 
 
 def start_early(parser: str) -> None:
-    """Lets a worker start and import its library while the caller does something else, such as loading a model."""
+    """Start a worker now, so that it imports its library while the caller does other work, such as loading a model."""
     _idle.append(_take_worker(parser))
 
 
 def isolated(parser: str, size: int, *arguments: Any) -> Iterator[Any]:
-    """What `parse(*arguments)` gives, in that module of `parsers`. The limits grow with `size`, the file's bytes.
+    """Run `parse(*arguments)` of the module `parsers.<parser>` in a worker, and yield what it yields.
 
-    It raises `ParserError` if the library fails or passes a limit.
+    The limits grow with `size`, the file's size in bytes. Raises `ParserError` if the library fails or exceeds a limit.
     """
     worker = _take_worker(parser)
     try:

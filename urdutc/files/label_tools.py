@@ -1,4 +1,4 @@
-"""The dialects of the tools that people label with: Label Studio, doccano and Prodigy, and columns of 0 and 1."""
+"""The dialects of the labelling tools Label Studio, doccano and Prodigy, and of tables with columns of 0 and 1."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, Self
@@ -11,7 +11,7 @@ from urdutc.files.source import Source
 from urdutc.labels import NO_LABEL, spelling_as_read
 
 _TRUTHS = {"0": 0.0, "0.0": 0.0, "false": 0.0, "": 0.0, "1": 1.0, "1.0": 1.0, "true": 1.0}
-_CATS = "cats."  # spaCy's, which may be any number from 0 to 1
+_CATS = "cats."  # starts the names of spaCy's category fields, which may hold any number from 0 to 1
 
 
 def is_label_studio_task(names: Collection[str]) -> bool:
@@ -19,9 +19,9 @@ def is_label_studio_task(names: Collection[str]) -> bool:
 
 
 def with_choices_as_fields(task: Record) -> Record:
-    """A task of Label Studio's JSON, with a field for each question, as its JSON-MIN has.
+    """Return a Label Studio task with a field for each question, as in Label Studio's JSON-MIN format.
 
-    The answers are those of the annotation that is marked as the truth, or else of the last one that wasn't skipped.
+    The answers come from the annotation that is marked as ground truth, or else from the last one that wasn't skipped.
     """
     annotations = [each for each in _objects(task["annotations"]) if not each.get("was_cancelled")]
     chosen = max(reversed(annotations), key=lambda each: bool(each.get("ground_truth")), default={})
@@ -52,7 +52,7 @@ class LabelStudio(Dialect):
 
 
 class Doccano(Dialect):
-    """Its CSV has # between a text's labels."""
+    """doccano's CSV files separate a text's labels with #."""
 
     @classmethod
     def of(cls, source: Source, names: Sequence[str], sample: Sequence[Record]) -> Self | None:
@@ -66,7 +66,7 @@ class Doccano(Dialect):
 
 
 class Prodigy(Dialect):
-    """A row has the one `label` that was put to the person, or the options that they chose in `accept`."""
+    """A row has either one `label` that the person was asked about, or the options that they chose, in `accept`."""
 
     @classmethod
     def of(cls, source: Source, names: Sequence[str], sample: Sequence[Record]) -> Self | None:
@@ -131,7 +131,10 @@ def _truth(column: str, value: Any) -> float | None:
 
 
 def _columns_of_0_and_1(source: Source, names: Sequence[str], sample: Sequence[Record]) -> list[str]:
-    """Flags such as is_retweet are no classes. So no other column may look like labels, and most rows must have a 1."""
+    """Return the columns of 0 and 1 if they stand for classes, or else an empty list.
+
+    They could also be flags, such as is_retweet. So no other column may look like labels, and most rows must have a 1.
+    """
     values = {name: [record.get(name) for record in sample] for name in names if not has_role(name, "id")}
     columns = [
         name for name, cells in values.items() if filled_texts(cells) and None not in (_truth(name, c) for c in cells)
@@ -141,4 +144,6 @@ def _columns_of_0_and_1(source: Source, names: Sequence[str], sample: Sequence[R
     )
     rows_with_a_1 = sum(any(_truth(name, record.get(name)) for name in columns) for record in sample)
     is_enough = rows_with_a_1 > len(sample) / 2 or source.options.empty_is_no_label
-    return columns if len(columns) > 1 and is_enough and not (has_other and len(sample) > 2) else []
+    if len(columns) < 2 or not is_enough or (has_other and len(sample) > 2):
+        return []
+    return columns

@@ -1,4 +1,4 @@
-"""Lenient handling of SGML and of scraps of HTML, which no XML parser accepts."""
+"""Lenient handling of SGML and of HTML fragments, which no XML parser accepts."""
 
 import html
 import re
@@ -9,7 +9,10 @@ _UNSEEN = re.compile(r"(?is)<(style|script)\b.*?(</\1>|\Z)")
 
 
 def without_html(text: str) -> str:
-    """A publishing system's export often has its HTML in the cells. Any other text is left as it is."""
+    """Remove the markup from a text that has HTML in it, as exports from publishing systems often do.
+
+    Any other text is returned unchanged.
+    """
     return html_text(text) if ("<" in text or "&" in text) and _HTML_LEFT.search(text) else text
 
 

@@ -1,4 +1,4 @@
-"""ninjs, IPTC's JSON for wire copy, in versions 1.4, 2 and 3. Version 3 writes its names in camel case."""
+"""ninjs, IPTC's JSON format for news agency stories, versions 1.4, 2 and 3. Version 3 uses camel-case names."""
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -9,7 +9,7 @@ from urdutc.files.markup import html_text
 if TYPE_CHECKING:
     from urdutc.files.source import Source
 
-_COLUMNS = {  # for each role, the likeliest first
+_COLUMNS = {  # the fields for each role, with the most likely first
     "text": ("bodies", "body_text", "body_html", "body_xhtml", "descriptions", "description_text", "description_html"),
     "title": ("headlines", "headline"),
     "label": ("subjects", "subject"),
@@ -24,10 +24,10 @@ def is_ninjs(names: Collection[str]) -> bool:
 
 
 def stories_in(item: Record) -> list[Record]:
-    """A package has no body, and its stories are among its associations."""
+    """Return the item itself or, if it is a package without a body, the stories among its associations."""
     associated = item.get("associations")
-    parts = associated.values() if isinstance(associated, dict) else associated if isinstance(associated, list) else []
-    stories = [part for part in parts if isinstance(part, dict) and _has_body(part) and is_ninjs(part)]
+    parts = _objects(list(associated.values()) if isinstance(associated, dict) else associated)
+    stories = [part for part in parts if _has_body(part) and is_ninjs(part)]
     return [item] if _has_body(item) or not stories else stories
 
 
@@ -36,13 +36,14 @@ def _has_body(item: Record) -> bool:
 
 
 def with_plain_fields(item: Record) -> Record:
-    """With a text in place of each list of its forms, and with names in place of the subjects."""
+    """Return a copy in which each list of versions of a text is one text, and each subject is its name."""
     item = dict(item)
     for name in ("headlines", "bodies", "descriptions"):
         if _objects(item.get(name)):
             forms = [form for form in _objects(item[name]) if isinstance(form.get("value"), str)]
             main = [form for form in forms if form.get("role") == "main"]
-            item[name] = max(map(_text, main or (forms[:1] if name == "headlines" else forms)), key=len, default="")
+            fallback = forms[:1] if name == "headlines" else forms
+            item[name] = max(map(_text, main or fallback), key=len, default="")
     for name in _COLUMNS["label"]:
         if subjects := _objects(item.get(name)):
             names = (
@@ -69,6 +70,6 @@ class Ninjs(Dialect):
         filled = {name.lower(): name for name in names if any(record.get(name) for record in sample)}
         found = {role: [filled[name] for name in wanted if name in filled] for role, wanted in _COLUMNS.items()}
         roles = {role: columns[0] for role, columns in found.items() if columns}
-        if "label" in names:  # the user's own, which is not part of ninjs
+        if "label" in names:  # the user added this column, which is not part of ninjs, so prefer it
             roles.pop("label", None)
         return cls(source, roles)

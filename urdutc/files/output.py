@@ -1,4 +1,4 @@
-"""Where results go: a text file that appears whole or not at all, and never in place of an input."""
+"""Opening output files. A file is written completely or not at all, and never overwrites an input."""
 
 import bz2
 import gzip
@@ -24,13 +24,13 @@ _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def data_suffix(path: Path) -> str:
-    """The ending that names the format, under any compression."""
+    """Return the suffix that names the format, ignoring compression: ".csv" for "a.csv.gz"."""
     return (Path(path.stem) if path.suffix.lower() in _COMPRESSORS else path).suffix.lower()
 
 
 @contextmanager
 def binary_output(path: Path) -> Iterator[IO[bytes]]:
-    """Compressed if the name says so."""
+    """Open `path` for writing bytes. The data is compressed if the name ends in .gz, .xz or .bz2."""
     compress = _COMPRESSORS.get(path.suffix.lower(), lambda file: file)
     with replacing(path) as temporary, temporary.open("wb") as file, compress(file) as stream:
         yield stream
@@ -38,13 +38,13 @@ def binary_output(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def text_output(path: Path) -> Iterator[IO[str]]:
-    """In UTF-8."""
+    """Open `path` for writing text in UTF-8."""
     with binary_output(path) as stream, io.TextIOWrapper(stream, "utf-8", "replace", newline="") as text:
         yield text
 
 
 def protect_inputs(output: Path, inputs: Iterable[str]) -> None:
-    """Refuses an output that is one of the inputs, by any name, or lies in an input folder already."""
+    """Raise if the output is one of the inputs, even under another name, or is an existing file in an input folder."""
     check_writable(output)
     if output.is_file() and any(_holds(path, output) for path in inputs):
         raise SettingError(f"{output} is also an input, and would be overwritten. Choose another output.")

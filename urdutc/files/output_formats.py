@@ -1,4 +1,4 @@
-"""The one table that says which format a file's name asks for."""
+"""Choosing the output format from a file's name."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -16,12 +16,15 @@ ENDINGS = {
     "fasttext": (".ft", ".fasttext", ".txt"),
     "arff": (".arff",),
 }
-TABLE_FORMATS = ("jsonl", "csv", "tsv", "xlsx", "parquet")  # those that can hold any table
+TABLE_FORMATS = ("jsonl", "csv", "tsv", "xlsx", "parquet")  # the formats that can hold any table
 BINARY_FORMATS = ("xlsx", "parquet")
 
 
 def format_named_by(path: Path, among: Collection[str] = ENDINGS) -> str | None:
-    """None if the name asks for none of those formats. Any but xlsx may be followed by .gz, .xz or .bz2."""
+    """Return the format in `among` that the name asks for, or None.
+
+    Any suffix except .xlsx may be followed by .gz, .xz or .bz2.
+    """
     ending = data_suffix(path)
     if ending == ".xlsx" and path.suffix.lower() != ending:
         raise SettingError(f"{path}: a workbook can only be written as plain .xlsx. Change the name.")

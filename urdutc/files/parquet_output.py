@@ -1,4 +1,4 @@
-"""Writing a table as Parquet. The rows wait on disk until every column's type is known."""
+"""Writing a table as Parquet. The rows are kept in a temporary file until every column's type is known."""
 
 import datetime
 import pickle
@@ -50,7 +50,7 @@ def _kind(cell: Any) -> Any:
 
 
 def _column_type(arrow: Any, kinds: set[Any]) -> tuple[Any, Callable[[Any], Any]]:
-    """With the function that makes a cell fit it. A column of mixed kinds is text."""
+    """Return the column's Arrow type, and a function that converts a cell to it. Mixed kinds become text."""
     plain = {
         bool: arrow.bool_(),
         int: arrow.int64(),

@@ -16,15 +16,15 @@ NumberedRecord = tuple[int, Record | Unreadable]
 
 
 class RecordRun(NamedTuple):
-    """Records that follow each other, and may become one block."""
+    """Consecutive records, which may be read together as one block."""
 
     records: list[Record]
     numbers: range
-    one_by_one: Iterable[NumberedRecord]  # the same records, for when they can't
+    one_by_one: Iterable[NumberedRecord]  # the same records, used if they can't be read as a block
 
 
 def read_records(source: Source, records: Iterable[NumberedRecord | RecordRun], unit: str) -> Iterator[ItemOrBlock]:
-    table: _Table | None = None  # until the first records have been seen
+    table: _Table | None = None  # None until the first records have been read
 
     def blocks_and_records() -> Iterator[Any]:
         for each in records:
@@ -43,7 +43,7 @@ def read_records(source: Source, records: Iterable[NumberedRecord | RecordRun], 
 
 
 class _Table:
-    """The usual columns are chosen from a sample of the records. A record with other fields gets its own choice."""
+    """Chooses the usual columns from a sample of the records, and chooses again for a record with other fields."""
 
     def __init__(self, source: Source, sample: list[Record], unit: str) -> None:
         self._sample, self._unit = sample, unit
@@ -60,7 +60,7 @@ class _Table:
         return None
 
     def item(self, number: int, record: Record | Unreadable) -> Item | None:
-        """None for a record that its dialect leaves out."""
+        """Return the record's item, or None if its dialect leaves the record out."""
         if isinstance(record, Unreadable):
             return record
         shape = tuple(record)

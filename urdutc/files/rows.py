@@ -1,6 +1,6 @@
-"""Rows of cells to documents. It finds the header, and skips blank rows and title rows.
+"""Turning rows of cells into documents. This module finds the header, and skips blank rows and title rows.
 
-If no row is clearly the header, every row is data. If that is doubtful too, the user is asked.
+If no row is clearly the header, every row is read as data. If that looks wrong too, an error asks the user to choose.
 """
 
 import re
@@ -19,13 +19,16 @@ from urdutc.files.options import NONE
 from urdutc.files.source import Source
 
 Cells = list[Any]
-Row = tuple[int, Cells]  # with its number in the file
+Row = tuple[int, Cells]  # the row's number in the file, and its cells
 _MOST_TITLE_ROWS = 30
 _LONGEST_NAME, _MOST_WORDS_IN_A_NAME = 60, 3
 
 
 def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None = None) -> Iterator[ItemOrBlock]:
-    """`ragged` is the remedy for a row with more cells than the header, where that is a fault."""
+    """Yield the table's documents.
+
+    If `ragged` is given, a row with the wrong number of cells can be an error, and `ragged` is the advice for it.
+    """
     header, sample, rest = _start(source, (row for row in rows if not _is_blank(row[1])), unit)
     if not (header or sample):
         source.options.warn(f"{source.name}: the table is empty.")
@@ -45,7 +48,10 @@ def read_rows(source: Source, rows: Iterable[Row], unit: str, ragged: str | None
 
 
 class _Table:
-    """Reads the rows under a header. Where exports have been joined, the header comes again, in any order."""
+    """Reads the rows under a header.
+
+    In joined exports the header repeats, perhaps with its columns in another order.
+    """
 
     def __init__(
         self,
@@ -58,7 +64,8 @@ class _Table:
         sample: list[Row],
     ) -> None:
         self._source, self._header, self._columns, self._unit, self._ragged = source, header, columns, unit, ragged
-        self._padded_width = min((len(cells) for _, cells in sample), default=len(names))  # if rows end in a separator
+        # More than the header's width if rows end in a separator.
+        self._padded_width = min((len(cells) for _, cells in sample), default=len(names))
         self._use_names(names)
 
     def _use_names(self, names: list[str]) -> None:
@@ -94,11 +101,11 @@ class _Table:
 
 
 def _start(source: Source, rows: Iterator[Row], unit: str) -> tuple[Cells | None, list[Row], Iterator[Row]]:
-    """The header, the first rows of data, and the rest."""
-    asked, passed = source.options.header_row, 0
+    """Return the header, the first rows of data, and an iterator over the other rows."""
+    asked, skipped = source.options.header_row, 0
     if isinstance(asked, int):
         while (row := next(rows, None)) and row[0] < asked:
-            passed += 1
+            skipped += 1
         if row is None or row[0] != asked:
             raise source.error(f"{unit} {asked} is blank, or no row starts there", "Change {header_row}")
         rows = chain([row], rows)
@@ -109,8 +116,8 @@ def _start(source: Source, rows: Iterator[Row], unit: str) -> tuple[Cells | None
     place = 0 if asked else _find_header(source, first, unit)
     if place is None:
         return None, first, rest
-    if passed := passed + place:
-        fact = f"{source.name}: passed over {passed} title row(s) above {unit} {first[place][0]}."
+    if skipped := skipped + place:
+        fact = f"{source.name}: skipped {skipped} title row(s) above {unit} {first[place][0]}."
         source.options.warn(Message(fact, "" if asked else "If they are data, set {header_row}."))
     return first[place][1], first[place + 1 :], rest
 
@@ -120,16 +127,16 @@ def _is_repeat(header: Cells, cells: Cells) -> bool:
 
 
 def _names_from(source: Source, header: Cells, cells: Cells, place: str) -> list[str]:
-    """The columns' names after a later header. Raises unless it has the same names as the first one."""
+    """Return the column names to use after a later header. Raise if it doesn't have the same names as the first."""
     if _is_repeat(header, cells):
-        order = "" if cells == header else ", and took its order of columns"
-        source.options.warn(f"{source.name}, {place}: passed over a repeated header{order}.")
+        order = "" if cells == header else ", and used its order of columns for the rows below it"
+        source.options.warn(f"{source.name}, {place}: skipped a repeated header{order}.")
         name_of = dict(zip(map(cell_text, header), _names(header), strict=True))
         if len(name_of) == len(header):
             return [name_of[cell_text(cell)] for cell in cells]
         if cells == header:
             return _names(header)
-    advice = "Split the file there. If that is a row of data, give {header_row}"
+    advice = "Split the file there. If that is a row of data, say which row is the header with {header_row}"
     raise source.error(f"{place} looks like the header of another table", advice)
 
 
@@ -142,7 +149,7 @@ def _is_ragged(cells: Cells, width: int, padded_width: int, text_place: int) -> 
 
 
 def _is_blank(cells: Cells) -> bool:
-    for cell in cells:  # noqa: SIM110 - every row comes through here, and a generator costs more than the test
+    for cell in cells:  # noqa: SIM110 - this runs for every row, and a loop is faster than a generator
         if (cell and not cell.isspace()) if isinstance(cell, str) else cell is not None:
             return False
     return True
@@ -159,7 +166,7 @@ def _names(header: Cells) -> list[str]:
 
 
 def _find_header(source: Source, rows: list[Row], unit: str) -> int | None:
-    """Its place among `rows`, which are the table's first without the blank ones."""
+    """Return the header's index in `rows`, or None. `rows` are the table's first rows that aren't blank."""
     table = [cells for _, cells in rows]
     usual_width = median_high(len(filled_texts(cells)) for cells in table)
     full = [place for place, cells in enumerate(table[:_MOST_TITLE_ROWS]) if _is_full(cells, usual_width)]
@@ -174,24 +181,32 @@ def _find_header(source: Source, rows: list[Row], unit: str) -> int | None:
         names = filled_texts(table[place])
         if all(map(role_of, names)) and (len(names) > 1 or names[0].isascii()):
             fact = f"{unit} {rows[place][0]} looks like a header, but there are rows of data above it"
-            raise source.error(fact, f"Set {{header_row}} to {rows[place][0]} to pass over those, or to none")
+            raise source.error(
+                fact, f"Set {{header_row}} to {rows[place][0]} to skip those rows, or to none if there is no header"
+            )
         return None
     return full[0] if full and _has_unknown_names(table, full[0]) else None
 
 
 def _is_another_header(cells: Cells) -> bool:
-    """Of a row in the middle of a table. Only a row of nothing but known names can't be data."""
+    """True if a row in the middle of a table is another table's header. All its cells must be known column names."""
     names = filled_texts(cells)
     return len(set(map(role_of, names))) > 1 and all(map(role_of, names)) and any(map(names_a_body, names))
 
 
 def _is_full(cells: Cells, usual_width: int) -> bool:
-    """A title has one cell. pandas leaves the first name out."""
-    return len(filled_texts(cells)) + (not filled_texts(cells[:1])) >= min(usual_width, 2)
+    """True if the row has enough cells to be a header or data. A title row has only one."""
+    filled = len(filled_texts(cells))
+    if not filled_texts(cells[:1]):  # pandas writes no name above its index column
+        filled += 1
+    return filled >= min(usual_width, 2)
 
 
 def _named_text_column(table: list[Cells], place: int, asked: str | None) -> int | None:
-    """A name with a colon, as in "Title:", introduces the next cell and no column."""
+    """Return the index of the column that row `place` names as the text or the title, or None.
+
+    A name with a colon, such as "Title:", describes the next cell. It is not a column name.
+    """
     names = [cell_text(cell).strip() for cell in table[place]]
     for column, name in enumerate(names):
         if not 0 < len(name) < _LONGEST_NAME or name.endswith(":"):
@@ -221,7 +236,11 @@ def _has_urdu_prose_over_prose(table: list[Cells], place: int) -> bool:
 
 
 def _has_unknown_names(table: list[Cells], place: int) -> bool:
-    """Short names that don't come again, in Latin letters where they stand above prose; or pandas' 0, 1, 2."""
+    """True if row `place` looks like a header, although it names no known text column.
+
+    Its names must be short, must not appear again in their columns, and must be in Latin letters above prose. pandas'
+    default names 0, 1, 2 count too, and so do known names for two different roles.
+    """
     names = [cell_text(cell).strip() for cell in table[place]]
     above_prose = [name for column, name in enumerate(names) if is_prose(_below(table, place, column))]
     numbers = names[1:] if names[:1] == [""] else names
@@ -236,5 +255,5 @@ def _has_unknown_names(table: list[Cells], place: int) -> bool:
 
 
 def _below(table: list[Cells], place: int, column: int) -> Cells:
-    """The column's later cells, but for those of a repeat of the row."""
+    """Return the column's cells below row `place`, skipping any repeat of that row."""
     return [cells[column] for cells in table[place + 1 :] if column < len(cells) and cells != table[place]]

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import PurePosixPath
-from typing import IO, TypeVar
+from typing import IO, Any, TypeVar
 
 from urdutc.errors import InputError, Message
 from urdutc.files.heads import HEAD_BYTES, Head, read_head
@@ -31,7 +31,7 @@ from urdutc.text.encoding import BOM, decode, error_handler, find_encoding
 
 Row = TypeVar("Row")
 SAMPLE_ROWS = 200
-# Up to the last multiple of four bytes at which a character starts, in UTF-8 and in UTF-16 alike.
+# Matches up to the last multiple of four bytes at which a character starts, both in UTF-8 and in UTF-16.
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....)*(?=[^\x80-\xbf\xdc-\xdf][^\xdc-\xdf])")
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml|meta)\b[^<>]{0,200}?(?:encoding|charset)=["']?([\w-]+)""")
 _FREE_MARKS, _BYTES_PER_MARK = 3_000_000, 10
@@ -43,15 +43,15 @@ class Source:
     stream: IO[bytes]
     options: ReadOptions
     suffix: str
-    packed_size: Callable[[], int] | None = None  # how much of a compressed file has been read
-    left_out: Counter[str] = field(default_factory=Counter)  # rows that are no examples, by the reason
+    packed_size: Callable[[], int] | None = None  # returns how many bytes of a compressed file have been read
+    left_out: Counter[str] = field(default_factory=Counter)  # counts the rows that are not examples, by reason
 
     @classmethod
     def named(cls, name: str, stream: IO[bytes], options: ReadOptions) -> "Source":
         return cls(name, stream, options, PurePosixPath(name).suffix.lower())
 
     def for_table(self, columns: Sequence[str]) -> "Source":
-        """With the options that the caller wants for a table that has these columns."""
+        """Return this source with the options that the caller wants for a table that has these columns."""
         own = self.options.choose(self.name, columns)
         return replace(self, options=replace(self.options, **own)) if own else self
 
@@ -66,12 +66,12 @@ class Source:
 
     @property
     def head(self) -> bytes:
-        """The first bytes, which `stream` will still give."""
+        """The first bytes. Looking at them doesn't remove them from `stream`."""
         return self._head.data
 
     @property
     def is_live(self) -> bool:
-        """A pipe that has sent whole lines, and no more for now."""
+        """True for a pipe that has sent whole lines, and has paused."""
         return self._head.is_live
 
     @cached_property
@@ -81,7 +81,8 @@ class Source:
         is_cut = len(self.head) == HEAD_BYTES or self._head.is_broken
         whole = _WHOLE_CHARACTERS.match(self.head) if is_cut else None
         found = find_encoding(whole[0] if whole else self.head)
-        # Files are often saved again as Unicode under their old declaration, so that decides among the others only.
+        # A file that was converted to Unicode often still declares its old encoding. So the declaration is used only if
+        # the bytes are not Unicode.
         if found in (None, "cp1256") and (declared := _DECLARED.search(self.head[:2000])):
             with suppress(LookupError, UnicodeError):
                 name = codecs.lookup(declared[1].decode()).name
@@ -93,8 +94,8 @@ class Source:
     def encoding(self) -> str:
         if self.known_encoding is None:
             raise self.error(
-                "its encoding can't be told: it isn't sound UTF-8, UTF-16 or Windows-1256",
-                "Name it with {encoding}. With utf-8, a bad byte fails only its own row",
+                "its encoding can't be detected: it isn't valid UTF-8, UTF-16 or Windows-1256",
+                "Name it with {encoding}. If you name utf-8, only the rows that have invalid bytes will fail",
             )
         return self.known_encoding
 
@@ -109,7 +110,11 @@ class Source:
         return b"".join(self._parts(MAX_DOCUMENT, TOO_LARGE))
 
     def read_whole(self, marks: bytes = b"") -> bytes:
-        """Each of the `marks` makes its parser build an object, so a file may not be little else."""
+        """Return all the bytes, within the size limits.
+
+        `marks` are the characters for which the parser builds an object, such as < in XML. A file that has very many of
+        them and little text is refused, because it would use too much memory.
+        """
         remedy = "Save it as JSONL or CSV, which are read row by row"
         parts, size, marked = [], 0, 0
         for part in self._parts(MAX_WHOLE_FILE, Message(f"it is over {MAX_WHOLE_FILE // MEGABYTE} MB.", f"{remedy}.")):
@@ -126,9 +131,10 @@ class Source:
         return re.match("[^\r\n]*\r+[^\r\n]", self.sample) is not None
 
     def lines(self, any_ending: bool = False, first: int = 1) -> Iterator[str]:
-        """Lines with their endings. A lone CR ends a line only if the first line ends so, or with `any_ending`.
+        """Yield the lines, with their endings.
 
-        `first` is the number of the line at which the stream stands.
+        A CR without LF ends a line only if the first line ends that way, or if `any_ending` is true. `first` is the
+        number of the next line in the stream.
         """
         newline = "" if any_ending or self.has_lone_returns else "\n"
         text = io.TextIOWrapper(self.stream, self.encoding, error_handler(self.encoding), newline)
@@ -144,7 +150,11 @@ class Source:
             yield line.lstrip(BOM)
 
     def first_rows(self, rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
-        """A sample and the rest. It waits for no more than a live pipe has sent, and a fault comes in its turn."""
+        """Return a sample of the first rows, and an iterator over the other rows.
+
+        For a live pipe, it doesn't wait for rows that haven't been sent yet. If reading fails after the first row, the
+        iterator raises the error, so that the caller gets the earlier rows first.
+        """
         wanted = sum(map(bool, map(str.strip, self.sample.split("\n")))) if self.is_live else SAMPLE_ROWS
         rows, first = iter(rows), []
         try:
@@ -153,18 +163,18 @@ class Source:
         except Exception as error:
             if not first:
                 raise
-            return first, chain.from_iterable(map(_raise, [error]))
+            return first, _raising(error)
         return first, rows
 
     @property
     def path(self) -> str | None:
-        """Where another process can open it, if it is a whole file on a disk."""
+        """The path at which another process can open the source, or None if it is not a whole file on disk."""
         name = getattr(self.stream, "name", None) if self.is_whole_file() else None
         return os.path.abspath(name) if isinstance(name, str | os.PathLike) and os.path.isfile(name) else None
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
-        """The file itself where it is one, else a temporary copy of the stream."""
+        """Yield a stream that can seek: the file itself if the source is a file, or else a temporary copy."""
         if self.is_whole_file():
             yield self.stream
             return
@@ -180,11 +190,14 @@ class Source:
             yield io.BufferedReader(copy)
 
     def error(self, fact: str, advice: str = "") -> InputError:
-        """Both are given without their final stop."""
+        """Return an error that names this source. Give `fact` and `advice` without their final full stops."""
         return InputError(Message(f"{fact}.", advice and f"{advice}.").at(self.name))
 
     def is_whole_file(self) -> bool:
-        """An archive's member can seek too, but only by unpacking itself again."""
+        """True for a real file, or bytes in memory, positioned at the start.
+
+        An archive's member doesn't count. It can seek, but only by unpacking itself again.
+        """
         is_file = isinstance(getattr(self.stream, "raw", self.stream), io.FileIO | io.BytesIO)
         return is_file and self.stream.seekable() and self.stream.tell() == 0
 
@@ -200,9 +213,11 @@ class Source:
 def unpacks_too_far(free: int) -> str:
     return (
         f"it unpacks to over {free // MEGABYTE} MB and over {MAX_EXPANSION} times its size, "
-        "which real text doesn't. If you trust it, unpack it yourself"
+        "which is too much for real text. If you trust it, unpack it yourself"
     )
 
 
-def _raise(error: Exception) -> list[Row]:
+def _raising(error: Exception) -> Iterator[Any]:
+    """Return an iterator that raises `error` when its first item is asked for."""
+    yield from ()
     raise error

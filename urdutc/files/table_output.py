@@ -1,4 +1,4 @@
-"""Writing a header and rows as CSV, TSV, JSON Lines, Parquet or a workbook, with users' text kept as text."""
+"""Writing a header and rows as CSV, TSV, JSON Lines, Parquet or a workbook. Users' text never becomes a formula."""
 
 import csv
 import io
@@ -25,11 +25,13 @@ def delimited(rows: Iterable[Iterable[Any]], format: str) -> str:
 
 
 def write_pieces(pieces: Iterable[str], path: Path | None, format: str) -> None:
-    """Text in `format`, to a file or, piece by piece, to standard output."""
+    """Write pieces of text in `format` to a file. With no path, write each piece to standard output at once."""
     with text_output(path) if path else nullcontext(sys.stdout) as file:
         if path and format in ("csv", "tsv"):
-            file.write(BOM)  # without it, Excel doesn't take the file for UTF-8
-        for piece in map(for_terminal, pieces) if not path and file.isatty() else pieces:
+            file.write(BOM)  # without it, Excel doesn't recognize the file as UTF-8
+        if not path and file.isatty():
+            pieces = map(for_terminal, pieces)
+        for piece in pieces:
             file.write(piece)
             if not path:
                 file.flush()
@@ -51,7 +53,7 @@ def write_table(header: list[str], rows: Iterable[list[Any]], path: Path | None,
 
 
 def write_listing(header: list[str], rows: Iterable[list[Any]], path: Path) -> None:
-    """As CSV, unless the name asks for another format."""
+    """Write a table as CSV, unless the file's name asks for another format."""
     write_table(header, rows, path, format_named_by(path, TABLE_FORMATS) or "csv")
 
 

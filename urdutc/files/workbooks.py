@@ -1,4 +1,4 @@
-"""Writing tables as an Excel workbook. Text is stored as text, and dates and numbers as what they are."""
+"""Writing tables as an Excel workbook. Text is stored as text, dates as dates, and numbers as numbers."""
 
 import datetime
 import math
@@ -24,7 +24,7 @@ _TIME_FORMATS = {
     datetime.time: "hh:mm:ss",
     datetime.timedelta: "[h]:mm:ss",
 }
-_NO_TIME = datetime.datetime(2000, 1, 1)  # so that the same rows give the same bytes
+_NO_TIME = datetime.datetime(2000, 1, 1)  # a fixed creation time, so that the same rows give the same bytes
 _MEASURED_ROWS = 200
 _NARROWEST, _WIDEST = 9, 70
 
@@ -50,6 +50,15 @@ def open_workbook(path: Path) -> Iterator["Workbook"]:
                     sheet.row_data_fh.close()
 
 
+def _visibility(place: int, folded: Collection[int], hidden: Collection[int]) -> dict[str, Any]:
+    """Return XlsxWriter's options for a column. The column after a folded group has the button that unfolds it."""
+    if place in hidden:
+        return {"hidden": True}
+    if place in folded:
+        return {"level": 1, "hidden": True}
+    return {"collapsed": place - 1 in folded}
+
+
 class Workbook:
     def __init__(self, book: Any, path: Path) -> None:
         self._book, self._path = book, path
@@ -67,9 +76,10 @@ class Workbook:
         hidden: Collection[int] = (),
         to_edit: Mapping[int, str] | None = None,
     ) -> None:
-        """With a frozen header and filters. Its first rows decide the widths, and whether it runs right to left.
+        """Add a sheet with a frozen header and filters.
 
-        A column in `to_edit` is coloured, and shows its hint when one of its cells is selected.
+        The first rows decide the column widths, and whether the sheet runs from right to left. A column in `to_edit` is
+        coloured, and shows its hint when one of its cells is selected.
         """
         sheet, rows, to_edit = self._book.add_worksheet(name), iter(rows), to_edit or {}
         first = list(islice(rows, _MEASURED_ROWS))
@@ -78,9 +88,10 @@ class Workbook:
             width = max([len(column[0]) + 4, *(min(len(text), _WIDEST) + 2 for text in texts), _NARROWEST])
             if has_urdu := is_urdu(" ".join(text[:30] for text in texts)):
                 sheet.right_to_left()
-            outline = {"level": 1, "hidden": True} if place in folded else {"collapsed": place - 1 in folded}
-            style = self._to_edit if place in to_edit else self._urdu if has_urdu else None
-            sheet.set_column(place, place, min(width, _WIDEST), style, {"hidden": True} if place in hidden else outline)
+            style = self._urdu if has_urdu else None
+            if place in to_edit:
+                style = self._to_edit
+            sheet.set_column(place, place, min(width, _WIDEST), style, _visibility(place, folded, hidden))
         number = 0
         for number, row in enumerate(chain([header], first, rows)):
             if number >= _MOST_ROWS or len(row) > _MOST_COLUMNS:
@@ -97,10 +108,12 @@ class Workbook:
         sheet.autofilter(0, 0, number, len(header) - 1)
 
     def _write(self, sheet: Any, row: int, column: int, cell: Any) -> bool:
-        """False for a text that is too long."""
+        """Write one cell. Return False, and write nothing, if its text is too long for Excel."""
         if cell is None or cell == "" or (isinstance(cell, float) and not math.isfinite(cell)):
             return True
-        kind = next((kind for kind in _TIME_FORMATS if isinstance(cell, kind)), None) if type(cell) is not str else None
+        kind = None
+        if type(cell) is not str:
+            kind = next((kind for kind in _TIME_FORMATS if isinstance(cell, kind)), None)
         if kind and getattr(cell, "year", 1900) >= 1900:
             sheet.write_datetime(row, column, cell, self._times[kind])
         elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
@@ -109,7 +122,7 @@ class Workbook:
             text = printable(to_json(cell) if isinstance(cell, list | dict) else str(cell))
             if len(text) > LONGEST_CELL:
                 return False
-            if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+            if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would mistake it for its own markup
                 sheet.write_rich_string(row, column, text[0], self._urdu, text[1:])
             else:
                 sheet.write_string(row, column, text, None if row else self._heading)  # never a formula or a link

@@ -1,4 +1,4 @@
-"""Writers. Each takes documents and a path; `write_corpus` makes the result appear whole or not at all."""
+"""A writer for each corpus format. Each takes documents and a path, and writes its output completely or not at all."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from urdutc.files.output_formats import format_named_by
 from urdutc.files.table_output import write_table
 from urdutc.labels import spelling_as_read
 
-Renamed = dict[str, str]  # the labels that won't read back as they are, to what they will be
+Renamed = dict[str, str]  # maps each label that the format can't store exactly to the name that is stored
 _NO_FOLDER_NAME = re.compile(r'(?i)[\x00-\x1f\\/:*?"<>|]|^\.|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d|~\$.*)(\.|$))')
 
 
@@ -25,7 +25,7 @@ def _have_label_sets(documents: Sequence[Document]) -> bool:
 
 
 def _records(documents: Sequence[Document]) -> list[dict[str, Any]]:
-    """All have `labels`, or none has."""
+    """Return a record for each document. If any document has several labels, every record gets a `labels` field."""
     if _have_label_sets(documents):
         return [document.to_record() | {"labels": document.labels} for document in documents]
     return [document.to_record() for document in documents]
@@ -61,11 +61,13 @@ def _write_arff(documents: Sequence[Document], path: Path) -> None:
     labels = ",".join(map(for_arff, sorted({document.label for document in documents if document.label})))
     with text_output(path) as file:
         file.write("@relation urdutc\n\n@attribute text string\n")
-        # The class gets a name that no word has, or Weka's StringToWordVector would make a second one.
+        # Weka's StringToWordVector makes an attribute for each word, so the class needs a name that is not a word.
         file.write(f"@attribute @@class@@ {{{labels}}}\n\n@data\n" if labels else "\n@data\n")
         for document in documents:
-            label = [for_arff(document.label) if document.label else "?"] if labels else []
-            file.write(",".join([for_arff(document.full_text), *label]) + "\n")
+            values = [for_arff(document.full_text)]
+            if labels:
+                values.append(for_arff(document.label) if document.label else "?")
+            file.write(",".join(values) + "\n")
 
 
 def _write_folders(documents: Sequence[Document], path: Path) -> Renamed:
@@ -85,7 +87,7 @@ def _write_folders(documents: Sequence[Document], path: Path) -> Renamed:
 
 
 def _folder_name(label: str) -> str:
-    """One that any system allows, and that isn't read as a split or a date."""
+    """Return a folder name that every system allows, and that won't be read back as a split or a date."""
     name = _NO_FOLDER_NAME.sub("_", label)
     return f"{name}_" if name and class_and_outlet(f"{name}/a")[0] is None else name
 
@@ -107,4 +109,7 @@ def write_corpus(
         raise SettingError(Message(f"{path}: the name doesn't say which format.", advice))
     if renamed := WRITERS[format](documents, path):
         changes = ", ".join(f"{label!r} as {name!r}" for label, name in sorted(renamed.items())[:20])
-        warn(f"{path}: {format} can't hold {len(renamed)} label(s) as they are. It has {changes}. JSONL keeps them.")
+        warn(
+            f"{path}: {format} can't hold {len(renamed)} label(s) as they are, so urdutc wrote {changes}. "
+            "To keep the exact names, write JSONL."
+        )

@@ -1,4 +1,4 @@
-"""The table of formats: each one's endings, how it is recognized, and the module that reads it."""
+"""The table of input formats: each format's file endings, how it is recognized, and the module that reads it."""
 
 import importlib
 import os
@@ -26,15 +26,15 @@ def _opens_with(pattern: str) -> Test:
 
 @dataclass(frozen=True)
 class Format:
-    """`module` has `read(source)`, which yields one item per document, and is imported on first use."""
+    """An input format. Its `module` is imported on first use, and has `read(source)`, which yields the documents."""
 
     module: str
     endings: tuple[str, ...] = ()
     by_bytes: Test = _never  # tried first, for a format that isn't text
-    by_text: Test = _never  # tried in the table's order, on a file whose ending settles nothing
-    by_path: str | None = None  # a path that only this corpus has. The module picks its files with `wanted`
+    by_text: Test = _never  # tried in the table's order, if the file's ending doesn't decide the format
+    by_path: str | None = None  # matches paths that only this corpus has. The module's `wanted` picks the files
     ending_is_sure: bool = True
-    parser: str | None = None  # the module of `parsers` that it runs in a worker process
+    parser: str | None = None  # the module of `parsers` that this format runs in a worker process
     is_latin_1: bool = False  # an old corpus, with control characters in its texts
 
     def load(self) -> ModuleType:
@@ -42,7 +42,7 @@ class Format:
 
 
 FORMATS = {
-    # Text is often saved under a workbook's name, so the bytes decide.
+    # Text files are often given a workbook's ending, so the bytes decide the format.
     "xlsx": Format(
         "spreadsheet", signs.WORKBOOK_ENDINGS, by_bytes=signs.is_workbook, ending_is_sure=False, parser="workbook"
     ),
@@ -86,21 +86,32 @@ FORMATS = {
     "text": Format("plain", by_text=lambda source: True),
 }
 
-# What is known and isn't read: how to tell it, what it is, and the remedy.
+# Kinds of file that are recognized but can't be read: the test, the message and the advice.
 _REFUSED: list[tuple[Test, str, str]] = [
-    (signs.is_foreign_archive, "a RAR, 7z or Zstandard archive", "Unpack it first, or pack it as a zip"),
-    (signs.is_picture, "a picture", "urdutc can't read the text in a picture. Type the story, or use an OCR program"),
-    (signs.is_binary, "a binary file", "Give text, a table, a document or an archive. If it is text, give {encoding}"),
+    (signs.is_foreign_archive, "it is a RAR, 7z or Zstandard archive", "Unpack it first, or pack it as a zip"),
+    (
+        signs.is_picture,
+        "it is a picture",
+        "urdutc can't read the text in a picture. Type the story, or use an OCR program",
+    ),
+    (
+        signs.is_binary,
+        "it is a binary file",
+        "Give text, a table, a document or an archive. If it is text, give {encoding}",
+    ),
     (
         signs.is_markup_named_workbook,
-        "a web page or XML under a workbook's name",
+        "it is a web page or XML under a workbook's name",
         "Open it in Excel, and save as .xlsx",
     ),
 ]
 
 
 def prepare_for(path: str) -> None:
-    """Starts the worker now, if the file or a folder's first files will need it. That saves a fifth of a short run."""
+    """Start a parser's worker now, if the file or a folder's first files will need one.
+
+    This saves a fifth of the time of a short run.
+    """
     names = [path]
     with suppress(OSError), os.scandir(path) as entries:
         names = [entry.name for entry in islice(entries, 5)]
@@ -112,19 +123,25 @@ def prepare_for(path: str) -> None:
 
 
 def binary_format(source: Source) -> str | None:
-    """Asked before a zip is opened as an archive, since docx and xlsx are zips."""
+    """Return the binary format that the bytes show, or None.
+
+    Call this before opening a zip as an archive, because docx and xlsx files are zips too.
+    """
     return next((name for name, entry in FORMATS.items() if entry.by_bytes(source)), None)
 
 
 def detect_format(source: Source) -> str:
-    """By its bytes, by option, by its ending, and then by its text. Raises for what can't be read at all."""
+    """Return the source's format. Raise if it is a kind of file that can't be read.
+
+    The first bytes decide first, then the `format` option, then the file's ending, and then its text.
+    """
     if name := binary_format(source):
         return name
     asked = source.options.format
     if not (asked and FORMATS[asked].is_latin_1):
-        for applies, what, remedy in _REFUSED:
+        for applies, fact, remedy in _REFUSED:
             if applies(source):
-                raise source.error(f"it is {what}", remedy)
+                raise source.error(fact, remedy)
     if asked:
         return asked
     named = next((name for name, entry in FORMATS.items() if source.suffix in entry.endings), None)
@@ -136,7 +153,7 @@ def detect_format(source: Source) -> str:
 
 
 def read_source(source: Source) -> Iterator[Any]:
-    """An `Item` for each document. With the option `in_blocks`, a `TextBlock` may stand for many of them."""
+    """Yield an `Item` for each document. With the option `in_blocks`, one `TextBlock` may replace many items."""
     yield from FORMATS[detect_format(source)].load().read(source)
     for reason, count in source.left_out.items():
         source.options.warn(f"{source.name}: left out {count:,} row(s) that {reason}.")

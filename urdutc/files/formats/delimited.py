@@ -16,8 +16,9 @@ from urdutc.files.source import Source
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
+_ONE_COLUMN_MERIT = 0.6  # a real separator wins a tie only if this share of the rows have the same width
 _DECLARED = re.compile('"?sep=(.)"?\r?$', re.M)
-_INNER_CR = "\ufdd0"  # a noncharacter, which stands for a CR inside a line while `csv` reads it
+_INNER_CR = "\ufdd0"  # a Unicode noncharacter, which replaces a CR inside a line while `csv` reads it
 _RAGGED = "Check its quotes, and quote any cell that holds the separator; or change {delimiter}"
 
 
@@ -26,7 +27,7 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
     declared = _DECLARED.match(source.sample)
     opening = re.findall("[^\r\n]*(?:\r\n|\r|\n)|.+", source.sample)
     separator = source.options.delimiter or (declared[1] if declared else _separator(source, opening))
-    # As in `1, "a text"`, where the quote counts only if the space doesn't.
+    # In a row such as `1, "a text"`, `csv` sees the quote only if it skips the space after the separator.
     is_spaced = any(
         re.match(' +"', cell) for _, cells in islice(_Rows(source, opening, separator), 50) for cell in cells
     )
@@ -36,9 +37,9 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
 
 
 def _separator(source: Source, lines: list[str]) -> str:
-    """The one that reveals a header, or else gives most rows the same width.
+    """Return the separator that reveals a header, or else the one that gives the most rows the same width.
 
-    `csv.Sniffer` counts characters, and so is misled by the punctuation of long prose cells.
+    `csv.Sniffer` isn't used, because it counts characters, and the punctuation in long texts misleads it.
     """
 
     def merit(separator: str) -> tuple[int, float]:
@@ -46,15 +47,18 @@ def _separator(source: Source, lines: list[str]) -> str:
         width, count = Counter(map(len, rows)).most_common(1)[0]
         names = ({role_of(cell) for cell in cells[:100] if len(cell) < 60} - {None} for cells in rows[:30])
         named = max(map(len, names)) if width > 1 else len(next(names))
-        return named, 0.6 if separator == _NO_SEPARATOR else count / len(rows) if width > 1 else 0
+        if separator == _NO_SEPARATOR:
+            return named, _ONE_COLUMN_MERIT
+        return named, count / len(rows) if width > 1 else 0
 
     usual = "" if source.suffix == ".csv" else "\t"
     return max(usual + _SEPARATORS + _NO_SEPARATOR, key=merit)
 
 
 class _Rows:
-    """The file as it stands, by the rules of CSV. Only where those fail is a line taken alone, so that a stray quote
-    can't swallow the next.
+    """Parses lines into rows by the rules of CSV.
+
+    Where the quoting is invalid, each line is parsed alone, so that a stray quote can't swallow the next lines.
     """
 
     def __init__(
@@ -71,13 +75,14 @@ class _Rows:
             try:
                 for cells in self._reader(self._feed(again), strict=True):
                     if len(taken) > 1:
-                        self._doubt_quotes(len(cells))
+                        self._warn_of_stray_quotes(len(cells))
                     yield self._number, self._as_written(cells)
                     self._number += len(taken)
                     taken.clear()
                 return
             except csv.Error:
-                # The line at which it failed may start a sound row. None before it can, but the first.
+                # The line where parsing failed may start a valid row, so parse it again. Take the earlier lines one by
+                # one.
                 again = taken.pop() if len(taken) > 1 else None
                 for line in taken:
                     yield self._number, self._as_written(self._alone(line))
@@ -109,13 +114,17 @@ class _Rows:
         return next(self._reader([line], strict=False)) if is_paired else line.split(separator)
 
     def _as_written(self, cells: list[str]) -> list[str]:
-        for line in self._taken if len(self._taken) < 5 else ["'"]:
-            if "'" in line or _INNER_CR in line:
-                return [from_csv(cell.replace(_INNER_CR, "\r")) for cell in cells]
-        return cells
+        """Restore inner CRs, and remove the apostrophes that `for_csv` adds. Most rows have neither."""
+        if len(self._taken) < 5:  # a quick check, for a row of few lines
+            for line in self._taken:
+                if "'" in line or _INNER_CR in line:
+                    break
+            else:
+                return cells
+        return [from_csv(cell.replace(_INNER_CR, "\r")) for cell in cells]
 
-    def _doubt_quotes(self, width: int) -> None:
-        """In prose, a comma has a space after it."""
+    def _warn_of_stray_quotes(self, width: int) -> None:
+        """Warn if every line of a quoted cell looks like a row. With two columns, ", " is taken for prose."""
         lines = [line.replace(", ", "") if width == 2 else line for line in self._taken if not line.isspace()]
         if (
             self._warns

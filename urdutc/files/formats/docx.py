@@ -1,4 +1,4 @@
-"""Word documents, as they read with tracked changes accepted, and with their text boxes and footnotes."""
+"""Word documents, including text boxes and footnotes. Tracked changes are read as if they were accepted."""
 
 import re
 import zipfile
@@ -12,10 +12,11 @@ from urdutc.files.formats.xml_records import parse_xml
 from urdutc.files.options import FREE_WHOLE_EXPANSION
 from urdutc.files.source import Source
 
-_BODY = re.compile(r"word/document\d*\.xml")  # Word Online numbers it
+_BODY = re.compile(r"word/document\d*\.xml")  # Word Online adds a number to the name
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_NOT_READ = {"Fallback", "moveFrom", "del", "pPr"}  # a second copy of a text box; changes; a paragraph's tab stops
+# Skipped: a text box's second copy, moved or deleted text, and a paragraph's tab stops.
+_NOT_READ = {"Fallback", "moveFrom", "del", "pPr"}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -42,6 +43,8 @@ def _pieces(element: Any) -> Iterator[str]:
         elif tag in _CHARACTERS:
             yield _CHARACTERS[tag]
         elif tag not in _NOT_READ:
-            yield "\n" if tag == "txbxContent" else ""
+            if tag == "txbxContent":
+                yield "\n"
             yield from _pieces(child)
-            yield "\n" if tag == "p" else ""
+            if tag == "p":
+                yield "\n"

@@ -1,12 +1,13 @@
 """RSS, Atom and WordPress exports: each entry or post is a document, and its categories are its labels.
 
-lxml reads them. feedparser can't do this job, because it mixes a photo's caption and keywords with the story's.
+They are parsed with lxml. feedparser isn't used, because it mixes a photo's caption and keywords with the story's.
 """
 
 import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from urdutc.documents import Unreadable
@@ -20,7 +21,7 @@ from urdutc.files.source import Source
 from urdutc.text.damage import printable
 
 _NO_CATEGORY = {"uncategorized", "uncategorised"}
-# A part of a namespace's address, and the prefix that its elements get here. "" is for the feed's own elements.
+# Maps a part of a namespace's URL to the prefix that its elements get here. The feed's own elements get none.
 _PREFIXES = {
     "purl.org/rss/1.0/modules/content": "content:",
     "purl.org/dc/": "dc:",
@@ -54,18 +55,16 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
         if "<!ENTITY" in text or not (entries := list(_each_entry_alone(source, text))):
             raise
     posts: dict[int, Fields | Unreadable] = {}
-    passed_over: Counter[str] = Counter()
+    skipped: Counter[str] = Counter()
     for number, entry in enumerate(entries, 1):
         fields = entry if isinstance(entry, Unreadable) else _fields(entry)
         if isinstance(fields, dict) and (kind := _kind_if_no_post(fields)):
-            passed_over[kind] += 1
+            skipped[kind] += 1
         else:
             posts[number] = fields
-    if passed_over:
-        kinds = ", ".join(kind for kind, _ in passed_over.most_common(8))
-        source.options.warn(
-            f"{source.name}: passed over {passed_over.total():,} item(s) that are no post or page: {kinds}."
-        )
+    if skipped:
+        kinds = ", ".join(kind for kind, _ in skipped.most_common(8))
+        source.options.warn(f"{source.name}: skipped {skipped.total():,} item(s) that are not posts or pages: {kinds}.")
     if not posts:
         source.options.warn(f"{source.name}: the feed has no entries.")
     records = {number: _record(post) for number, post in posts.items() if isinstance(post, dict)}
@@ -79,13 +78,11 @@ def _entries_in(root: Any) -> list[Any]:
 
 
 def _each_entry_alone(source: Source, text: str) -> Iterator[Any]:
-    """For a feed that isn't well-formed, so that a fault costs only the entry that has it."""
+    """Parse each entry of a malformed feed separately, so that an error loses only the entry that has it."""
     if not (root := _ROOT.search(text)):
         return
     edges = [edge for edge in _CDATA_OR_ENTRY_EDGE.finditer(text) if edge[1] is not None]
-    starts = (
-        [(edge, after) for edge, after in zip(edges, [*edges[1:], None], strict=True) if not edge[1]] if edges else []
-    )
+    starts = [(edge, after) for edge, after in zip_longest(edges, edges[1:]) if not edge[1]]
     for number, (start, after) in enumerate(starts, 1):
         end = after.end() if after and after[1] else start.end()
         try:
@@ -124,7 +121,7 @@ def _kind_if_no_post(fields: Fields) -> str | None:
 
 
 def _categories(fields: Fields) -> list[str]:
-    """WordPress's tags are <category> elements too, in another domain."""
+    """Return the entry's categories. WordPress's tags are <category> elements too, but with another `domain`."""
     elements = [*fields.get("category", ()), *fields.get("dc:subject", ())]
     if "wp:post_type" in fields:
         elements = [element for element in elements if element.get("domain") == "category"]
@@ -159,7 +156,7 @@ def _record(fields: Fields) -> Record:
 
 
 def _plain(element: Any) -> str:
-    """Atom says what kind of content it has, and that may be a picture. RSS has HTML."""
+    """Return the element's plain text. In RSS it holds HTML. Atom declares its type, which may even be a picture."""
     kind = element.get("type", "text" if "Atom" in element.tag else "html")
     if len(element):
         return " ".join(element_text(element).split())

@@ -14,7 +14,8 @@ from urdutc.files.formats.plain import checked, lines_or_documents_in
 from urdutc.files.options import MAX_DOCUMENT, TOO_LONG
 from urdutc.files.source import Source
 
-_STREAMS = {"InPage300": (100, 86), "InPage200": (32, 54), "InPage100": (32, 54)}  # its style slots; a font's bytes
+# For each version's main stream: the number of style slots, and the size of a font entry in bytes.
+_STREAMS = {"InPage300": (100, 86), "InPage200": (32, 54), "InPage100": (32, 54)}
 _END_OF_TEXT = 0xFFFFFFFF
 _MOST_PARAGRAPHS = 2_000_000
 _AGAIN = "Open it in InPage and save it again, or export its text"
@@ -24,7 +25,9 @@ def read(source: Source) -> Iterator[Item]:
     stories = _stories(source) if signs.is_compound_file(source) else [decode_old(source.read_document())]
     stories = [story.strip() for story in stories if story.strip()]
     if unknown := sum(story.count(UNKNOWN) for story in stories):
-        source.options.warn(f"{source.name}: {unknown:,} character(s) have a code that isn't known, as Sindhi's do.")
+        source.options.warn(
+            f"{source.name}: {unknown:,} character(s) have a code that urdutc doesn't know. They may be Sindhi letters."
+        )
     if not source.options.stories or not stories:
         yield from lines_or_documents_in(source, "\n\n".join(stories))
         return
@@ -53,14 +56,14 @@ def _main_stream(source: Source) -> tuple[str, bytes]:
             if max(container.get_size(name), container.root.size) > len(data):
                 raise ValueError("a stream is longer than the file")
             return name, container.openstream(name).read()
-    except Exception as error:  # olefile trusts much of what it reads, and fails in many ways
+    except Exception as error:  # olefile doesn't check much of what it reads, so it raises many kinds of error
         if source.suffix in signs.INPAGE_ENDINGS:
             raise source.error(f"the InPage file is cut short or damaged ({error})", _AGAIN) from error
     raise source.error("it is a binary Word or Office file, or has a password", "Save it as .docx, .xlsx or text")
 
 
 def _check_header(data: bytes) -> None:
-    """olefile would follow these counts round a looping chain of sectors for hours."""
+    """Raise if the header's sector counts are impossible. With such counts, olefile could loop for hours."""
     sector_bits, small_sector_bits = struct.unpack_from("<HH", data, 30)
     counts = [struct.unpack_from("<I", data, offset)[0] for offset in (44, 64, 72)]
     if sector_bits not in (9, 12) or small_sector_bits != 6 or max(counts) << sector_bits > len(data):
@@ -98,7 +101,7 @@ def _lengths(stream: io.BytesIO) -> Iterator[int]:
 
 
 def _old_stories(stream: io.BytesIO) -> list[str]:
-    """Each length is followed by its paragraph, and a zero by a flag: 0 ends the story."""
+    """Read InPage 1 or 2. Each paragraph follows its length. A zero length is followed by a flag: 0 ends the story."""
     stories = [bytearray()]
     for length in _lengths(stream):
         if length:
@@ -109,7 +112,7 @@ def _old_stories(stream: io.BytesIO) -> list[str]:
 
 
 def _new_stories(stream: io.BytesIO) -> list[str]:
-    """The lengths come first, with a zero to end each story, and then all the text, in UTF-16."""
+    """Read InPage 3. All the lengths come first, with a zero after each story. Then comes the text, in UTF-16."""
     sizes = [0]
     for length in _lengths(stream):
         if length:

@@ -1,4 +1,7 @@
-"""The characters of InPage 1 and 2, and of InPage's text export: 04 and a byte for Urdu, one byte for Latin."""
+"""The character codes of InPage 1 and 2, and of InPage's text export.
+
+An Urdu character is the byte 04 and one more byte. A Latin character is one byte.
+"""
 
 import re
 import unicodedata
@@ -44,10 +47,11 @@ _TEXT_OF = {bytes([4, code]): text for code, text in _URDU.items()} | {
 
 
 def decode_old(data: bytes) -> str:
-    """A code that isn't known, such as one of Sindhi's, becomes U+FFFD."""
+    """Decode InPage's bytes. An unknown code, such as that of a Sindhi letter, becomes U+FFFD."""
     text = "".join([_TEXT_OF.get(code, UNKNOWN) for code in _CHARACTER.findall(data.replace(b"\r\n", b"\r"))])
-    text = re.sub(f"ء{_BEFORE_A_LETTER}", "ئ", text)  # one code serves for both hamzas
-    text = re.sub(f"ے{_BEFORE_A_LETTER}", YEH, text)  # InPage draws it as a medial yeh there, and typists use that
+    text = re.sub(f"ء{_BEFORE_A_LETTER}", "ئ", text)  # InPage has one code for both forms of hamza
+    # Inside a word, InPage draws bari ye as a medial yeh, and typists rely on that.
+    text = re.sub(f"ے{_BEFORE_A_LETTER}", YEH, text)
     text = _NUMBER.sub(lambda number: number[0][::-1], text)  # numbers are stored backwards
-    text = re.sub(f"([{MARKS}]{{8}})[{MARKS}]+", r"\1", text)  # composing a longer run takes quadratic time
+    text = re.sub(f"([{MARKS}]{{8}})[{MARKS}]+", r"\1", text)  # NFC takes quadratic time on a long run of marks
     return unicodedata.normalize("NFC", text.replace(YEH + "\N{ARABIC HAMZA ABOVE}", "ئ"))

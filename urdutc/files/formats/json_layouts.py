@@ -1,4 +1,4 @@
-"""The records in one JSON value: a list, one record, a wrapper around lists, or one of pandas' layouts."""
+"""Finding the records in a JSON value: a list, one record, a wrapper around lists, or one of pandas' layouts."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,7 @@ from urdutc.files.ninjs import is_ninjs, stories_in, with_plain_fields
 from urdutc.files.source import SAMPLE_ROWS
 
 _LISTS = "items entries articles stories posts news documents docs records results data".split()
-Records = list[Any] | None  # None where the object has another layout
+Records = list[Any] | None  # None if the object has another layout
 
 
 def records_in(value: Any) -> list[Any]:
@@ -26,7 +26,7 @@ def records_in(value: Any) -> list[Any]:
 
 
 def flat_record(value: Record) -> Record:
-    """For a record that has nested fields."""
+    """Flatten a record that has nested fields. ninjs items and Label Studio tasks are simplified first."""
     if is_ninjs(value):
         value = with_plain_fields(value)
     elif is_label_studio_task(value):
@@ -35,7 +35,7 @@ def flat_record(value: Record) -> Record:
 
 
 def flatten(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Its fields, with a nested one named `a.b`."""
+    """Yield the record's fields as (name, value). A nested field is named `a.b`."""
     for name, value in record.items():
         if isinstance(value, dict) and value and not is_choice(value):
             yield from flatten(value, f"{prefix}{name}.")
@@ -54,8 +54,10 @@ def _columns_and_data(value: Record) -> Records:
 
 
 def _wrapper(value: Record) -> Records:
-    """{"count": 2, "response": {"docs": [{...}, {...}]}}. One with a text of its own is a record, as an article
-    with its comments is, unless the list's name says that the documents are there.
+    """{"count": 2, "response": {"docs": [{...}, {...}]}}
+
+    An object with its own text, such as an article with its comments, is one record and not a wrapper. The exception is
+    a list whose name is in `_LISTS`, such as "articles".
     """
     has_text = any(isinstance(field, str) and names_a_body(name) for name, field in value.items())
     fields = (field for name, field in flatten(value) if not has_text or name.rpartition(".")[2].lower() in _LISTS)
@@ -65,7 +67,10 @@ def _wrapper(value: Record) -> Records:
 
 
 def _inner_records(groups: list[Any]) -> list[Any]:
-    """[{"name": "a chat", "messages": [{"text": ...}]}]. Only if no group has a text of its own, and its members do."""
+    """[{"name": "a chat", "messages": [{"text": ...}]}]
+
+    Return the members of the groups, but only if the members have texts and the groups themselves don't.
+    """
     if not all(isinstance(group, dict) for group in groups) or _names_a_text(groups) or is_ninjs(groups[0]):
         return []
     records = [record for group in groups for record in _wrapper(group) or []]

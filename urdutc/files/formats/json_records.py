@@ -18,7 +18,7 @@ from urdutc.files.rows import read_rows
 from urdutc.files.source import Source
 
 _DECODER = json.JSONDecoder(strict=False)
-_TOO_LONG = "a number is too long to read. Quote it"
+_TOO_LONG = "a number is too long to read. Put it in quotes"
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Flatten it"
 
 
@@ -65,7 +65,7 @@ def _is_one_record(line: str) -> bool:
 
 
 def _values(text: str) -> Iterator[Any]:
-    """The JSON values in a text, one after another."""
+    """Yield the JSON values in a text, one after another."""
     position, start = 0, re.compile(r"\S")
     while found := start.search(text, position):
         value, position = _DECODER.raw_decode(text, found.start())
@@ -83,14 +83,19 @@ def _records_and_runs(source: Source) -> Iterator[NumberedRecord | RecordRun]:
 
 
 def _ordinary_records(source: Source, run: LineRun) -> list[Any] | None:
-    """None unless every line is an object in strict JSON. Python's slower decoder accepts more, such as NaN."""
+    """Parse the lines with orjson. Return None unless every line is an object in strict JSON.
+
+    The caller then uses Python's decoder, which is slower but accepts more, such as NaN.
+    """
     try:
         records = list(map(orjson.loads, run.lines))
     except orjson.JSONDecodeError:
         return None
     if set(map(type, records)) != {dict}:
         return None
-    if not {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, records)))):
+    fields = chain.from_iterable(map(dict.values, records))
+    has_nested_fields = not {dict, list}.isdisjoint(map(type, fields))
+    if has_nested_fields:
         records = [_record(source, record, number, "line") for number, record in enumerate(records, run.first)]
     return records if set(map(type, records)) == {dict} else None
 

@@ -41,9 +41,10 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _messages(source: Source) -> Iterator[bytes]:
-    """Not by `mailbox`, which needs a path. One that is too large is cut just past the limit.
+    """Split a mailbox into messages. A message that is too large is cut just after the size limit.
 
-    A line that starts with "From " begins a message if it has a date, or stands between a blank line and a header.
+    A line that starts with "From " begins a message if it has a date, or if it is between a blank line and a header.
+    Python's `mailbox` module isn't used, because it needs a path.
     """
     message, previous = bytearray(), source.stream.readline(MEGABYTE)
     line = source.stream.readline(MEGABYTE)
@@ -62,7 +63,7 @@ def _messages(source: Source) -> Iterator[bytes]:
 
 
 def _documents(source: Source, group: list[Named]) -> Iterator[Item]:
-    """After a message that the parser fails on, it starts again at the next."""
+    """Parse the messages in a worker. If the parser fails on a message, report it and resume at the next one."""
     done = 0
     while done < len(group):
         messages = [data for _, data in group[done:]]
@@ -79,7 +80,7 @@ def _documents(source: Source, group: list[Named]) -> Iterator[Item]:
 def _document(source: Source, name: str, parsed: dict[str, Any]) -> Item:
     if attached := parsed["attachments"]:
         source.options.warn(
-            f"{name}: passed over {len(attached)} attachment(s), such as {attached[0]}. Save them as files."
+            f"{name}: skipped {len(attached)} attachment(s), such as {attached[0]}. To read them, save them as files."
         )
     text, declared = "", None
     for pieces in sorted(parsed["versions"], key=lambda pieces: any(piece["is_html"] for piece in pieces)):
@@ -100,7 +101,7 @@ def _document(source: Source, name: str, parsed: dict[str, Any]) -> Item:
 
 
 def _charset(piece: dict[str, Any]) -> str | None:
-    """Mail programs write us-ascii when they don't know."""
+    """Return the declared encoding, or None. Mail programs write us-ascii when they don't know the encoding."""
     return None if piece.get("charset") == "us-ascii" else piece.get("charset")
 
 
@@ -112,7 +113,7 @@ def _text(piece: dict[str, Any], encoding: str | None) -> str:
 
 
 def _unflowed(text: str, drops_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next line, if that is quoted as deeply."""
+    """Join wrapped lines (RFC 3676). A line that ends in a space continues in the next line of the same quote depth."""
     parts, open_depth = [], None
     for line in text.split("\n"):
         content = line.lstrip(">")

@@ -1,4 +1,4 @@
-"""20-Newsgroups: a folder per group. The header names the group, so it is left out."""
+"""20-Newsgroups: a folder per group. Each message's header is left out, because it names the group."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""NewsML-G2, IPTC's XML for wire copy: each news item is a document, and its subjects are its labels."""
+"""NewsML-G2, IPTC's XML format for news agency stories. Each news item is a document, and its subjects are labels."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +10,7 @@ from urdutc.files.markup import html_text
 from urdutc.files.records import read_records
 from urdutc.files.source import Source
 
-_NO_TOPIC = ("geoArea", "person", "organisation", "poi", "event", "object")  # other kinds of <subject>
+_NO_TOPIC = ("geoArea", "person", "organisation", "poi", "event", "object")  # kinds of <subject> that are not topics
 
 
 def read(source: Source) -> Iterator[ItemOrBlock]:
@@ -18,15 +18,15 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
     items = list(root.iter("{*}newsItem"))
     stories = [item for item in items if _is_a_story(item)]
     if len(stories) < len(items):
-        fact = f"passed over {len(items) - len(stories):,} item(s) that are pictures, sound or video, or were withdrawn"
+        fact = f"skipped {len(items) - len(stories):,} item(s) that are pictures, sound or video, or were withdrawn"
         source.options.warn(f"{source.name}: {fact}.")
     if not stories:
-        raise source.error("it has no news item with a text", "Give the files of the stories themselves")
+        raise source.error("it has no news item with a text", "Give the files that contain the stories")
     return read_records(source, enumerate(map(_record, stories), 1), "item")
 
 
 def _code(item: Any, path: str) -> str:
-    """The last part of a qcode, as text in ninat:text."""
+    """Return the last part of the element's qcode or URI: "text" for "ninat:text"."""
     found = item.find(path)
     written = "" if found is None else found.get("qcode") or found.get("uri") or ""
     return written.replace("/", ":").rpartition(":")[2]
@@ -42,7 +42,7 @@ def _first_text(item: Any, *paths: str) -> str:
 
 
 def _body(item: Any) -> str:
-    """The same story may be there in several forms. In NITF and XHTML, a head stands before it."""
+    """Return the story's text, without the head of NITF or XHTML. If it has several versions, use the first."""
     inline = "{*}contentSet/{*}inlineXML"
     if text := _first_text(item, f"{inline}//{{*}}body.content", f"{inline}//{{*}}body", inline):
         return text

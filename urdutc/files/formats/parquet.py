@@ -1,4 +1,4 @@
-"""Parquet, a few rows at a time."""
+"""Parquet files, read a few rows at a time."""
 
 import importlib.util
 import os
@@ -16,7 +16,7 @@ from urdutc.files.isolation import isolated
 from urdutc.files.records import read_records
 from urdutc.files.source import Source
 
-_ROW_BYTES = 100  # what a row counts for at least, since a million equal ones take no room in the file
+_ROW_BYTES = 100  # the least size counted for a row, because a million equal rows take almost no space in the file
 
 
 def read(source: Source) -> Iterator[ItemOrBlock]:
@@ -51,7 +51,7 @@ def _records(source: Source) -> Iterator[Record]:
 
 
 def _class_name(number: Any, names: list[str]) -> Any:
-    """Hugging Face writes -1 for no label."""
+    """Return the name of a class number, or the names for a list of them. Hugging Face writes -1 for no label."""
     if isinstance(number, list):
         return [_class_name(each, names) for each in number if each != -1]
     if number == -1:

@@ -1,4 +1,4 @@
-"""PDF. Most Urdu PDFs hold glyphs and not letters, so a page counts only if what comes out of it is words."""
+"""PDF. Most Urdu PDFs store glyphs and not letters, so a page is used only if its extracted text is real words."""
 
 import re
 from collections import Counter
@@ -12,19 +12,21 @@ from urdutc.files.source import Source
 from urdutc.text.language import bundled_check
 
 _INPAGE_FONT = re.compile(r"NOORI(N\d|C)")
-_LEAST_SOUND = 0.72  # of the words. Sound pages have about 0.9, and those with letters lost about 0.6
-_MOST_STRANGE = 0.08  # of the characters
+_LEAST_KNOWN = 0.72  # share of words that must be known. Good pages have about 0.9, and pages with lost letters 0.6
+_MOST_STRANGE = 0.08  # share of the characters that may be unexpected
 _STRANGE = re.compile("[^\\s -~\u0600-\u06ff\u200b-\u202f«»×÷°©®£€]")
 _ORIGINAL = "Give the file that it was made from, such as the .inp, .docx or web page"
 _CAUSES = {
     "inpage": Message(
-        "set in InPage's ligature fonts, whose codes aren't letters.", "Give the .inp file, or its text export."
+        "written in InPage's ligature fonts, which store shapes and not letters.",
+        "Give the .inp file, or its text export.",
     ),
     "scan": Message(
-        "a picture with no text, as a scan is.", f"{_ORIGINAL}. OCR reads Naskh, but few words of Nastaliq."
+        "a picture with no text, such as a scan.",
+        f"{_ORIGINAL}. OCR programs can read Naskh, but they read Nastaliq badly.",
     ),
-    "glyphs": Message("set in a font that doesn't say which letters its glyphs are.", f"{_ORIGINAL}."),
-    "reversed": Message("Urdu that comes out backwards.", f"{_ORIGINAL}."),
+    "glyphs": Message("written in a font that doesn't say which letter each glyph stands for.", f"{_ORIGINAL}."),
+    "reversed": Message("Urdu whose letters come out backwards.", f"{_ORIGINAL}."),
     "scraps": Message("text that comes out with letters lost, or isn't Urdu.", f"{_ORIGINAL}."),
 }
 
@@ -37,13 +39,13 @@ def read(source: Source) -> Iterator[Item]:
     if 2 * len(bad) > len(pages) or not any(text.strip() for text, _ in pages):
         raise InputError(Message(f"{source.name}: the PDF is {cause.fact}", cause.advice))
     if bad:
-        fact = f"{source.name}: passed over {len(bad)} page(s), from page {min(bad)}: {cause.fact}"
+        fact = f"{source.name}: skipped {len(bad)} page(s), starting at page {min(bad)}. The content is {cause.fact}"
         source.options.warn(Message(fact, cause.advice))
     return documents_in(source, "\n".join(text for text, cause in pages if not cause))
 
 
 def _pages(source: Source, data: bytes) -> Iterator[tuple[str, str | None]]:
-    """The text of each page that isn't blank, and the cause if it is no use."""
+    """Yield each page's text, and why it can't be used (a key of `_CAUSES`) or None."""
     for number, page in enumerate(isolated("pdf", len(data), data), 1):
         text = page["text"]
         if page["fuller"] and _fault(page["fuller"]):
@@ -63,6 +65,6 @@ def _fault(text: str) -> str | None:
     if len(_STRANGE.findall(text)) > _MOST_STRANGE * len("".join(text.split())):
         return "glyphs"
     found = bundled_check().signs(text)
-    if found.sound >= _LEAST_SOUND * found.words - 0.6 * found.words**0.5 or found.words < found.other_words / 4:
+    if found.sound >= _LEAST_KNOWN * found.words - 0.6 * found.words**0.5 or found.words < found.other_words / 4:
         return None
     return "reversed" if found.sound_backwards > found.sound else "scraps"

@@ -37,11 +37,11 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
 
 
 def documents_in(source: Source, text: str) -> Iterator[Item]:
-    """For any format that gives one text: it is one document, unless an option says otherwise."""
+    """Yield the text as one document, or as several if `split` is set. For any format that gives one text."""
     if source.options.split:
         yield from _between_marks(source, text)
     elif len(text) > MAX_DOCUMENT:
-        raise source.error(f"its text is {TOO_LONG}", "Split it, as with {split}")
+        raise source.error(f"its text is {TOO_LONG}", "Split the file, or set {split}")
     else:
         if not text.strip():
             source.options.warn(f"{source.name}: the file is empty.")
@@ -72,7 +72,7 @@ def _each_line(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[Ite
 
 
 def _between_marks(source: Source, text: str) -> Iterator[Item]:
-    """Each document is named by the line that it starts on."""
+    """Yield the documents between the matches of `split`. Each id has the line at which the document starts."""
     edges = [edge for mark in re.finditer(source.options.split or "", text, re.M) for edge in mark.span()]
     if not edges:
         source.options.warn(Message(f"{source.name}: read as one document.", "Nothing in it matches {split}."))
@@ -87,6 +87,6 @@ def _suggest_splitting(source: Source, text: str) -> None:
     lines = [line for line in map(str.strip, text[:20_000].split("\n")) if line]
     fact = f"{source.name}: read as one document, though it looks like several."
     if sum(map(bool, map(_SEPARATING_LINE.fullmatch, lines))) > 1:
-        source.options.warn(Message(fact, "To part them, set {split} to a pattern for the lines between them."))
+        source.options.warn(Message(fact, "To separate them, set {split} to a pattern for the lines between them."))
     elif len(lines) >= 5 and sum(map(bool, map(_HEADLINE.fullmatch, lines))) >= 0.9 * len(lines):
-        source.options.warn(Message(fact, "If each line is one, give {lines}."))
+        source.options.warn(Message(fact, "If each line is a document, give {lines}."))

@@ -1,7 +1,7 @@
-"""Rich Text Format, as it reads with tracked changes accepted, and with its text boxes and footnotes.
+"""Rich Text Format, including text boxes and footnotes. Tracked changes are read as if they were accepted.
 
-This follows Microsoft's specification, version 1.9.1. striprtf can't do the job: it decodes a file before it counts
-the bytes of a picture, it keeps deleted text, and its time grows with the square of the number of links.
+This follows Microsoft's specification, version 1.9.1. striprtf isn't used, for three reasons. It decodes a file before
+it counts the bytes of a picture, it keeps deleted text, and its time is quadratic in the number of links.
 """
 
 import codecs
@@ -15,7 +15,7 @@ from urdutc.files.options import MAX_NESTING
 from urdutc.files.source import Source
 
 _TOKEN = re.compile(
-    rb"(?P<unicode>(?:\\u-?\d{1,5} ?\?[ ]*){2,})"  # the usual way to write Urdu, taken in one piece for speed
+    rb"(?P<unicode>(?:\\u-?\d{1,5} ?\?[ ]*){2,})"  # how Urdu is usually written; a run is one token, for speed
     rb"|\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
     rb"|(?P<bytes>(?:\\'[0-9a-fA-F]{2})+)|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.S,
@@ -28,7 +28,7 @@ _CHARACTERS = {
     **{b"lquote": "\u2018", b"rquote": "\u2019", b"ldblquote": "“", b"rdblquote": "”"},
     **{b"zwnj": "\N{ZERO WIDTH NON-JOINER}", b"zwj": "\N{ZERO WIDTH JOINER}", b"\\": "\\", b"{": "{", b"}": "}"},
 }
-# Groups that hold no text of the story. Any unknown group that starts with \* is another.
+# Groups that hold none of the story's text. Unknown groups that start with \* are skipped too.
 _NOT_READ = set(
     b"colortbl stylesheet info pict objdata fldinst header headerl headerr headerf footer footerl footerr footerf "
     b"listtext pntext nonshppict shprslt nonesttables sp xe tc revtbl listtable listoverridetable annotation "
@@ -41,11 +41,11 @@ _CODE_PAGES |= {0: 1252, 179: 1256, 180: 1256, 186: 1257, 204: 1251, 222: 874, 2
 
 @dataclass
 class _Group:
-    """What a group inherits from the one around it."""
+    """The state of a group in braces. A new group starts with a copy of the state of the group around it."""
 
     out: list[str] | None  # where its text goes, if anywhere
     font: int | None = None
-    fallback_length: int = 1  # how many characters stand behind each \u, for readers that lack Unicode
+    fallback_length: int = 1  # how many characters follow each \u, as a substitute for readers without Unicode
     is_font_table: bool = False
     is_deleted: bool = False
     is_hidden: bool = False
@@ -71,10 +71,9 @@ class _Reader:
             elif token["brace"]:
                 self._enter_or_leave(token["brace"] == b"{")
                 if len(self._groups) == 1:
-                    # A character beyond the first plane is written as two halves.
-                    return (
-                        "".join(self._body + self._notes).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-                    )
+                    # RTF writes a character above U+FFFF as a surrogate pair. This joins the pairs.
+                    text = "".join(self._body + self._notes)
+                    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             else:
                 self._take(token)
         raise self._source.error("the RTF is cut short: it ends before its last }", "Copy or save it again")
@@ -122,7 +121,8 @@ class _Reader:
             group.out = self._notes
             self._write("\n")
         elif word in (b"upr", b"ud"):  # the same text twice: for old readers, and then in Unicode
-            group.out = None if word == b"upr" else next((g.out for g in self._groups[-3:-2]), None)
+            # \ud is inside \upr, so its text goes to the group two levels up.
+            group.out = self._groups[-3].out if word == b"ud" and len(self._groups) >= 3 else None
         elif word == b"fonttbl":
             group.out, group.is_font_table = None, True
         elif word == b"plain":
@@ -153,11 +153,11 @@ class _Reader:
         data, self._to_skip = data[skipped:], self._to_skip - skipped
         if not data or group.out is None:
             return
-        if may_be_utf_8 and data.decode(errors="replace").encode() == data:  # as some programs write it
+        if may_be_utf_8 and data.decode(errors="replace").encode() == data:  # some programs write raw UTF-8
             self._write(data.decode())
             return
         code_page = self._code_pages.get(self._default_font if group.font is None else group.font, self._code_page)
-        code_page = self._code_page if code_page == 1252 else code_page  # "ANSI" means the document's own
+        code_page = self._code_page if code_page == 1252 else code_page  # "ANSI" means the document's code page
         try:
             self._write(codecs.decode(data, self._source.options.encoding or f"cp{code_page}", "replace"))
         except LookupError:

@@ -1,4 +1,4 @@
-"""The tests that the table of formats names. Each is quick, and looks at a file's name and first bytes alone."""
+"""The tests that recognize each format. They are quick, because they look only at a file's name and first bytes."""
 
 import re
 
@@ -34,7 +34,11 @@ def is_compound_file(source: Source) -> bool:
 
 
 def is_inpage(source: Source) -> bool:
-    """Any compound file but a workbook, since only its list of streams can tell; or the text export's pairs."""
+    """True for InPage's text export, which has many 04 bytes, and for any compound file.
+
+    Only its list of streams shows whether a compound file is InPage's, so the reader checks that. Workbooks are
+    recognized before this test.
+    """
     opening = source.head[:4096]
     pairs = len(re.findall(rb"\x04[\x81-\xa7]", opening))
     return is_compound_file(source) or (pairs > len(opening) / 10 and b"\0" not in opening)
@@ -45,7 +49,7 @@ def is_parquet(source: Source) -> bool:
 
 
 def is_mail(source: Source) -> bool:
-    """Nothing but header lines up to a blank one, and among them one that only e-mail has."""
+    """True if the file starts with header lines and a blank line, and one of the headers is specific to e-mail."""
     header = re.match(rb"(From .*\n)?([A-Za-z][\w-]*:.*\n([ \t].*\n)*)+\r?\n", source.head)
     return bool(header and (header[1] or _MIME_HEADER.search(header[0])))
 
@@ -66,7 +70,7 @@ def is_foreign_archive(source: Source) -> bool:
 
 
 def is_picture(source: Source) -> bool:
-    """JPEG, PNG, GIF, TIFF, WebP or HEIC."""
+    """True for JPEG, PNG, GIF, TIFF, WebP and HEIC."""
     signature = rb"(?s)\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(heic|heix|mif1|avif)"
     return re.match(signature, source.head) is not None
 
@@ -93,7 +97,11 @@ def is_xml(source: Source) -> bool:
 
 
 def is_table(source: Source) -> bool:
-    """An option says so, or a first line of short names has a text column, and the next as many separators."""
+    """True if a table option is set, or if the first line looks like a header.
+
+    Such a line has short names, including one for a text or a title. It must also name a second role, or the next line
+    must have at least as many separators.
+    """
     first, second, *_ = [*filter(str.strip, source.sample[:10_000].splitlines()), "", ""]
     separator = max(",;\t|", key=first.count)
     cells = first.split(separator)
@@ -106,7 +114,10 @@ def is_table(source: Source) -> bool:
 
 
 def wrapped_width(text: str) -> int | None:
-    """The width at which a text was cut, inside words too, with its short lines padded on the left."""
+    """Return the fixed width at which the text was wrapped, or None if it wasn't.
+
+    In such a text, lines break even inside words, and short lines are padded with spaces on the left.
+    """
     if not re.search("(?m)^  ", text):
         return None
     lines = [line for line in re.split("[\r\n]", text) if line.strip()]

@@ -32,7 +32,7 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
     if len(sheets) > 1 and sheets.get(COUNTS_SHEET, [])[:1] == [COUNTS_HEADER]:
         names.remove(COUNTS_SHEET)
         del sheets[COUNTS_SHEET]
-    # Beside sheets that hold texts, any other is a cover or notes.
+    # If some sheets hold texts, the others are probably a cover page or notes.
     tables = [name for name, rows in sheets.items() if _holds_texts(source, rows[:_HEADER_ROWS])] or list(sheets)
     for name in names:
         if tables == [name]:
@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[ItemOrBlock]:
         elif name in tables:
             yield from _read_one_of_several(replace(source, name=f"{source.name}[{name}]"), sheets[name])
         elif source.options.sheet is None:
-            fact = f"{source.name}: passed over the sheet {name!r}: it is hidden, or has no texts."
+            fact = f"{source.name}: skipped the sheet {name!r}: it is hidden, or has no texts."
             source.options.warn(Message(fact, "To read it, give {sheet}."))
 
 
@@ -49,7 +49,7 @@ def _read_sheet(source: Source, sheet: Sheet) -> Iterator[ItemOrBlock]:
 
 
 def _read_one_of_several(source: Source, sheet: Sheet) -> Iterator[ItemOrBlock]:
-    """A sheet that can't be read doesn't stop the others."""
+    """Read a sheet. Report an error as an item, so that the other sheets are still read."""
     try:
         yield from _read_sheet(source, sheet)
     except InputError as error:
@@ -64,7 +64,7 @@ def _cell(value: Any) -> Any:
 
 
 def _sheets(source: Source, data: bytes) -> tuple[list[str], dict[str, Sheet]]:
-    """The names of all, and the cells of those to read."""
+    """Return the names of all the sheets, and the cells of the sheets to read."""
     wish = None if source.options.sheet is None else str(source.options.sheet)
     names, *parts = isolated("workbook", len(data), data, wish)
     sheets: dict[str, Sheet] = {}
@@ -76,10 +76,13 @@ def _sheets(source: Source, data: bytes) -> tuple[list[str], dict[str, Sheet]]:
 
 
 def _check_extents(source: Source, archive: zipfile.ZipFile) -> None:
-    """The reader makes every cell up to the farthest filled one, so one stray cell could cost gigabytes."""
-    for entry in (
-        entry for entry in archive.infolist() if re.search(r"(?i)worksheets/[^/]+$|sheet\d*\.xml$", entry.filename)
-    ):
+    """Refuse a sheet that is huge but nearly empty.
+
+    calamine allocates every cell up to the last filled one, so one stray cell could use gigabytes of memory.
+    """
+    for entry in archive.infolist():
+        if not re.search(r"(?i)worksheets/[^/]+$|sheet\d*\.xml$", entry.filename):
+            continue
         filled, last_column, last_row, rest = 0, b"A", 0, b""
         with archive.open(entry) as stream:
             while part := stream.read(MEGABYTE):
@@ -91,7 +94,7 @@ def _check_extents(source: Source, archive: zipfile.ZipFile) -> None:
         if _column_number(last_column) * last_row > _FREE_CELLS + _CELLS_PER_FILLED * filled:
             fact = f"a sheet reaches to column {last_column.decode()} and row {last_row:,}, nearly all of it empty"
             raise source.error(
-                f"{fact}, which is over the limit of {_FREE_CELLS:,} such cells", "Delete the stray cells there"
+                f"{fact}, which is over the limit of {_FREE_CELLS:,} empty cells", "Delete the stray cells there"
             )
 
 
@@ -100,7 +103,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _holds_texts(source: Source, rows: Sheet) -> bool:
-    """It names a body column, or the one that was asked for, or has rows of Urdu prose."""
+    """True if the rows name a text column or the column that the user asked for, or if they have Urdu prose."""
     names = {cell for row in rows for cell in row if isinstance(cell, str) and 0 < len(cell) < 60}
     wanted = name_key(str(source.options.text_column or ""))
     named = any(names_a_body(name) or (wanted and name_key(name) == wanted) for name in names)

@@ -1,4 +1,4 @@
-"""Text cut at a fixed width, inside words too, as the saved BBC and VOA feeds of 2016 are."""
+"""Text that was wrapped at a fixed width, even inside words, such as the saved BBC and VOA feeds of 2016."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from urdutc.files.source import Source
 
 def read(source: Source) -> Iterator[Item]:
     text = whole_text(source)
-    if (width := wrapped_width(text)) is None:  # only its opening looked so
+    if (width := wrapped_width(text)) is None:  # only the start of the file looked wrapped
         yield checked(Document(source.name, text.strip()), source.name)
         return
     paragraphs = (" ".join(_rejoin(block, width).split()) for block in re.split(r"\n\n +\n|\n\n\s*\Z", text))
@@ -20,7 +20,10 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _rejoin(block: str, width: int) -> str:
-    """A line break after every `width` characters is a cut. Any other was in the text, and counts as one."""
+    """Remove the line break that wrapping added after every `width` characters.
+
+    Any other line break was in the original text, and counts as one character of the width.
+    """
     block = re.sub(r"\A *\n", "", block)
     pieces = [block[start : start + width + 1] for start in range(0, len(block), width + 1)]
     if any(not piece.endswith("\n") for piece in pieces[:-1]):
@@ -29,7 +32,7 @@ def _rejoin(block: str, width: int) -> str:
 
 
 def _dated_article(name: str, paragraphs: list[str]) -> Document:
-    """A saved feed item has its title, perhaps a summary, its date, and then the body."""
+    """Build the document. A saved feed item has a title, perhaps a summary, a date, and then the body."""
     for place, paragraph in enumerate(paragraphs[1:3], 1):
         if paragraph.isascii() and (date := parsedate(paragraph)):
             body = "\n".join(paragraphs[1:place] + paragraphs[place + 1 :])

@@ -1,4 +1,4 @@
-"""XML: one document, or repeated elements that are one each. Attributes and children are the fields."""
+"""XML: one document, or repeated elements that are one document each. Attributes and children are the fields."""
 
 import html
 import re
@@ -21,11 +21,12 @@ from urdutc.files.source import Source
 from urdutc.validation import listed
 
 _PARAGRAPH_TAGS = {"p", "s", "para", "paragraph", "br"}
-_PART_TAGS = {"section", "div", "blockquote", "heading", "h", "verse", "list", "li", "table", "tr", "td"}  # of a body
+# Tags that divide one text into parts.
+_PART_TAGS = {"section", "div", "blockquote", "heading", "h", "verse", "list", "li", "table", "tr", "td"}
 _LINE_ENDING_TAGS = (
     _PARAGRAPH_TAGS | _PART_TAGS | {"h1", "h2", "h3", "h4", "hl1", "hl2", "th", "dt", "dd", "figcaption"}
 )
-# Slips that are common in exports, and harmless: HTML's entities, an & on its own, and control characters.
+# Harmless errors that are common in exports: HTML entities, an unescaped &, and control characters.
 _SLIP = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w+;)?", re.S)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -80,7 +81,7 @@ def _has_prose(element: Any) -> bool:
 
 
 def _members(element: Any) -> list[Any]:
-    """The children that are documents or groups of them: those with a text inside, and repeated prose."""
+    """Return the children that are documents or groups of documents: those with a text field, and repeated prose."""
     children = _fields(element)
     times = Counter(child.tag for child in children)
     if any(names_a_body(_tag(child.tag)) and times[child.tag] == 1 and _is_one_text(child) for child in children):
@@ -101,20 +102,20 @@ def _documents(source: Source, element: Any, inherited: Record) -> Iterator[Reco
     if not (members := _members(element)):
         yield inherited | _record(element)
         return
-    # A group hands down its label: <section category="sports">, or <category name="sports">.
+    # A group's documents inherit its label, as in <section category="sports"> or <category name="sports">.
     for name, value in element.attrib.items():
         field = _tag(element.tag if name == "name" else name)
         if has_role(field, "label"):
             inherited = {field: value}
     tags = {member.tag for member in members}
     if left := {_tag(child.tag) for child in element.iterchildren("*") if child.tag not in tags and _has_prose(child)}:
-        source.options.warn(f"{source.name}, line {element.sourceline}: passed over <{'>, <'.join(sorted(left))}>.")
+        source.options.warn(f"{source.name}, line {element.sourceline}: skipped <{'>, <'.join(sorted(left))}>.")
     for member in members:
         yield from _documents(source, member, inherited)
 
 
 def element_text(element: Any) -> str:
-    """With a line for each paragraph. It changes the element."""
+    """Return the element's text, with a line for each paragraph. This modifies the element."""
     for block in element.iter("*"):
         if block is not element and _tag(block.tag) in _LINE_ENDING_TAGS:
             block.tail = "\n" + (block.tail or "")
@@ -137,5 +138,5 @@ def _record(element: Any) -> Record:
 
 
 def _joined(name: str, earlier: Any, value: Any) -> Any:
-    """A repeated label is several labels. Any other repeated field is one text."""
+    """Combine the values of a repeated field. Labels become a list, and anything else becomes one text."""
     return [*listed(earlier), *listed(value)] if has_role(name, "label") else f"{earlier}\n{value}"

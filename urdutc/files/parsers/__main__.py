@@ -1,4 +1,4 @@
-"""The worker. It answers each request with messages: a kind, a value, and the processor time that it has used."""
+"""The worker process. It answers each request with messages of the form (kind, value, processor time used)."""
 
 import importlib
 import os
@@ -19,7 +19,7 @@ def _answer(replies: IO[bytes], name: str, arguments: tuple[Any, ...], most_seco
         replies.flush()
 
     parse = importlib.import_module(f"urdutc.files.parsers.{name}").parse
-    if hasattr(signal, "setitimer"):  # this ends the worker if its parent has been killed, and can't stop it
+    if hasattr(signal, "setitimer"):  # this timer ends the worker even if its parent has been killed
         signal.setitimer(signal.ITIMER_PROF, 2 * most_seconds)
     send("started")
     try:
@@ -37,9 +37,9 @@ def _answer(replies: IO[bytes], name: str, arguments: tuple[Any, ...], most_seco
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent process handles Ctrl-C
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that a library that prints can't get in among the replies
+    os.dup2(2, 1)  # send stdout to stderr, so that a library's prints can't corrupt the replies
     collect_garbage_seldom()
     importlib.import_module(f"urdutc.files.parsers.{sys.argv[1]}")
     requests = os.fdopen(0, "rb")

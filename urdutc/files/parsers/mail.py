@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Any
 
-# The library parses a header again each time that it looks at it. Remembering the result halves a message's time.
+# The library parses a header again each time that it is used. Caching the result halves the time per message.
 _POLICY = email.policy.default.clone(header_factory=lru_cache(256)(email.policy.default.header_factory))
 
 
@@ -21,7 +21,7 @@ def parse(messages: list[bytes]) -> Iterator[dict[str, Any]]:
 
 
 def _date(message: Any) -> str:
-    """As it is written, if it is no possible date."""
+    """Return the date in ISO format or, if it isn't a valid date, as it is written."""
     written = next((value for name, value in message.raw_items() if name.lower() == "date"), "")
     try:
         return parsedate_to_datetime(written).isoformat()
@@ -30,7 +30,10 @@ def _date(message: Any) -> str:
 
 
 def _versions(part: Any, attachments: list[str]) -> list[list[dict[str, Any]]]:
-    """The part's text in each of its alternative forms. A form can have several pieces, as around a picture."""
+    """Return the alternative versions of the part's text, such as plain and HTML.
+
+    Each version is a list of pieces. There can be several pieces, for example before and after a picture.
+    """
     kind = part.get_content_type()
     if kind.startswith("multipart/") and part.is_multipart():
         inner = [versions for child in part.get_payload() if (versions := _versions(child, attachments))]

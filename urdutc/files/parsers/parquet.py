@@ -1,4 +1,4 @@
-"""A Parquet file's size, and then its rows, a few at a time."""
+"""Yields a Parquet file's size and class names, and then its rows, a few at a time."""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ def parse(file: str | bytes, size: int) -> Iterator[dict[str, Any]]:
         about = table.metadata
         declared = sum(about.row_group(group).total_byte_size for group in range(table.num_row_groups))
         yield {"bytes": declared, "rows": about.num_rows, "columns": about.num_columns, "classes": _class_names(table)}
-        # One huge value may stand for any number of rows.
+        # In a highly compressed file, many rows may repeat one huge value. Such a file is read one row at a time.
         at_once = _ROWS_AT_ONCE if declared < _USUAL_COMPRESSION * size else 1
         for batch in table.iter_batches(at_once, use_threads=False):
             columns = [_decoded(column) for column in batch.columns]
@@ -27,7 +27,7 @@ def parse(file: str | bytes, size: int) -> Iterator[dict[str, Any]]:
 
 
 def _decoded(column: Any) -> Any:
-    """Every batch of a dictionary column has the whole dictionary, which says nothing of the batch's own size."""
+    """Expand a dictionary column. Otherwise its size would be that of the whole dictionary, and not of this batch."""
     return column.dictionary_decode() if pyarrow.types.is_dictionary(column.type) else column
 
 
@@ -37,12 +37,12 @@ def _values(column: Any) -> list[Any]:
     except (ValueError, LookupError, OverflowError):
         if not pyarrow.types.is_temporal(column.type):
             raise
-        # A time in an unknown zone, or past the year 9999, stays the number that the file has.
+        # A time in an unknown zone, or after the year 9999, is returned as the number that the file stores.
         return column.view(pyarrow.int64() if column.type.bit_width == 64 else pyarrow.int32()).to_pylist()
 
 
 def _class_names(table: Any) -> dict[str, list[str]]:
-    """Hugging Face stores labels as numbers, and their names in the metadata. By column."""
+    """Return the class names of each column. Hugging Face stores labels as numbers, with the names in the metadata."""
     try:
         features = json.loads(table.schema_arrow.metadata[b"huggingface"])["info"]["features"].items()
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -50,7 +50,8 @@ def _class_names(table: Any) -> dict[str, list[str]]:
     found = {}
     for column, feature in features:
         feature = feature[0] if isinstance(feature, list) and feature else feature
-        feature = feature.get("feature", feature) if isinstance(feature, dict) else None  # of a list of labels
+        # The item type of a list of labels.
+        feature = feature.get("feature", feature) if isinstance(feature, dict) else None
         if (
             isinstance(feature, dict)
             and feature.get("_type") == "ClassLabel"

@@ -13,7 +13,7 @@ from urdutc.files.faults import ParserError
 from urdutc.files.parsers.pdf_spans import entry, resources, text_by_spans
 
 _URDU_LETTER = re.compile("[\u0621-\u064a\u0671-\u06d3]")
-_LEAST_SHARE_FOUND = 0.85  # of the Urdu letters that pypdf finds on the page
+_LEAST_SHARE_FOUND = 0.85  # the spans should give this share of the Urdu letters that pypdf finds on the page
 
 
 def parse(data: bytes) -> Iterator[dict[str, Any]]:
@@ -28,9 +28,9 @@ def parse(data: bytes) -> Iterator[dict[str, Any]]:
 
 
 def _texts(reader: Any, page: Any, objects: list[Any]) -> dict[str, Any]:
-    """`fuller` is pypdf's own text, if the spans gave clearly less than that.
+    """Return the page's `text`, and `fuller`: pypdf's own text if the spans gave clearly less, or else None.
 
-    The second reading takes as long as the first, so it is left out for a page that is plain and has no forms.
+    pypdf's reading takes as long as ours, so it is skipped for a page that is plain and has no forms.
     """
     contents = page.get_contents()
     if contents is None:
@@ -40,7 +40,8 @@ def _texts(reader: Any, page: Any, objects: list[Any]) -> dict[str, Any]:
         return {"text": _composed(page.extract_text()), "fuller": None}
     page[NameObject("/Contents")] = drawing = ContentStream(contents, reader, "bytes")  # parsed once, for both readings
     ours, is_plain = text_by_spans(reader, page, drawing)
-    ours, theirs = _composed(ours), "" if is_plain and not forms else _composed(page.extract_text())
+    ours = _composed(ours)
+    theirs = "" if is_plain and not forms else _composed(page.extract_text())
     lacks_text = len(_URDU_LETTER.findall(ours)) < _LEAST_SHARE_FOUND * len(_URDU_LETTER.findall(theirs))
     return {"text": ours, "fuller": theirs if lacks_text else None}
 

@@ -1,4 +1,4 @@
-"""The text of a PDF page that gives its true letters in /ActualText spans, as Chromium's do. pypdf ignores those."""
+"""Reading a PDF page that stores its real letters in /ActualText spans, as Chromium's PDFs do. pypdf ignores them."""
 
 import codecs
 import math
@@ -13,25 +13,28 @@ _HEX = rb"<([0-9A-Fa-f]+)>\s*"
 _RANGE = re.compile(_HEX * 2 + rb"(?:" + _HEX + rb"|\[([^\]]*)\])")
 _MOST_CODES = 1 << 17
 _LEFT_TO_RIGHT = re.compile(r"L+(?:N+L+)*")
-_DEEPEST = 20  # of marked contents, and of forms, inside one another
+_DEEPEST = 20  # the limit on nesting, for marked content and for forms
 Matrix = tuple[float, ...]  # a b c d e f, as in ISO 32000, 8.3.3
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 _OPERANDS = {b"cm": 6, b"Tm": 6, b"Td": 2, b"TD": 2, b"TL": 1}  # how many numbers each takes
 
 
 def entry(dictionary: Any, key: Any) -> Any:
-    """None where a damaged file has no such entry, or no dictionary."""
+    """Return `dictionary[key]`, or None if the entry or the dictionary is missing, as in a damaged file."""
     return dictionary[key] if isinstance(dictionary, dict) and isinstance(key, str) and key in dictionary else None
 
 
 def resources(owner: Any, kind: str) -> dict[str, Any]:
-    """The fonts, the forms and pictures, or the properties of a page or a form, by name."""
+    """Return one kind of resource of a page or a form, by name: fonts, forms and pictures, or properties."""
     table = entry(entry(owner, "/Resources"), kind)
     return {name: table[name] for name in table} if isinstance(table, dict) else {}
 
 
 def text_by_spans(reader: Any, page: Any, drawing: ContentStream) -> tuple[str, bool]:
-    """Also whether the page was plain: no span hid its glyphs, and every font said which letters its glyphs are."""
+    """Return the page's text, and whether the page is plain.
+
+    In a plain page, no span hides its glyphs, and every font maps its glyphs to letters.
+    """
     walk = _Walk(reader)
     walk.draw(drawing, page, 0)
     return "\n".join(_in_reading_order(line) for line in walk.lines()), walk.is_plain
@@ -44,15 +47,18 @@ def _product(first: Matrix, second: Matrix) -> Matrix:
 
 
 def _numbers(operands: Any, count: int) -> Matrix | None:
-    is_sound = (
+    is_valid = (
         isinstance(operands, list) and len(operands) == count and all(isinstance(n, int | float) for n in operands)
     )
-    return tuple(map(float, operands)) if is_sound else None
+    return tuple(map(float, operands)) if is_valid else None
 
 
 @dataclass
 class _Run:
-    """Pieces of text, from left to right. Its place on the page is measured along its own line, and across it."""
+    """Pieces of text, from left to right.
+
+    `along` is the position in the line's direction, and `across` at 90° to it.
+    """
 
     along: float
     across: float
@@ -62,10 +68,10 @@ class _Run:
 
 @dataclass
 class _Graphics:
-    """What q saves and Q restores."""
+    """The graphics state, which the operator q saves and Q restores."""
 
     matrix: Matrix = _IDENTITY
-    letters: dict[bytes, str] = field(default_factory=dict)  # of the font
+    letters: dict[bytes, str] = field(default_factory=dict)  # maps the current font's glyphs to letters
     size: float = 1.0
     leading: float = 0.0
 
@@ -76,10 +82,11 @@ class _Walk:
         self._letters_by_font: dict[int, dict[bytes, str]] = {}
         self._saved = [_Graphics()]
         self._line = _IDENTITY  # the text line matrix
-        self._from_start = 0.0, 0.0  # how far the moves have come since the run started
+        self._from_start = 0.0, 0.0  # the distance moved since the run started
         self._runs: list[_Run] = []
         self._starts_a_run = self.is_plain = True
-        self._marks: list[str | None] = []  # the open marked contents, each with its /ActualText until that is used
+        # The /ActualText of each open marked-content section; "" once it has been used.
+        self._marks: list[str | None] = []
 
     def draw(self, drawing: ContentStream, owner: Any, depth: int) -> None:
         fonts, forms, properties = (resources(owner, kind) for kind in ("/Font", "/XObject", "/Properties"))
@@ -111,7 +118,7 @@ class _Walk:
                 self._draw_form(entry(forms, last), owner, depth + 1)
 
     def _draw_form(self, form: Any, owner: Any, depth: int) -> None:
-        """ISO 32000, 8.10. A form without resources of its own uses the page's."""
+        """Read a form's content (ISO 32000, 8.10). A form without its own resources uses the page's."""
         if isinstance(form, StreamObject) and entry(form, "/Subtype") == "/Form":
             saved, graphics = self._saved, self._saved[-1]
             matrix = _product(_numbers(entry(form, "/Matrix"), 6) or _IDENTITY, graphics.matrix)
@@ -134,11 +141,12 @@ class _Walk:
         elif operator == b"TL":
             graphics.leading = numbers[0]
         else:
-            graphics.leading = -numbers[1] if operator == b"TD" else graphics.leading
+            if operator == b"TD":
+                graphics.leading = -numbers[1]
             self._move(numbers[0], numbers[1], is_new_line=self._leaves_the_line(numbers[0], numbers[1]))
 
     def _leaves_the_line(self, right: float, up: float) -> bool:
-        """Nastaliq moves up and down for every glyph, so a move in that direction alone says little."""
+        """True if the move starts a new line. A vertical move isn't enough: Nastaliq has one for every glyph."""
         if not up or self._starts_a_run or "" in self._marks:
             return False
         size, last_pieces = self._saved[-1].size, self._runs[-1].pieces[-1:]
@@ -148,7 +156,7 @@ class _Walk:
         return is_far_back or is_under_the_start or places_whole_words
 
     def _move(self, right: float, up: float, is_new_line: bool) -> None:
-        """A move is relative to the start of the line: ISO 32000, 9.4.2."""
+        """Move the text position, relative to the start of the line (ISO 32000, 9.4.2)."""
         self._line = _product((1, 0, 0, 1, right, up), self._line)
         self._from_start = self._from_start[0] + right, self._from_start[1] + up
         self._starts_a_run |= is_new_line
@@ -166,8 +174,9 @@ class _Walk:
         pieces, letters = self._runs[-1].pieces, self._saved[-1].letters
         for depth, span in enumerate(self._marks[:_DEEPEST]):
             if span is not None:
-                pieces += [span] if span else []
-                self._marks[depth] = ""  # it stands for all the span's glyphs
+                if span:
+                    pieces.append(span)
+                self._marks[depth] = ""  # the text replaces all the span's glyphs, so it is used only once
                 return
         self.is_plain &= bool(letters)
         width = len(next(iter(letters), b"1")) or 1
@@ -187,7 +196,7 @@ class _Walk:
 
 
 def _as_text(string: str | bytes) -> str:
-    """ISO 32000, 7.9.2.2: a text string is UTF-16 or UTF-8 if it starts with that encoding's mark."""
+    """Decode a PDF text string. It is UTF-16 or UTF-8 if it starts with a byte order mark (ISO 32000, 7.9.2.2)."""
     if isinstance(string, str):
         return str(string)
     if string.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)):
@@ -196,7 +205,7 @@ def _as_text(string: str | bytes) -> str:
 
 
 def _to_unicode(table: bytes) -> dict[bytes, str]:
-    """A font's /ToUnicode map, which pypdf reads too, but doesn't share."""
+    """Parse a font's /ToUnicode map. pypdf parses it too, but doesn't expose the result."""
 
     def text(digits: bytes) -> str:
         return _from_hex(digits).decode("utf-16-be", "replace")
@@ -207,9 +216,8 @@ def _to_unicode(table: bytes) -> dict[bytes, str]:
             letters.update({_from_hex(code): text(to) for code, to in re.findall(_HEX * 2, entries)})
             continue
         for first, last, start, listed in _RANGE.findall(entries):
-            codes = range(int(first, 16), min(int(last, 16), int(first, 16) + _MOST_CODES) + 1)[
-                : max(_MOST_CODES - len(letters), 0)
-            ]
+            room = max(_MOST_CODES - len(letters), 0)
+            codes = range(int(first, 16), min(int(last, 16) + 1, int(first, 16) + room))
             counted = (b"%0*x" % (len(start), int(start, 16) + step) for step in range(len(codes)))
             for code, to in zip(codes, counted if start else re.findall(_HEX, listed), strict=False):
                 letters[_from_hex(b"%0*x" % (len(first), code))] = text(to)
@@ -217,12 +225,12 @@ def _to_unicode(table: bytes) -> dict[bytes, str]:
 
 
 def _from_hex(digits: bytes) -> bytes:
-    """A missing last digit is 0."""
+    """Decode hex digits. If their number is odd, a final 0 is assumed."""
     return bytes.fromhex(digits.decode() + "0" * (len(digits) % 2))
 
 
 def _in_reading_order(pieces: list[str]) -> str:
-    """From right to left, but for runs of Latin letters and digits; unless the line has no Urdu."""
+    """Join a line's pieces. A line with Urdu runs from right to left, except for its Latin words and numbers."""
     kinds = "".join(map(_direction, pieces))
     if "R" not in kinds:
         return "".join(pieces)
@@ -232,5 +240,8 @@ def _in_reading_order(pieces: list[str]) -> str:
 
 
 def _direction(piece: str) -> str:
+    """Return R for right to left, L for left to right, or N for neutral."""
     kind = unicodedata.bidirectional(piece[0])
-    return "R" if kind in ("R", "AL") else "L" if kind in ("L", "EN", "AN") else "N"
+    if kind in ("R", "AL"):
+        return "R"
+    return "L" if kind in ("L", "EN", "AN") else "N"

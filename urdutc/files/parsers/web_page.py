@@ -16,13 +16,13 @@ with warnings.catch_warnings():
 def extract_article(name: str, page: str) -> Document | None:
     if not re.search("(?i)<(html|body)", page):
         page = f"<html><body>{page}</body></html>"
-    dates = set_date_params(extensive=False)  # or any year in the story could be taken for its date
+    dates = set_date_params(extensive=False)  # an extensive search could mistake any year in the story for its date
     found = trafilatura.bare_extraction(page, include_comments=False, with_metadata=True, date_extraction_params=dates)
     if found is None or not found.text:
         return None
     title = html.unescape(found.title or "").strip()
     text = found.text.strip()
-    # The headline often leads the body too, and what stands above it is the page's boilerplate.
+    # The body often repeats the headline near its start. Anything above that is boilerplate.
     lines = text.split("\n")
     if title in lines[:3] and len(lines) > lines.index(title) + 1:
         text = "\n".join(lines[lines.index(title) + 1 :])

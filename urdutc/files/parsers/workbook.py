@@ -1,4 +1,4 @@
-"""The names of a workbook's sheets, and then the rows of each sheet that is wanted."""
+"""Yields the names of a workbook's sheets, and then the rows of each sheet that is wanted."""
 
 import io
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _ROWS_AT_ONCE = 100
 
 
 def parse(data: bytes, wish: str | None) -> Iterator[Any]:
-    """Without a `wish`, every visible sheet is wanted."""
+    """`wish` is the name or the number of the sheet to read. If it is None, every visible sheet is read."""
     workbook = _by_calamine(lambda: CalamineWorkbook.from_filelike(io.BytesIO(data)))
     yield workbook.sheet_names
     visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
@@ -26,7 +26,7 @@ def parse(data: bytes, wish: str | None) -> Iterator[Any]:
 def _by_calamine(call: Any) -> Any:
     try:
         return call()
-    except BaseException as error:  # a panic in Rust, as over an impossible date, is no Exception
+    except BaseException as error:  # a Rust panic, for example on an impossible date, is not an Exception
         raise ParserError(f"the workbook can't be read ({error})") from None
 
 
