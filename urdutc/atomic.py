@@ -1,4 +1,4 @@
-"""Output that appears whole or not at all."""
+"""Atomic output: a file or a folder is written completely or not at all."""
 
 import errno
 import os
@@ -13,22 +13,22 @@ from pathlib import Path
 
 from urdutc.errors import SettingError
 
-SCRATCH_NAME = re.compile(r"\.urdutc-[0-9a-f]{8}[.-]")  # how the files that `beside` names begin
+SCRATCH_NAME = re.compile(r"\.urdutc-[0-9a-f]{8}[.-]")  # matches the start of the names that `beside` gives
 
 
 def beside(path: str | os.PathLike[str], ending: str) -> Path:
-    """A hidden neighbour for the work on `path`. Its name is short, however long that one's is."""
+    """Return a hidden path in the same folder, for temporary work on `path`. Its name is always short."""
     target = Path(path).resolve()
     return target.with_name(f".urdutc-{zlib.crc32(os.fsencode(target.name)):08x}{ending}")
 
 
 def is_device(path: str | os.PathLike[str]) -> bool:
-    """Or a pipe."""
+    """True if the path is a device or a pipe, not a file or a folder."""
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse a hopeless output path before the work that would fill it."""
+    """Raise if the output can't be written at `path`. Call this before the work, so that no time is wasted."""
     folder = Path(path).absolute().parent
     if not folder.is_dir():
         raise SettingError(f"{path}: the folder {folder} doesn't exist. Create it, or choose another path.")
@@ -43,7 +43,7 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 
 def _sync(path: Path) -> None:
-    """Puts a file, or a folder's list of names, on the disk, where the system can."""
+    """Flush a file, or a folder's list of names, to the disk, if the system supports that."""
     if path.is_dir() and sys.platform == "win32":
         return
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
@@ -61,17 +61,17 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path, for a file or a folder, that takes the place of `path` on success."""
     check_writable(path)
     if is_device(path):
-        yield Path(path)  # a rename would destroy it
+        yield Path(path)  # write to it directly, because a rename would replace the device
         return
     target, temporary = Path(path).resolve(), beside(path, f"-{os.urandom(6).hex()}.part")
     try:
         yield temporary
         for written in [*temporary.rglob("*"), temporary] if temporary.is_dir() else [temporary]:
-            _sync(written)  # or a power cut could leave an empty file under the final name
+            _sync(written)  # otherwise a power cut could leave an empty file under the final name
         if target.is_file():
             shutil.copymode(target, temporary)
         elif target.is_dir() and temporary.is_dir():
-            target.rmdir()  # Windows can't replace even an empty one
+            target.rmdir()  # Windows can't replace a folder, even an empty one
         os.replace(temporary, target)
         with suppress(PermissionError):  # a folder may allow writing, but not reading
             _sync(target.parent)
@@ -81,7 +81,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 @contextmanager
 def scratch_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """For the work on `path`. It lies beside it, where `remove_leftovers` will find it after a kill."""
+    """Yield a temporary folder next to `path`. If the run is killed, `remove_leftovers` can find it there."""
     place = Path(tempfile.gettempdir(), "urdutc") if is_device(path) else path
     folder = beside(place, f"-{os.urandom(6).hex()}.part")
     try:
@@ -98,7 +98,7 @@ def _remove(path: Path) -> None:
 
 
 def remove_leftovers(path: str | os.PathLike[str]) -> None:
-    """What a killed run had written of the file. Only for a caller that knows that no other run is writing it."""
+    """Remove the partial files that a killed run left for `path`. Call this only if no other run is writing it."""
     pattern = beside(path, "-*.part")
     for leftover in pattern.parent.glob(pattern.name):
         _remove(leftover)

@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from urdutc.text.normalize import normalize
 
-# While a tagger is trained, this stands for "none of the labels", where no label at all means "not known".
+# While a tagger is trained, this marks a document that has none of the labels. A document with no label at all is one
+# whose labels are not known.
 NO_LABEL = "(no label)"
 # A model's card stores each detail as a mapping from label names, under these keys.
 _CARD_KEYS = {"code": "codes", "parent": "parents", "meaning": "meanings", "urdu_name": "urdu_names"}
@@ -17,13 +18,13 @@ _CARD_KEYS = {"code": "codes", "parent": "parents", "meaning": "meanings", "urdu
 
 @lru_cache(maxsize=1024)
 def label_key(spelling: str) -> str:
-    """Spellings that differ only in case, spacing, the encoding of a letter or a final stop have the same key."""
+    """Return a key for comparing labels. It ignores case, spaces, the encoding of a letter and a final full stop."""
     return "".join(normalize(spelling).casefold().split()).rstrip(".۔")
 
 
 @lru_cache(maxsize=1024)
 def spelling_as_read(spelling: str) -> str | None:
-    """How the readers spell a label from a file: in lower case, with single spaces. A blank one is None."""
+    """Return a label as the file readers spell it: in lower case, with single spaces. A blank label gives None."""
     return " ".join(spelling.casefold().split()) or None
 
 
@@ -31,7 +32,7 @@ def spelling_as_read(spelling: str) -> str | None:
 class Label:
     name: str  # the spelling that is shown and written
     urdu_name: str | None = None
-    code: str | None = None  # of IPTC Media Topics, such as medtop:15000000
+    code: str | None = None  # its IPTC Media Topics code, such as medtop:15000000
     parent: str | None = None  # the name of a broader label
     meaning: str | None = None
 
@@ -53,7 +54,7 @@ class Vocabulary:
 
     @classmethod
     def of_commonest(cls, spellings: Iterable[str]) -> Self:
-        """Each label takes the spelling that occurs most often."""
+        """Build a vocabulary in which each label has its most frequent spelling."""
         counts = Counter(spellings)
         return cls(sorted(counts, key=lambda spelling: (counts[spelling], -len(spelling), spelling), reverse=True))
 
@@ -93,15 +94,18 @@ class Vocabulary:
         return self._places[label_key(spelling)]
 
     def spelled(self, spelling: str) -> str:
-        """The label's name here. An unknown label keeps its spelling."""
+        """Return this vocabulary's name for the label. An unknown label keeps its spelling."""
         return self[spelling].name if spelling in self else spelling
 
     def all_spelled(self, spellings: Iterable[str]) -> list[str]:
-        """Their names here, in order and without repeats."""
+        """Return this vocabulary's names for the labels, in order and without repeats."""
         return list(dict.fromkeys(map(self.spelled, spellings)))
 
     def meant_by(self, text: str) -> Label | None:
-        """The label that a person means by a name, an Urdu name or an IPTC code, with or without hyphens."""
+        """Find a label by its name, Urdu name or IPTC code, ignoring hyphens.
+
+        Return None unless exactly one matches.
+        """
         if text in self:
             return self[text]
         matches = self._by_other_name.get(_without_hyphens(text), [])

@@ -21,12 +21,12 @@ def _environment() -> Any:
 
 
 def _without_controls(value: Any) -> Any:
-    """Control characters are spelled out. What is already markup stays markup."""
+    """Replace control characters with escape codes. A value that is marked as safe HTML stays marked."""
     return type(value)(for_terminal(value)) if isinstance(value, str) and not value.isprintable() else value
 
 
 def is_urdu(text: str) -> bool:
-    """Whether to lay it out right to left: by the script of its letters."""
+    """True if over a third of the letters are in the Arabic script, so that the text should run from right to left."""
     letters = list(filter(str.isalpha, text[:1000]))
     return sum(unicodedata.bidirectional(letter) == "AL" for letter in letters) > len(letters) / 3
 

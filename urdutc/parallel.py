@@ -1,4 +1,7 @@
-"""An ordered, bounded map: in this process, in local processes, or on a Dask cluster."""
+"""A parallel map that keeps the order and limits the tasks in progress.
+
+It runs in this process, in local processes, or on a Dask cluster.
+"""
 
 import gc
 import os
@@ -22,12 +25,15 @@ _Submit = Callable[[Any], Any]
 
 _TASKS_AHEAD = 3  # for each worker
 _CONNECT_SECONDS = 10
-_DIED = "A worker process was killed, as the system does when memory runs out."
+_DIED = "A worker process was killed. This often means that the system ran out of memory."
 _in_worker: list[Any] = []
 
 
 def collect_garbage_seldom() -> None:
-    """For a process of our own. Rows make many objects and no cycles, so frequent collection only costs time."""
+    """Make garbage collection less frequent. Call this only in a process that urdutc owns.
+
+    Reading rows creates many objects but no reference cycles, so frequent collection only wastes time.
+    """
     gc.set_threshold(100_000)
 
 
@@ -38,9 +44,10 @@ def ordered_map(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[Result]:
-    """`function(shared, task)` for each task. `shared` travels to each worker once. 0 jobs is every core.
+    """Yield `function(shared, task)` for each task, in order.
 
-    None is no task: a source that is waiting gives it, so that finished results can leave meanwhile.
+    `shared` is sent to each worker once. `jobs=0` uses every core. While `tasks` is waiting for input, it may yield
+    None. None is not run as a task, but it lets the finished results be yielded in the meantime.
     """
     if jobs == 0:
         from joblib import cpu_count
@@ -72,7 +79,7 @@ def _start_worker(packed: str, lifeline: Any) -> None:
         os._exit(1)
 
     collect_garbage_seldom()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent process handles Ctrl-C
     threading.Thread(target=end_with_parent, daemon=True).start()
     with open(packed, "rb") as file:
         _in_worker[:] = pickle.load(file)
@@ -85,10 +92,10 @@ def _run_in_worker(task: Any) -> Any:
 
 @contextmanager
 def _packed(value: Any) -> Iterator[str]:
-    """As a file, since a pipe would make each worker's start wait for the one before it."""
+    """Pickle the value to a temporary file, and yield its path. With a pipe, workers would have to start one by one."""
     import tempfile
 
-    import cloudpickle  # which can also carry a function of the user's script
+    import cloudpickle  # unlike pickle, it can store a function from the user's script
 
     _remove_files_of_dead_runs(Path(tempfile.gettempdir()))
     descriptor, path = tempfile.mkstemp(prefix=f"urdutc-{os.getpid()}-", suffix=".shared")
@@ -102,7 +109,7 @@ def _packed(value: Any) -> Iterator[str]:
 
 
 def _remove_files_of_dead_runs(folder: Path) -> None:
-    """A run that is killed together with its workers can't remove its own."""
+    """Remove the temporary files of runs that were killed together with their workers."""
     for path in folder.glob("urdutc-*-*.shared"):
         import psutil
 
@@ -130,7 +137,8 @@ def _pool(packed: str, jobs: int) -> Iterator[_Submit]:
         initargs=(packed, lifeline),
         env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
     )
-    # A worker stalls until this process's pool thread has read its result, a pipeful per turn of the GIL.
+    # A worker waits until the pool's thread in this process has read its result. That thread reads one pipe buffer each
+    # time that it gets the GIL, so threads should switch more often.
     usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
     try:
@@ -145,14 +153,14 @@ def _pool(packed: str, jobs: int) -> Iterator[_Submit]:
 
 
 def _stop_at_once(pool: Any) -> None:
-    """loky forgets the tasks that are waiting, and its own thread then prints a KeyError for the first of them."""
+    """Kill the workers. loky drops the waiting tasks, and its thread then prints a KeyError, which this hides."""
     usual = threading.excepthook
 
-    def quiet_about_that(failure: Any) -> None:
+    def hide_that_error(failure: Any) -> None:
         if failure.exc_type is not KeyError or getattr(failure.thread, "name", "") != "ExecutorManagerThread":
             usual(failure)
 
-    threading.excepthook = quiet_about_that
+    threading.excepthook = hide_that_error
     try:
         pool.shutdown(kill_workers=True)
     finally:
@@ -165,9 +173,10 @@ def _run_packed(function: Any, shared: Any, task: bytes) -> Any:
 
 @contextmanager
 def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit, int]]:
-    """Not joblib's back end, which scatters large arguments: scattered data dies with its worker.
+    """Connect to a Dask cluster. Yield a function that submits a task, and the number of worker threads.
 
-    Here `shared` is the result of a task, which the scheduler can run again.
+    joblib's Dask back end isn't used, because it scatters large arguments, and scattered data is lost when its worker
+    dies. Here `shared` is the result of a task, which the scheduler can run again.
     """
     import warnings
     from concurrent.futures import CancelledError
@@ -191,13 +200,14 @@ def _cluster(function: Any, shared: Any, address: str) -> Iterator[tuple[_Submit
                 workers,
             )
         except (distributed.KilledWorker, CancelledError) as error:
-            raise WorkerError(f"The cluster at {address} lost a task for good. See its logs, and run again.") from error
+            fact = f"The cluster at {address} lost a task and could not recover it."
+            raise WorkerError(f"{fact} See its logs, and run again.") from error
 
 
 def _check_installed(client: Any, address: str) -> None:
-    """The scheduler needs urdutc too, since it unpickles the tasks."""
+    """Raise unless the workers and the scheduler have this version of urdutc. The scheduler unpickles the tasks."""
 
-    def installed() -> str | None:  # nested, so that it is sent as code
+    def installed() -> str | None:  # nested, so that its code is sent, and running it doesn't need urdutc
         try:
             from urdutc.version import __version__ as there
         except ImportError:

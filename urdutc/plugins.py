@@ -1,4 +1,4 @@
-"""A user's own scorer, classifier, stemmer or stop list: an object, or `module:name`."""
+"""Loading a user's own scorer, classifier, stemmer or stop list, given as an object or as `module:name`."""
 
 import importlib
 import os
@@ -17,7 +17,7 @@ _LONGEST_NAME = 80
 
 
 class Plugin(str):
-    """As a string it is the name that tables and cards show. `target` is the object itself."""
+    """A user's object. The string is the name that tables and cards show, and `target` is the object itself."""
 
     target: Any
 
@@ -34,7 +34,7 @@ class Plugin(str):
 
     @contextmanager
     def blamed(self, setting: str) -> Iterator[None]:
-        """A fault in the user's code is reported as that, with its place."""
+        """Report any exception in the block as an error in the user's code, with its file and line."""
         try:
             yield
         except Exception as error:
@@ -42,7 +42,7 @@ class Plugin(str):
 
             frame = traceback.extract_tb(error.__traceback__)[-1]
             fact = f"{self} failed at {frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}."
-            raise SettingError(Message(fact, f"Mend it, or change {{{setting}}}.")) from error
+            raise SettingError(Message(fact, f"Fix that code, or change {{{setting}}}.")) from error
 
 
 def is_reference(value: Any) -> bool:
@@ -71,9 +71,9 @@ def _name_of(target: Any) -> str:
 
 
 def fingerprint(plugin: Plugin) -> str:
-    """It changes with the object's state, and with any file of code that it may be running.
+    """Return a hash that changes when the object's state changes, or any source file that it may use.
 
-    Those are its own package, the files beside it, and every loaded module that isn't an installed library.
+    Those files are its own package, the files beside it, and every loaded module that isn't an installed library.
     """
     import hashlib
     import sysconfig
@@ -82,7 +82,7 @@ def fingerprint(plugin: Plugin) -> str:
 
     try:
         digest = hashlib.sha256(cloudpickle.dumps(plugin.target))
-    except Exception:  # then nothing can tell whether it has changed
+    except Exception:  # changes can't be detected, so always treat the object as changed
         return os.urandom(16).hex()
     libraries = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")] + [Path(__file__).parent]
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))

@@ -1,4 +1,4 @@
-"""Checks of one setting's type and range. Each gives the value as a plain Python one, or raises."""
+"""Checks of a setting's type and range. Each returns the value as a plain Python type, or raises `SettingError`."""
 
 import math
 import re
@@ -21,7 +21,7 @@ def check_choice(setting: str, value: object, choices: Collection[str]) -> str:
 
 
 def check_switch(setting: str, value: object) -> bool:
-    """0, 1 and None are taken too. A string isn't: "none" and "false" would count as true."""
+    """Accept True, False, 0, 1 and None. Strings are refused, because "none" and "false" would count as true."""
     if value is None or ((_is_boolean(value) or isinstance(value, Integral)) and value in (0, 1)):
         return bool(value)
     raise unusable(setting, value, "True or False")
@@ -59,12 +59,12 @@ def check_text(setting: str, value: object) -> str:
 
 
 def listed(value: Any) -> tuple[Any, ...]:
-    """The values of a list, or a single value alone. A string is a single value."""
+    """Return the items of a list as a tuple, or a tuple of one for any other value, including a string."""
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
 
 
 def _is_boolean(value: object) -> bool:
-    return type(value).__name__ in ("bool", "bool_")  # numpy's too, without importing it
+    return type(value).__name__ in ("bool", "bool_")  # this recognizes NumPy's booleans without importing NumPy
 
 
 def _span(least: float, most: float) -> str:

@@ -1,4 +1,4 @@
-"""The steps of the text layer, composed from plain data."""
+"""Runs the preprocessing steps, using settings and word lists that are stored as plain data."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -26,10 +26,13 @@ TOKENIZERS: dict[str, Callable[[], Callable[[str], list[str]]]] = {
 
 
 class Analyzer:
-    """`state` has all that the tokens depend on: the "settings" and the word lists, "tables". Model files hold it.
+    """Turns text into tokens.
 
-    A chunk is a run of characters between spaces or `separators`. Its tokens depend on nothing outside it, so
-    callers can analyze each distinct chunk once.
+    `state` has everything that the tokens depend on: the "settings", and the word lists under "tables". Model files
+    store it.
+
+    A chunk is a run of characters between spaces or `separators`. Its tokens depend on nothing outside it, so callers
+    can analyze each distinct chunk once.
     """
 
     def __init__(self, state: dict[str, Any]) -> None:
@@ -37,7 +40,8 @@ class Analyzer:
         settings, tables = state["settings"], state["tables"]
         self.is_urdu = settings["language"] == "ur"
         self.stems = bool(settings["stem"])
-        self.own_stemmer: Plugin | None = state.get("own_stemmer")  # no model file can hold it
+        # The user's function, which a model file can't store.
+        self.own_stemmer: Plugin | None = state.get("own_stemmer")
         self.separators = SEPARATORS if settings["tokenizer"] == "default" else ""
         self._normalize = NORMALIZERS[settings["normalizer"] if self.is_urdu else "none"]()
         self._tokenize = TOKENIZERS[settings["tokenizer"]]() if self.is_urdu else tokenize_english
@@ -57,11 +61,11 @@ class Analyzer:
         return Stemmer(self.state["tables"]["stemmer"], self.lexicon)
 
     def prepare(self, text: str) -> str:
-        """The one step that looks at the whole text. It keeps every character's position."""
+        """Apply the only step that needs the whole text. Every character keeps its position."""
         return settle_heh(text) if self._speller else text
 
     def chunks(self, text: str) -> list[str]:
-        """The stretches between spaces and separators, each of which is analyzed alone."""
+        """Split the text at spaces and separators. Each chunk can be analyzed alone."""
         return self.prepare(text).translate(self._separators_as_spaces).split()
 
     @cached_property
@@ -69,7 +73,10 @@ class Analyzer:
         return str.maketrans(dict.fromkeys(self.separators, " "))
 
     def tokens(self, lines: str) -> list[str]:
-        """Each line break is kept as a token, so that many chunks can share one pass."""
+        """Return the tokens.
+
+        Each line break is kept as a token, so that one call can analyze many chunks, one per line.
+        """
         words, stopwords = self.words(lines), self._stopwords
         if self._keep_diacritics:
             words = [word for word in words if strip_diacritics(word) not in stopwords]
@@ -78,7 +85,7 @@ class Analyzer:
         return self.stemmer(words) if self.stems else words
 
     def words(self, lines: str) -> list[str]:
-        """With stopwords, and without stemming."""
+        """Return the normalized words, before stopword removal and stemming."""
         lines = self._normalize(lines)
         tokens = self._tokenize(lines if self._keep_diacritics else strip_diacritics(lines))
         return self._speller(tokens) if self._speller else tokens

@@ -23,13 +23,13 @@ def _urduhack(module: str) -> ModuleType:
     try:
         return importlib.import_module(f"urduhack.{module}")
     finally:
-        # Leave no hollow package behind for a program that imports the real one later.
+        # Remove the stub package, in case the program imports the real one later.
         for name in [name for name in sys.modules if name.partition(".")[0] == "urduhack"]:
             del sys.modules[name]
 
 
 def urduhack_normalizer() -> Callable[[str], str]:
-    """urduhack's `normalize`, less its removal of diacritics, which is a step of its own here."""
+    """Return urduhack's `normalize` without its removal of diacritics, which is a separate step in urdutc."""
     module = _urduhack("normalization.character")
     return lambda text: module.normalize_combine_characters(module.normalize_characters(text))
 

@@ -1,4 +1,4 @@
-"""A bounded memory of results for single words."""
+"""A cache of limited size for results that depend on a single word."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -8,7 +8,7 @@ _LONGEST_WORD = 40
 
 
 class WordCache(dict[str, Result]):
-    """Index it to get `compute(word)`. It starts afresh when it is full, and never keeps a long string."""
+    """`cache[word]` returns `compute(word)`. The cache is emptied when it is full, and never stores a long string."""
 
     def __init__(self, compute: Callable[[str], Result], size: int) -> None:
         self._compute = compute

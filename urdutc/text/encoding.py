@@ -1,4 +1,4 @@
-"""Bytes to text, in the encodings that Urdu is saved in."""
+"""Detecting and decoding the encodings that Urdu text is saved in."""
 
 import codecs
 import math
@@ -14,21 +14,25 @@ _UTF_8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}
 
 
 def find_encoding(data: bytes) -> str | None:
-    """UTF-8, UTF-16, UTF-32 or Windows-1256; None where none of them gives sound text."""
+    """Return UTF-8, UTF-16, UTF-32 or Windows-1256, or None if none of them gives plausible text."""
     from charset_normalizer import from_bytes
 
-    # Its own threshold of noise would refuse sound UTF-8 that is mostly numbers or markup.
+    # The library's default threshold would reject valid UTF-8 that is mostly numbers or markup.
     readings = from_bytes(data, cp_isolation=_SUPPORTED, threshold=math.inf, preemptive_behaviour=False)
-    return next((reading.encoding for reading in readings if _is_sound(reading)), None)
+    return next((reading.encoding for reading in readings if _is_plausible(reading)), None)
 
 
-def _is_sound(reading: Any) -> bool:
-    """Any bytes can be read as Windows-1256 and most as UTF-16, so such a reading must be Urdu or English."""
+def _is_plausible(reading: Any) -> bool:
+    """True if the decoded text is plausible.
+
+    Any bytes can be decoded as Windows-1256, and most as UTF-16. So with those encodings, the text must look like Urdu
+    or English.
+    """
     text = str(reading)[:_CHECKED_CHARACTERS]
     if reading.bom:
         return True
     if reading.encoding == "utf_8":
-        return len(_CONTROL.findall(text)) <= 0.2 * len(text)  # in UTF-16, every other byte is one
+        return len(_CONTROL.findall(text)) <= 0.2 * len(text)  # in UTF-16, every second byte is a control code
     if reading.encoding == "cp1256":
         beyond_ascii = len(reading.raw.translate(None, bytes(range(0x80))))
         if sum(map(len, _UTF_8_SEQUENCE.findall(reading.raw))) >= 0.6 * beyond_ascii:
@@ -37,7 +41,10 @@ def _is_sound(reading: Any) -> bool:
 
 
 def error_handler(encoding: str) -> str:
-    """Bad UTF-8 bytes are kept as surrogates, so that `damage` can blame one row and not the whole file."""
+    """Return the error handler for decoding.
+
+    Invalid UTF-8 bytes are kept as surrogates, so that `damage` can report one row and not the whole file.
+    """
     return "surrogateescape" if codecs.lookup(encoding).name.startswith("utf-8") else "replace"
 
 

@@ -1,5 +1,7 @@
-"""Checks that a text is Urdu, and that it is not damaged. It looks at function words, at letters that only Urdu or
-only a related language has, and at the share of the text that is known Urdu words.
+"""Checks that a text is Urdu, and that it is not damaged.
+
+The check looks at function words, at letters that only Urdu or only a related language has, and at the share of the
+text that is known Urdu words.
 """
 
 import re
@@ -22,23 +24,23 @@ _ARABIC_SCRIPT = re.compile(f"[{ARABIC_LETTERS}]+")
 _URDU_LETTERS = re.compile("[ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]+")
 _ANY_LETTER = re.compile(r"[^\W\d_]")
 _SHORT_VOWEL = re.compile("[\u064b-\u0652]")
-# An Urdu letter as JSON, Python, HTML or a URL escapes it.
+# Matches an Urdu letter that is escaped as in JSON, Python, HTML or a URL.
 _ESCAPE = re.compile(r"(?i)\\u06[0-9a-f]{2}|\\xd[89ab]\\x|&#(x0?6[0-9a-f]{2}|1[5-7]\d\d);|%d[89ab]%|=d[89ab]=")
 
-_LEAST_SHARE = 0.2  # of the words must be in the Arabic script: Urdu news borrows English freely
-_LEAST_POINTS = -6  # leaves a few words with no evidence either way, such as a name, on the Urdu side
+_LEAST_SHARE = 0.2  # share of the words that must be in Arabic script. It is low, as Urdu news has much English
+_LEAST_POINTS = -6  # below zero, so that a few words with no evidence either way, such as a name, count as Urdu
 _VOWELLED_POINTS = -3  # Arabic is often written with all its vowels, and Urdu hardly ever
 _MARKER_POINTS = 10
-# A text is plainly Urdu if the mean `plainness` of its chunks is at least 1. It then needs no closer look.
+# A text is clearly Urdu if the mean `plainness` of its chunks is at least 1. It then needs no other check.
 MARKER_PLAINNESS, OTHER_SCRIPT_PLAINNESS = 8, -1
-_HOLE, _HOLE_PLAINNESS = "\0", -(2**31)  # PDFs give it for a glyph. It outweighs any number of markers
+_HOLE, _HOLE_PLAINNESS = "\0", -(2**31)  # PDFs give NUL for an unknown glyph. One NUL outweighs all markers
 
-# Scraps of words are often short words by chance, so the shorter a word, the commoner it must be to count.
+# A fragment of a word is often a real short word by chance. So a short word counts as known only if it is common.
 _LEAST_COUNT_BY_LENGTH = {1: 16_000, 2: 500, 3: 30}
-_FEWEST_WORDS = 4  # to call a text ruined
-_USUAL_SOUND_SHARE = 0.7  # real text has more, but for the luck of a short one
-_SCRAP_LETTERS = 2.9  # a word's mean length is about 3.8
-_PLAINLY_FOREIGN = 2  # points a word
+_FEWEST_WORDS = 4  # a text with fewer words is never judged to be damaged
+_USUAL_KNOWN_SHARE = 0.7  # real text has a larger share of known words, except for a short text by chance
+_SCRAP_LETTERS = 2.9  # a shorter mean word length suggests lost letters. In real text it is about 3.8
+_PLAINLY_FOREIGN = 2  # foreign points per word
 _LONGEST_HEADLINE = 200  # characters
 _NOT_IN_ARABIC = re.compile("[پچژگ]")
 
@@ -51,15 +53,15 @@ class LanguageSigns(NamedTuple):
     words: Any  # in the Arabic script
     letters: Any  # of those words
     other_words: Any
-    sound: Any  # words that Urdu has
-    sound_backwards: Any  # words that Urdu has if they are read backwards
+    sound: Any  # known Urdu words
+    sound_backwards: Any  # words that are known Urdu words when they are read backwards
 
     def has_enough_script(self) -> Any:
         return self.words >= _LEAST_SHARE * (self.words + self.other_words)
 
     def has_enough_known_words(self) -> Any:
         """A short text is allowed a lower share, since it may have a few rare words by chance."""
-        return (self.words < _FEWEST_WORDS) | (self.sound >= _USUAL_SOUND_SHARE * self.words - 0.6 * self.words**0.5)
+        return (self.words < _FEWEST_WORDS) | (self.sound >= _USUAL_KNOWN_SHARE * self.words - 0.6 * self.words**0.5)
 
     def has_enough_points(self) -> Any:
         return self.urdu_points - self.foreign_points >= _LEAST_POINTS
@@ -75,7 +77,7 @@ def _total(parts: list[LanguageSigns]) -> LanguageSigns:
 class LanguageCheck:
     """Scores words by the rules in `resources/language.txt`, and by the word frequencies.
 
-    A model clears most texts with two quick tests on its own chunks: their mean `plainness`, and `look_like_urdu`.
+    A model accepts most texts after two quick tests on its own chunks: their mean `plainness`, and `look_like_urdu`.
     `chunks` splits a text as the model does. `objection` applies those tests too, so that the two always agree.
     """
 
@@ -100,6 +102,7 @@ class LanguageCheck:
         return _total(list(map(self._remembered.__getitem__, chunks)))
 
     def plainness(self, chunk: str) -> int:
+        """Return how clearly the chunk shows Urdu: high for a marker word, negative for another script, and else 0."""
         if chunk in self.markers:
             return MARKER_PLAINNESS
         if _HOLE in chunk:
@@ -108,26 +111,29 @@ class LanguageCheck:
         return OTHER_SCRIPT_PLAINNESS if is_other_script else 0
 
     def objection(self, text: str) -> str | None:
-        """The reason to decline the text, or None. There is no objection to a text that has no letters."""
+        """Return the reason to decline the text, or None. A text that has no letters is not declined here."""
         reason = self._objection_to(self.signs(text), text)
         return None if reason is None or self._is_urdu_after_all(text) else reason
 
     def _is_urdu_after_all(self, text: str) -> bool:
-        """A second look at a text that would be declined: the model's quick tests, and then one for headlines."""
+        """Check again a text that would be declined: with the model's quick tests, and then with one for headlines."""
         if sum(self.plainness(chunk) - 1 for piece in in_pieces(text) for chunk in self._chunks(piece)) >= 0:
             return True
         if _total([self._sum_of_signs(self._chunks(piece)) for piece in in_pieces(text)]).look_like_urdu():
             return True
         if len(text) > _LONGEST_HEADLINE:
             return False
-        chunks = list(dict.fromkeys(text.split()))  # a word that is repeated says nothing new
+        chunks = list(dict.fromkeys(text.split()))  # a repeated word adds no evidence
         if _NOT_IN_ARABIC.search(text):
             chunks = [chunk for chunk in chunks if not self._looks_arabic(chunk)]
         found = self._sum_of_signs(chunks)
         return found.words > found.other_words and self._objection_to(found, text) is None
 
     def _looks_arabic(self, chunk: str) -> bool:
-        """Urdu has borrowed many words with the Arabic article. They prove nothing beside letters that Arabic lacks."""
+        """True for a word with the Arabic article that scores as foreign.
+
+        Urdu has borrowed many such words. So they are ignored in a headline that also has letters that Arabic lacks.
+        """
         return chunk.startswith("ال") and self._remembered[chunk].foreign_points > 0
 
     def _objection_to(self, found: LanguageSigns, text: str) -> str | None:
@@ -145,21 +151,21 @@ class LanguageCheck:
         if not words:
             return LanguageSigns(0, 0, 0, 0, int(_ANY_LETTER.search(chunk) is not None), 0, 0)
         is_vowelled = len(_SHORT_VOWEL.findall(chunk)) > 1
-        points = letters = sound = backwards = 0
+        points = letters = known = backwards = 0
         for word in words:
-            is_sound = self._is_sound(word)
-            points += self._points(word, is_sound, is_vowelled)
+            is_known = self._is_known(word)
+            points += self._points(word, is_known, is_vowelled)
             letters += len(word)
-            sound += is_sound
-            backwards += self._is_sound(word[::-1])
-        return LanguageSigns(max(points, 0), max(-points, 0), len(words), letters, 0, sound, backwards)
+            known += is_known
+            backwards += self._is_known(word[::-1])
+        return LanguageSigns(max(points, 0), max(-points, 0), len(words), letters, 0, known, backwards)
 
-    def _is_sound(self, word: str) -> bool:
+    def _is_known(self, word: str) -> bool:
         if ARABIC_HEH in word:
-            return any(self._is_sound(word.replace(ARABIC_HEH, heh)) for heh in (HEH, ASPIRATE))
+            return any(self._is_known(word.replace(ARABIC_HEH, heh)) for heh in (HEH, ASPIRATE))
         return self._lexicon.count(word) >= _LEAST_COUNT_BY_LENGTH.get(len(word), 1)
 
-    def _points(self, word: str, is_sound: bool, is_vowelled: bool) -> int:
+    def _points(self, word: str, is_known: bool, is_vowelled: bool) -> int:
         if word in self._words:
             return self._words[word]
         if is_vowelled:
@@ -167,11 +173,11 @@ class LanguageCheck:
         for pattern, points in self._patterns:
             if pattern.search(word):
                 return points
-        return 0 if is_sound else -1
+        return 0 if is_known else -1
 
 
 def _words_in(chunk: str) -> list[str]:
-    """Those in the Arabic script. Most chunks need no normalizing."""
+    """Return the chunk's words in the Arabic script. Most chunks need no normalizing, so that is tried first."""
     if chunk.isascii():
         return []
     word = chunk.strip(SEPARATORS)
@@ -180,5 +186,5 @@ def _words_in(chunk: str) -> list[str]:
 
 @cache
 def bundled_check() -> LanguageCheck:
-    """By the package's own lists, where there is no model to have them."""
+    """Return a check that uses the package's own word lists, for callers that have no model."""
     return LanguageCheck(bundled_list("language"), Lexicon(bundled_list("lexicon")))

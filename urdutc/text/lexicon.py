@@ -1,4 +1,4 @@
-"""Word frequencies, for the choices that no blanket rule gets right."""
+"""Word frequencies, used for the spelling and stemming choices that a fixed rule can't get right."""
 
 import math
 from functools import cached_property
@@ -10,7 +10,7 @@ _UNKNOWN_LETTER = math.log(1 / 25)
 
 
 class Lexicon:
-    """Read from lines of `count word word ...`, on first use: most short texts never need it."""
+    """Word counts, from lines of `count word word ...`. They are parsed on first use, as most short texts need none."""
 
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
@@ -31,7 +31,7 @@ class Lexicon:
         return self._counts.get(word if word.isalpha() else strip_diacritics(word), 0)
 
     def log_probability(self, word: str) -> float:
-        """A unigram estimate. An unknown word is rarer than any known one, and rarer the longer it is."""
+        """Return a unigram estimate. An unknown word is less likely than any known word, and a long one even less."""
         if count := self.count(word):
             return math.log(count / self._total)
         return _UNKNOWN_WORD + _UNKNOWN_LETTER * max(len(word), 4)

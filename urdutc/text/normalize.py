@@ -1,4 +1,4 @@
-"""Character-level normalization. What needs a word list to decide is in `spelling`."""
+"""Character-level normalization. The steps that need a word list are in `spelling`."""
 
 import re
 import unicodedata
@@ -57,7 +57,8 @@ _LETTERS = {
     **{chr(zero + digit): str(digit) for zero in (0x0660, 0x06F0) for digit in range(10)},
 }
 
-# Unicode composes none of these with the Urdu yeh, and none at all across some other marks.
+# Unicode normalization doesn't compose hamza with the Urdu yeh. It also composes nothing if certain other marks come
+# between the letter and the sign.
 _COMPOSED = {YEH + _HAMZA: "ئ", "و" + _HAMZA: "ؤ", "ے" + _HAMZA: "ئے", "ا" + _MADDA: "آ"}
 
 _BEFORE_NFKC_PATTERN = re.compile(f"[{''.join(_BEFORE_NFKC)}]")
@@ -77,10 +78,10 @@ def _compose(match: re.Match[str]) -> str:
 
 
 def normalize(text: str) -> str:
-    """One encoding for each Urdu letter and digit, with no invisible characters. Vowel marks stay."""
+    """Give each Urdu letter and digit one encoding, and remove invisible characters. Vowel marks are kept."""
     text = text.replace("ا" + _ALLAH, _ALLAH)  # many fonts draw the ligature without its alef
     text = _BEFORE_NFKC_PATTERN.sub(lambda match: _BEFORE_NFKC[match[0]], text)
-    # Line by line, because NFKC is quick only on a string that is normal throughout.
+    # NFKC is applied line by line, because it is fast only if the whole string is already normalized.
     text = "\n".join(map(_nfkc, _MARK_PILE.sub(r"\1", text).split("\n")))
     text = _LETTER_PATTERN.sub(lambda match: _LETTERS[match[0]], text)
     if _HAMZA in text or _MADDA in text:
@@ -93,7 +94,10 @@ def strip_diacritics(text: str) -> str:
 
 
 def settle_heh(text: str) -> str:
-    """Where the writer's keyboard had the aspirate but no Urdu heh, every Arabic heh is the Urdu one."""
+    """Replace every Arabic heh with the Urdu heh, if the text has the aspirate but no Urdu heh.
+
+    Such a text was typed on a keyboard that has no Urdu heh, and its Arabic heh never stands for the aspirate.
+    """
     if ARABIC_HEH in text and HEH not in text and ASPIRATE in text:
         return text.replace(ARABIC_HEH, HEH)
     return text

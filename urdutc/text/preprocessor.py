@@ -1,4 +1,4 @@
-"""The public face of the text layer."""
+"""`Preprocessor`, the public interface to preprocessing."""
 
 import os
 from collections.abc import Callable, Collection
@@ -45,9 +45,8 @@ class Preprocessor:
             "language": check_choice("language", language, LANGUAGES),
         }
         if language == "en" and (stem is True or normalizer == "urduhack" or tokenizer == "spacy"):
-            raise SettingError(
-                Message("Stemming and the urduhack and spaCy back ends are for Urdu only.", "Drop them or {language}.")
-            )
+            fact = "Stemming and the urduhack and spaCy back ends are for Urdu only."
+            raise SettingError(Message(fact, "Don't use them, or change {language}."))
         names = ["lexicon", "variants", "stemmer"] if language == "ur" else []
         tables = {name: bundled_list(name) for name in names}
         keeping_all = Analyzer({"settings": settings, "tables": tables | {"stopwords": []}})
@@ -73,7 +72,7 @@ class Preprocessor:
 
 
 def analyzer_of(preprocessor: Preprocessor) -> Analyzer:
-    """For the rest of the package, which works chunk by chunk."""
+    """Return the preprocessor's `Analyzer`, for the parts of the package that work chunk by chunk."""
     return preprocessor._analyzer
 
 
@@ -92,7 +91,7 @@ def check_stem(setting: str, value: Any) -> bool | Plugin:
 
 
 def check_stopwords(setting: str, value: Any) -> str:
-    """A list of words comes back as a `Plugin`."""
+    """Validate a stop list setting. Return a name or a path as a string, and a list of words as a `Plugin`."""
     if isinstance(value, os.PathLike) or (type(value) is str and (not is_reference(value) or os.path.isfile(value))):
         return os.fspath(value)
     plugin = as_plugin(setting, value)

@@ -8,7 +8,7 @@ from urdutc.text.lexicon import Lexicon
 from urdutc.text.normalize import ARABIC_HEH, ASPIRATE, HEH, MARKS, YEH
 
 _STOPS = "بپتٹجچدڈڑکگ"  # often aspirated
-_SONORANTS = "رلمن"  # seldom aspirated, and writers disagree on when
+_SONORANTS = "رلمن"  # rarely aspirated, and writers disagree about when
 _INNER_FORM = {"ے": YEH, "ں": "ن"}
 _MOST_CHOICES = 4
 _MOST_PIECES = 4
@@ -36,9 +36,10 @@ class Speller:
         return list(map(self._variants.get, words, words))
 
     def _split(self, token: str) -> list[str]:
-        """Bari ye or nun ghunna inside a token marks a missing space, or stands for its inner form.
+        """Return the token as one or more words.
 
-        Takes the likeliest reading, by dynamic programming over the pieces that these letters end.
+        Bari ye or nun ghunna inside a token means either that a space is missing, or that the writer meant yeh or nun.
+        The token is cut after each such letter, and dynamic programming finds the most likely way to join the pieces.
         """
         pieces = _PIECE.findall(token)
         if len(pieces) == 1:
@@ -62,14 +63,14 @@ class Speller:
     def _respell(self, word: str) -> str:
         if ARABIC_HEH in word or ASPIRATE in word:
             word = self._choose_hehs(word)
-        if word.endswith("ئ"):  # a dropped yeh, or the izafat on a word that ends in one
+        if word.endswith("ئ"):  # either the final yeh is missing, or this is the izafat on a word that ends in yeh
             return max([word + YEH, word[:-1] + YEH], key=self._lexicon.count)
         if "ء" in word:
             return max([word, re.sub(f"ء(?=[{YEH}ے])", "ئ", word)], key=self._lexicon.count)
         return word
 
     def _choose_hehs(self, word: str) -> str:
-        """The commonest spelling; for an unknown word, the first choice at each place."""
+        """Choose between the two hehs. Return the most common spelling or, for an unknown word, the default one."""
         letters = list(word)
         choices: dict[int, str] = {}
         for match in _HEH_AFTER.finditer(word):

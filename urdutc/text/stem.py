@@ -21,7 +21,7 @@ class Stemmer:
             return [word for fields in lines[kind] for word in fields]
 
         self._stems: dict[str, str] = {}
-        # Longer roots come last and win: a causative is a verb of its own, not the past of its base.
+        # Longer roots are added last, so they win. A causative is then a separate verb, not its base verb's past tense.
         for root in sorted(words("verb"), key=len):
             endings = words("after-vowel" if root[-1] in _VOWELS else "after-consonant")
             self._stems.update(dict.fromkeys([root + ending for ending in endings], root))
@@ -48,20 +48,20 @@ class Stemmer:
                 continue
             count = self._lexicon.count
             stem = max([base + ending for ending in endings], key=count)
-            # Asking for an attested stem is what keeps the rules off names and loan words.
+            # The stem must be a known word. This stops the rules from changing names and loan words.
             if count(stem) >= share * max(count(word), 1):
                 return stem
         return word
 
 
 def own_stemmer(plugin: Plugin) -> Callable[[list[str]], list[str]]:
-    """A word stays one token, whatever the function gives."""
+    """Wrap the user's stemming function. Each word stays one token, even if the function returns spaces or nothing."""
 
     def stem(word: str) -> str:
         with plugin.blamed("stem"):
             found = word if word == "\n" else plugin.target(word)
             if not isinstance(found, str):
-                raise TypeError(f"it gave {found!r} for {word!r}, and a stem is a string")
+                raise TypeError(f"it gave {found!r} for {word!r}, but a stem must be a string")
         return "_".join(found.split()) or word
 
     stems = WordCache(stem, 200_000)

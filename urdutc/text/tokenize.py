@@ -11,7 +11,7 @@ ARABIC_LETTERS = (
     r"\ufb50-\ufbb1\ufbd3-\ufd3d\ufd50-\ufdfb\ufe70-\ufefc"
 )
 
-# Common marks that always end a token. The full stop and the comma don't: they may be inside a number.
+# Common punctuation that always ends a token. "." and "," are not included, because they may be inside a number.
 SEPARATORS = "۔،؟؛!?:;()[]\"'‘’“”-–/…"
 
 _TOKEN = re.compile(
@@ -38,7 +38,7 @@ def tokenize_english(text: str) -> list[str]:
 
 
 def in_pieces(text: str, size: int = PIECE_CHARACTERS) -> Iterator[str]:
-    """A long text, cut at the first space after each `size` characters."""
+    """Yield a long text in pieces. Each piece ends at the first space after `size` characters."""
     start = 0
     while space := _ANY_SPACE.search(text, start + size):
         yield text[start : space.start()]

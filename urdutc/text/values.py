@@ -1,4 +1,4 @@
-"""The values of a list or a table's column, as texts."""
+"""Converting the values of a list, or of a table's column, to texts."""
 
 from collections.abc import Iterable
 from numbers import Real
@@ -22,6 +22,8 @@ def as_text(value: Any) -> str:
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, str | Real) or type(value).__name__.startswith("bool"):
-        whole = isinstance(value, float) and value.is_integer()  # as integers are beside a NaN
-        return str(int(value) if whole else value) if value == value else ""
+        if value != value:  # NaN
+            return ""
+        is_whole = isinstance(value, float) and value.is_integer()  # pandas makes integers floats if one is missing
+        return str(int(value) if is_whole else value)
     raise SettingError(f"A text should be a str, not {type(value).__name__}. For a Document, give its full_text.")

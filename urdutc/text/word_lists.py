@@ -1,4 +1,4 @@
-"""The word lists that preprocessing depends on, as lists of lines that a model file can carry."""
+"""The word lists that preprocessing depends on, as lists of lines that a model file can store."""
 
 import os
 from collections.abc import Callable
@@ -28,7 +28,7 @@ def bundled_list(name: str) -> list[str]:
 
 
 def stop_list(source: str, language: str) -> list[str]:
-    """The entries of a named list or of a file, not yet normalized."""
+    """Return the entries of a named list or of a file. They are not normalized yet."""
     if isinstance(source, Plugin):
         return list(source.target)
     if source == "default":
@@ -39,10 +39,10 @@ def stop_list(source: str, language: str) -> list[str]:
         raise SettingError(
             Message(
                 f"{source}: no such stop list.",
-                f"Set {{stopwords}} to default, {', '.join(STOP_LISTS)} or a file with one word a line.",
+                f"Set {{stopwords}} to default, {', '.join(STOP_LISTS)} or a file with one word per line.",
             )
         )
     data = Path(source).read_bytes()
     if (encoding := find_encoding(data)) is None:
-        raise SettingError(f"{source}: the stop list's encoding can't be told. Save it as UTF-8.")
+        raise SettingError(f"{source}: the stop list's encoding can't be detected. Save it as UTF-8.")
     return _lines(decode(data, encoding))
