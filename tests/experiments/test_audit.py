@@ -43,6 +43,6 @@ def test_two_right_labels_in_either_order_are_no_mistake():
 def test_what_cant_be_judged_is_reported():
     said = []
     audit([*invented(4), urdutc.Document("odd", "ژوژو", label="sports")], warn=said.append)
-    assert said == ["Couldn't judge 1 document(s), such as odd: the others are too unlike them."]
+    assert said == ["Couldn't judge 1 document(s), such as odd. They are too different from all the others."]
     with pytest.raises(urdutc.InputError, match="at least 10"):
         audit(invented(2))

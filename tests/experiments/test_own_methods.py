@@ -247,7 +247,7 @@ def test_fit_to_print(tmp_path):
     latex = (tmp_path / "tables.tex").read_text(encoding="utf-8")
     assert all(part in latex for part in (r"\label{tab:benchmark-", r"$\pm$", r"\textbf{"))
     assert b"/Type3" not in (tmp_path / "curves.pdf").read_bytes()
-    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("linear support vector machine") == 1
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").lower().count("linear support vector machine") == 1
     if not shutil.which("pdflatex"):
         pytest.skip("needs pdflatex to compile the tables")
     (tmp_path / "a.tex").write_text(r"\documentclass{article}\begin{document}\input{tables}\end{document}")

@@ -1,4 +1,4 @@
-"""What each preprocessing step is worth."""
+"""Ablations: measuring the effect of each preprocessing step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from urdutc.validation import check_choice
 
 DEFAULT_STEPS = ("stemming", "stopwords")
 
-# step: comparisons of (what is changed, the settings before, the settings after)
+# Maps each step to its comparisons. Each is (the name of the change, the settings before, the settings after).
 STEPS: dict[str, list[tuple[str, dict[str, Any], dict[str, Any]]]] = {
     "stemming": [("stemming", {"stem": False}, {"stem": True})],
     "stopwords": [("removing stopwords", {"stopwords": "none"}, {})],
@@ -53,7 +53,7 @@ def _setting(recipe: Recipe) -> Setting:
 def step_changes(
     base: Recipe, steps: Sequence[str], classifiers: Sequence[Any], stop_lists: Sequence[Any], documents: int
 ) -> list[StepChange]:
-    """Stemming and stopwords are crossed with each other. Any other step is changed alone."""
+    """Return the comparisons to run. Stemming and stopwords are tested in all combinations, and other steps alone."""
     for step in steps:
         check_choice("steps", step, STEPS)
     names = distinctly_named((classifier_name("classifiers", each) for each in classifiers), CLASSIFIERS)
@@ -66,7 +66,7 @@ def step_changes(
     for comparison in found:
         if comparison.before == comparison.after:
             fact = f"The settings leave nothing to compare for {comparison.change}."
-            raise SettingError(Message(fact, "Drop that setting, or leave the step out of {steps}."))
+            raise SettingError(Message(fact, "Remove the setting that affects it, or leave the step out of {steps}."))
     return found
 
 

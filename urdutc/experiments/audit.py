@@ -19,7 +19,7 @@ from urdutc.training.training_part import TrainingPart
 
 _FOLDS = 5
 _FEWEST_DOCUMENTS = 10
-_SHARPNESS = 2.0  # softer than a calibrated model's, which ranks wrong labels better
+_SHARPNESS = 2.0  # gives softer probabilities than a calibrated model has, and those rank wrong labels better
 _RECIPES = {
     "ur": {"preset": "few", "self_training": False},
     "en": {"language": "en", "classifier": "svm", "features": 20_000, "balance": 0.5, "cost": 0.5},
@@ -29,7 +29,7 @@ _RECIPES = {
 class Suspect(NamedTuple):
     document: Document
     suggested: str
-    doubt: float  # minus the log of its label's probability. It only serves to order the documents
+    doubt: float  # minus the log of its label's probability. It is only used to sort the documents
 
 
 def audit(
@@ -39,7 +39,7 @@ def audit(
     warn: Callable[[str], None] = ignore,
     progress: Callable[[int, int], None] = ignore,
 ) -> list[Suspect]:
-    """The documents for which the model prefers another label, the likeliest mistake first."""
+    """Return the documents for which the model prefers another label, with the most likely mistake first."""
     documents = usable(documents, warn)
     recipe = Recipe.of(_RECIPES[language] | {"seed": seed}).settled(len(documents))
     dataset = Dataset.build(documents, recipe)
@@ -47,12 +47,13 @@ def audit(
     is_judged = np.isfinite(margins).any(axis=1)
     if not is_judged.all():
         first = documents[int(np.argmin(is_judged))].id
-        warn(f"Couldn't judge {(~is_judged).sum():,} document(s), such as {first}: the others are too unlike them.")
+        count = (~is_judged).sum()
+        warn(f"Couldn't judge {count:,} document(s), such as {first}. They are too different from all the others.")
 
     suspects = []
     for place in np.flatnonzero(is_judged):
         own, main, has = margins[place], dataset.classes[place], dataset.membership[place]
-        # With two labels, the main one is in doubt only if two others beat it.
+        # If a document has two labels, its main label is suspect only if two labels score higher.
         if (own > own[main]).sum() >= has.sum():
             # A label that no other document has counts as the least likely one.
             doubt = -log_softmax(_SHARPNESS * np.maximum(own, own[np.isfinite(own)].min() - 1))[main]
@@ -64,8 +65,11 @@ def audit(
 def _held_out_margins(
     documents: list[Document], dataset: Dataset, recipe: Recipe, progress: Callable[[int, int], None]
 ) -> Floats:
-    """(documents, labels). A label that the document's model never saw has -inf, as has a text with no known term."""
-    groups = groups_of(documents)  # a copy of a document must not vouch for its label
+    """Return a matrix of (documents, labels), with each document's margins from a model that didn't train on it.
+
+    The margin is -inf for a label that this model never saw, and for a text that has no known term.
+    """
+    groups = groups_of(documents)  # copies stay in one fold, so that a copy can't confirm a wrong label
     if groups.max() + 1 < _FEWEST_DOCUMENTS:
         raise InputError(f"Finding wrong labels needs at least {_FEWEST_DOCUMENTS} different labelled texts.")
     margins = np.full(dataset.membership.shape, -np.inf)

@@ -1,4 +1,4 @@
-"""What a run's predictions show: each setting's score and interval, and paired tests between settings."""
+"""The statistics of a run: each setting's score and confidence interval, and paired tests between settings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,10 @@ _COLUMNS = ["change", "before", "after", "difference", "ci_low", "ci_high", "p_v
 
 @dataclass(frozen=True)
 class Contrast:
-    """Each side is the mean over some settings, by their numbers. Holm's correction is within a `family`."""
+    """A comparison of two groups of settings, given by their numbers. Each side's score is the mean of its group.
+
+    Holm's correction is applied to the contrasts of each `family` separately.
+    """
 
     change: str
     before: Sequence[int]
@@ -38,8 +41,10 @@ class Contrast:
 
 
 class Evidence:
-    """The score is the mean over the folds. Where there is one fold, or some fold lacks a class, a mean would say
-    little or mislead, and it is pooled over the documents instead.
+    """Computes scores, intervals and tests from a run's results.
+
+    The score is usually the mean over the folds. If there is only one fold, or some fold lacks a class, that mean would
+    mislead. The score is then computed from all the tested documents together ("pooled").
     """
 
     def __init__(self, protocol: Protocol, results: Results, metric: str) -> None:
@@ -51,7 +56,7 @@ class Evidence:
         width = len(results.labels)
         self.confusions = [confusion_matrix(results.truth, predicted, width) for predicted in results.predictions]
         self.is_tagger, self.has_sets = protocol.is_tagger, results.true_sets is not None
-        self._resampled: dict[int, Floats] = {}  # by setting, for a score over sets
+        self._resampled: dict[int, Floats] = {}  # each setting's bootstrap scores, if the metric is over label sets
         if results.true_sets is not None and metric in SET_METRICS:
             pooled = np.array([set_scores(results.true_sets, given)[metric] for given in results.given_sets])
         else:
@@ -65,12 +70,12 @@ class Evidence:
         if self.is_pooled:
             return (
                 "Scores are pooled over all the tested documents. Intervals and tests are from a paired bootstrap over "
-                "those, which leaves out how much another training set, or another group, would differ."
+                "those documents. They don't show how much the scores would vary with another training set or group."
             )
-        return "Scores are means over the folds. Intervals and tests are by Nadeau and Bengio's corrected t-test."
+        return "Scores are means over the folds. Intervals and tests use Nadeau and Bengio's corrected t-test."
 
     def test(self, before: Sequence[int], after: Sequence[int]) -> Difference:
-        """With no `before`, this is the interval of `after`."""
+        """Test the difference between two groups of settings. If `before` is empty, return the interval of `after`."""
         settings = [*before, *after]
         weights = np.r_[np.full(len(before), -1 / max(len(before), 1)), np.full(len(after), 1 / len(after))]
         if not self.is_pooled:
@@ -84,28 +89,30 @@ class Evidence:
                 results.truth[once], [results.predictions[number][once] for number in settings], self.metric
             )
         for number in set(settings) - self._resampled.keys():
-            self._resampled[number] = resampled_scores(results.true_sets[once], results.given_sets[number][once])[
-                self.metric
-            ]
+            scores = resampled_scores(results.true_sets[once], results.given_sets[number][once])
+            self._resampled[number] = scores[self.metric]
         return np.column_stack([self._resampled[number] for number in settings])
 
     def intervals(self) -> tuple[list[float], list[float]]:
-        """The lower ends and the upper ends, by setting."""
+        """Return the lower ends and the upper ends of the settings' confidence intervals."""
         found = [self.test([], [number]) for number in range(len(self.scores))]
         return [max(each.low, 0) for each in found], [min(each.high, 1) for each in found]
 
     def weakness(self, summary: pd.DataFrame) -> Message | None:
-        """A warning if the folds are too few to tell even very different scores apart."""
+        """Return a warning if there are too few folds for the tests to detect even a large difference."""
         lowest, folds = summary.score[summary.as_good_as_best].min(), self._by_fold.shape[1]
-        is_blind = summary.score.max() - lowest >= _LARGE_DIFFERENCE
-        if self.is_pooled or len(summary) < 2 or not (folds < _FEW_FOLDS or (is_blind and folds < _USUAL_FOLDS)):
+        highest = summary.score.max()
+        misses_large_gap = highest - lowest >= _LARGE_DIFFERENCE
+        enough_folds = _USUAL_FOLDS if misses_large_gap else _FEW_FOLDS
+        if self.is_pooled or len(summary) < 2 or folds >= enough_folds:
             return None
-        example = f" Here {100 * lowest:.1f} ties with {100 * summary.score.max():.1f}." if is_blind else ""
-        fact = f"With only {folds} folds, the tests can hardly tell methods apart.{example}"
+        fact = f"With only {folds} folds, the tests can hardly tell methods apart."
+        if misses_large_gap:
+            fact += f" Here, even {100 * lowest:.1f} and {100 * highest:.1f} are not significantly different."
         return Message(fact, "Raise {folds} to 10, or add {repeats}.")
 
     def by_setting(self) -> dict[str, Any]:
-        """Columns for the summary."""
+        """Return the summary's columns for the score, its interval, and its test against the best setting."""
         numbers, best = range(len(self.scores)), int(self.scores.argmax())
         low, high = self.intervals()
         others = [number for number in numbers if number != best]
@@ -120,7 +127,7 @@ class Evidence:
         }
 
     def judge(self, contrasts: Sequence[Contrast], further: Sequence[dict[str, Any]] = ()) -> pd.DataFrame:
-        """A row for each. The verdict follows the p-value after Holm's correction."""
+        """Return a table with a row for each contrast. The verdict uses the p-value after Holm's correction."""
         rows = []
         for contrast in contrasts:
             found = self.test(contrast.before, contrast.after)

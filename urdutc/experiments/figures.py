@@ -14,13 +14,13 @@ from urdutc.features.arrays import Integers
 from urdutc.features.scorers import X_FORMS
 from urdutc.text.damage import for_terminal
 
-# TrueType, since publishers refuse Type 3 fonts. A name with $ in it is no formula.
+# Fonts are embedded as TrueType (42), because publishers refuse Type 3. A $ in a name doesn't start a formula.
 STYLE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42, "text.parse_math": False, "font.size": 9}
 _PLAIN_FORM = {x_form: plain for plain, x_form in X_FORMS.items()}
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # apart for the colour-blind too
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")  # colour-blind-safe
 _MARKERS = "osD^vP"
 _MOST_LINES = 6
-_MOST_NAMED, _LARGEST_SIDE = 40, 16  # classes; inches
+_MOST_NAMED, _LARGEST_SIDE = 40, 16  # the most classes to name on a confusion matrix, and its size in inches
 
 
 def _panels(count: int, score_name: str, columns: int | None = None) -> tuple[Figure, list]:
@@ -46,7 +46,7 @@ def _line(panel: Any, x: Any, settings: pd.DataFrame, family: int, is_dashed: bo
 
 
 def _draw(panel: Any, settings: pd.DataFrame) -> None:
-    """A line per scorer. An X form is dashed, in the colour of its plain form."""
+    """Draw a line for each scorer. An X form is dashed, in the colour of its plain form."""
     families = list(dict.fromkeys(_PLAIN_FORM.get(scorer, scorer) for scorer in settings.scorer))
     counts = sorted(settings.features.unique(), key=lambda count: math.inf if count == "all" else count)
     for scorer, line in settings.groupby("scorer", sort=False):
@@ -65,7 +65,7 @@ def _draw(panel: Any, settings: pd.DataFrame) -> None:
 
 
 def _by_groups(summary: pd.DataFrame, groups: list[list[str]], score_name: str) -> Figure:
-    """A panel for each classifier, at its best values, and each group of scorers."""
+    """Draw a panel for each classifier and group of scorers, using the classifier's best settings."""
     methods = best_per_classifier(summary).method
     figure, panels = _panels(len(methods) * len(groups), score_name, len(groups) if 1 < len(groups) <= 4 else None)
     for panel, (method, group) in zip(panels, [(m, group) for m in methods for group in groups], strict=True):
@@ -86,13 +86,13 @@ def curves(summary: pd.DataFrame, score_name: str) -> Figure:
 
 
 def pairs(summary: pd.DataFrame, score_name: str) -> Figure | None:
-    """As in Yang et al.: each scorer beside its X form."""
+    """Draw each scorer beside its X form, as Yang et al. do."""
     present = [list(pair) for pair in X_FORMS.items() if set(pair) <= set(summary.scorer)]
     return _by_groups(summary, present, score_name) if present else None
 
 
 def sweeps(summary: pd.DataFrame, score_name: str) -> Figure | None:
-    """Each swept setting, with all else held at the classifier's best."""
+    """Draw the score against each swept setting. The other settings are fixed at the classifier's best values."""
     lines, swept = [], (*SWEPT, "cost")
     for _, top in best_per_classifier(summary).iterrows():
         for name in swept:
@@ -112,7 +112,7 @@ def sweeps(summary: pd.DataFrame, score_name: str) -> Figure | None:
 
 
 def confusion(setting: str, counts: Integers, labels: list[str]) -> Figure:
-    """The colour is the share of the true class, so that a small class can be read too."""
+    """Draw a confusion matrix. The colour shows the share of the true class, so that small classes are visible too."""
     side = min(2.5 + 0.38 * len(labels), _LARGEST_SIDE)
     figure = Figure(figsize=(side + 1, side), layout="constrained")
     panel, shares = figure.subplots(), 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)

@@ -1,4 +1,4 @@
-"""All that a run found, for its caller and for its report."""
+"""The results of a run, for its caller and for its report."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,9 +16,11 @@ _MOST_SHOWN = 8
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Experiment:
-    """Each table is that of the CSV file of its name. `results` has a row for each setting and fold, `summary` one
-    for each setting, and `comparisons` the paired tests, if there are any. `folds`, `predictions` and `per_class`
-    have the documents and the classes. Print it for the tables that lead the report.
+    """The results of `benchmark` or `ablate`. Print it to see the report's main tables.
+
+    Each table has the same data as the CSV file of the same name. `results` has a row for each setting and fold, and
+    `summary` a row for each setting. `comparisons` has the paired tests, if there are any. `folds` and `predictions`
+    have rows for the documents, and `per_class` for the classes.
     """
 
     results: pd.DataFrame
@@ -44,14 +46,14 @@ class Findings:
     results: Results
     evidence: Evidence
     summary: pd.DataFrame
-    record: dict[str, Any]  # what it takes to repeat the run
+    record: dict[str, Any]  # the details that are needed to repeat the run
 
     def experiment(self, comparisons: pd.DataFrame | None, leading: list[Table]) -> Experiment:
-        """The warnings go under the first table, so that they travel with it."""
+        """Build the public result. The warnings become notes of the first table, so that they are copied with it."""
         warnings = self.record["warnings"]
-        shown = (
-            warnings if len(warnings) <= _MOST_SHOWN else [*warnings[:_MOST_SHOWN], "settings.json has more warnings."]
-        )
+        shown = warnings[:_MOST_SHOWN]
+        if len(warnings) > _MOST_SHOWN:
+            shown.append("settings.json has more warnings.")
         first = replace(leading[0], notes=[*(f"Warning: {warning}" for warning in shown), *leading[0].notes])
         return Experiment(
             results=self.results.table,

@@ -1,4 +1,4 @@
-"""Finished cells, appended as they come, so that an interrupted run can go on."""
+"""Saving each cell as it finishes, so that an interrupted run can resume. A cell is one setting on one fold."""
 
 import hashlib
 import json
@@ -22,20 +22,23 @@ def versions() -> dict[str, str]:
 
 
 def code_digest() -> str:
-    """Of urdutc's own code and data, and the versions of the libraries that compute."""
+    """Return a hash of urdutc's own code and data, and of the versions of the numerical libraries."""
     files = [*sorted(Path(__file__).parent.parent.rglob("*.py")), *sorted(bundled("resources").glob("*.*"))]
     return digest(versions(), [hashlib.sha256(path.read_bytes()).hexdigest() for path in files])
 
 
 def recipe_digest(recipe: Recipe, known: dict[int, str]) -> str:
-    """`known` remembers the plug-ins' fingerprints, which take a while."""
+    """Return a hash of the recipe. `known` caches the plug-ins' fingerprints, which are slow to compute."""
     plugins = [value for value in (recipe.scorer, recipe.classifier, recipe.stem) if isinstance(value, Plugin)]
     known.update({id(plugin): fingerprint(plugin) for plugin in plugins if id(plugin) not in known})
     return digest(asdict(recipe), [known[id(plugin)] for plugin in plugins])
 
 
 class FinishedCells:
-    """JSON Lines of `{"key": ..., ...}`. A key covers all that the cell depends on. With no path, it is memory only."""
+    """The finished cells, stored as JSON Lines of `{"key": ..., ...}`, or only in memory if there is no path.
+
+    A key is a hash of everything that the cell depends on.
+    """
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
@@ -45,7 +48,7 @@ class FinishedCells:
                 cell = json.loads(line)
                 self.cells[cell["key"]] = cell
             except (ValueError, KeyError, TypeError):
-                continue  # cut off by a kill; the cell is simply run again
+                continue  # the run was killed while writing this line, so the cell is run again
 
     def add(self, cells: list[dict[str, Any]]) -> None:
         self.cells.update((cell["key"], cell) for cell in cells)
@@ -53,5 +56,5 @@ class FinishedCells:
             return
         with self._path.open("ab+") as file:
             file.seek(max(file.tell() - 1, 0))
-            mend = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(mend + "".join(json.dumps(cell) + "\n" for cell in cells).encode())
+            missing_newline = b"" if file.read(1) in (b"", b"\n") else b"\n"  # after a line that was cut short
+            file.write(missing_newline + "".join(json.dumps(cell) + "\n" for cell in cells).encode())

@@ -1,4 +1,4 @@
-"""The grid of a benchmark, and the papers' own."""
+"""The grid of settings that a benchmark runs, and the preset grids, including those of the papers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,7 @@ from urdutc.training.recipe import Recipe
 
 
 def distinctly_named(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """Two of the user's objects may have one name, or a built-in one's."""
+    """Add a number to a plug-in's name if another plug-in or a built-in method already has that name."""
     found: list[str] = []
     for name in names:
         if isinstance(name, Plugin):
@@ -34,10 +34,10 @@ class Grid:
     features: tuple[int | str, ...] = (100, 500, 2000, 5000)
     weighting: str | None = None
     metric: str = "macro_f1"
-    sweeps: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # a recipe field: its values
+    sweeps: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # maps a recipe field to the values to try
 
     def settings(self, base: Recipe, tune: bool = False) -> list[Setting]:
-        """With `tune`, a classifier's swept values are rivals within one setting."""
+        """Return every combination. With `tune`, the swept values share one setting, and each fold picks the best."""
         scorers = distinctly_named((scorer_name("scorers", scorer) for scorer in self.scorers), SCORERS)
         classifiers = distinctly_named((classifier_name("classifiers", each) for each in self.classifiers), CLASSIFIERS)
         for name in self.sweeps.keys() - {"weighting"}:
@@ -56,15 +56,21 @@ class Grid:
             for values in product(*(self.sweeps[name] for name in swept)):
                 own = dict(zip(swept, values, strict=True))
                 recipe = replace(base, scorer=scorer, features=features, classifier=classifier, **own).settled(0)
-                recipes += [] if recipe in recipes else [recipe]
-            settings += [Setting(recipes[0], rivals=tuple(recipes[1:]))] if tune else map(Setting, recipes)
+                if recipe not in recipes:
+                    recipes.append(recipe)
+            if tune:
+                settings.append(Setting(recipes[0], rivals=tuple(recipes[1:])))
+            else:
+                settings += map(Setting, recipes)
         return settings
 
 
 def contrasts(summary: pd.DataFrame, own_settings: int, baseline: str | None = None) -> list[Contrast]:
-    """For each classifier, over all the feature counts: each X form against its plain form, and each of the user's
-    scorers against the first built-in one. Predictions from elsewhere are set against the best setting.
-    A `baseline` takes the place of all that.
+    """Return the comparisons to test. The name "A for B" means A in place of B.
+
+    For each classifier, each X form is compared with its plain form, and each of the user's scorers with the first
+    built-in scorer. These comparisons average over the feature counts. Predictions from outside the run are compared
+    with the best setting. If there is a `baseline`, everything is compared with it instead.
     """
     if baseline is not None:
         return _against(summary, baseline)
@@ -83,12 +89,15 @@ def contrasts(summary: pd.DataFrame, own_settings: int, baseline: str | None = N
 
 
 def _against(summary: pd.DataFrame, baseline: str) -> list[Contrast]:
-    """A scorer is compared within each classifier. Either is averaged over the settings that have it."""
+    """Compare everything with the baseline. Scorers are compared separately for each classifier.
+
+    A scorer's or a classifier's score is the mean over the settings that use it.
+    """
     column = next(
         (name for name in ("setting", "scorer", "method", "classifier") if baseline in set(summary[name])), None
     )
     if column is None:
-        fact = f"The run has no setting {baseline!r}. Its first is {summary.setting[0]!r}."
+        fact = f"The run has no setting {baseline!r}. Its first setting is {summary.setting[0]!r}."
         raise SettingError(Message(fact, "Give {baseline} a scorer, a classifier, or a setting as in summary.csv."))
     found = []
     for family, rows in summary.groupby("method", sort=False) if column == "scorer" else [("", summary)]:

@@ -12,7 +12,7 @@ _SIGNS |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasc
 _SIGNS |= {"<": r"\textless{}", ">": r"\textgreater{}", **{sign: f"\\{sign}" for sign in "&%$#_{}"}}
 _BEYOND_ASCII = re.compile(r"[^ -~]+(?: +[^ -~]+)*")
 _NUMBER = re.compile(r"[-+<]?\d.*|-?")
-# In points, at \scriptsize in the article class. The widths of characters err on the wide side.
+# Widths in points, at \scriptsize in the article class. The widths of characters are slightly overestimated.
 _LINE, _BETWEEN_COLUMNS, _WIDEST_WORD = 345, 4, 70
 _WIDTHS = {**dict.fromkeys("iljI.,:;()' ", 3.0), **dict.fromkeys("-ftrs", 3.4), **dict.fromkeys("mw+<=±≈%&#", 6.7)}
 _BOLD, _SMALL = 1.15, 1.25  # how much wider bold and \small are
@@ -21,7 +21,11 @@ _BOLD, _SMALL = 1.15, 1.25  # how much wider bold and \small are
 def table(
     header: list[str], rows: list[list[str]], bold: Collection[tuple[int, int]], caption: str, notes: str, label: str
 ) -> str:
-    """Text wraps if it must. If that isn't enough, the columns are set in parts, each with the leading ones again."""
+    """Return the table as LaTeX.
+
+    Text wraps if the table is too wide. If that isn't enough, the table is split into parts, and each part repeats the
+    first one or two columns.
+    """
     columns = [list(column) for column in zip(header, *rows, strict=True)]
     factors = [_BOLD if any(c == place for _, c in bold) else 1 for place in range(len(columns))]
     natural = [factor * max(map(_width, column)) for column, factor in zip(columns, factors, strict=True)]
@@ -60,13 +64,13 @@ def _is_numeric(column: list[str]) -> bool:
 
 
 def _narrowest(column: list[str]) -> float:
-    """A score stays on one line with its ±. Anything else may wrap at a space, or inside a very long word."""
+    """Return the column's least width. A score stays on one line with its ±. Other text may wrap."""
     pieces = [piece for cell in column for piece in ([cell] if "±" in cell else _breakable(cell, True).split())]
     return max(map(_width, pieces), default=0)
 
 
 def _breakable(text: str, wraps: bool) -> str:
-    """With spaces inside each word that is too long for a column."""
+    """If the column wraps, insert spaces into each word that is too long for it."""
 
     def in_pieces(word: re.Match[str]) -> str:
         is_too_long = wraps and _width(word[0]) > _WIDEST_WORD
@@ -90,7 +94,7 @@ def _parts(columns: list[list[str]], narrowest: list[float]) -> list[list[int]]:
 
 
 def _shared_out(narrowest: list[float], natural: list[float]) -> list[float]:
-    """Each column gets the same share of what it lacks."""
+    """Return the column widths. The spare space is shared in proportion to what each column needs to avoid wrapping."""
     spare, lacking = _LINE - _BETWEEN_COLUMNS * len(natural) - sum(narrowest), sum(natural) - sum(narrowest)
     if spare >= lacking:
         return natural

@@ -14,7 +14,7 @@ def confusion_matrix(truth: Integers, predicted: Integers, size: int) -> Integer
 
 
 def per_class(confusion: Integers) -> tuple[Floats, Floats, Floats]:
-    """Precision, recall and F1."""
+    """Return each class's precision, recall and F1."""
     right, predicted, actual = confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)
     return divide(right, predicted), divide(right, actual), divide(2 * right, predicted + actual)
 

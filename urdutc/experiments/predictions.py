@@ -22,7 +22,10 @@ _PREDICTION_COLUMNS = ("prediction", "predicted", "label")  # the first that the
 
 
 def folds_table(protocol: Protocol, parts: Sequence[str] = ("train", "test")) -> pd.DataFrame:
-    """`document` is its place, from 0, among those that the run used."""
+    """Return a row for each document in each fold.
+
+    `document` is its position, from 0, among those that the run used.
+    """
     ids, labels = (np.array([getattr(d, name) for d in protocol.documents], object) for name in ("id", "label"))
     frames = [
         pd.DataFrame({"fold": split.name, "part": part, "document": rows, "id": ids[rows], "label": labels[rows]})
@@ -34,7 +37,7 @@ def folds_table(protocol: Protocol, parts: Sequence[str] = ("train", "test")) ->
 
 
 def predictions_table(protocol: Protocol, results: Results, names: Sequence[str]) -> pd.DataFrame:
-    """A row for each tested document, with its true `label`, and a column for each setting."""
+    """Return a row for each tested document, with its true `label`, and a column of predictions for each setting."""
     columns = {
         name: pd.Categorical.from_codes(found, results.labels)
         for name, found in zip(names, results.predictions, strict=True)
@@ -52,7 +55,10 @@ def classes_table(names: Sequence[str], confusions: Sequence[Integers], labels: 
 
 
 def read_predictions(given: Any, protocol: Protocol) -> dict[str, list[str]]:
-    """By name, a label for each tested document, fold after fold. Checked before the run, which may be long."""
+    """Read predictions that were made outside the run. Call this before the run, so that errors are found early.
+
+    For each name, return a label for each tested document, in the order of the folds.
+    """
     if not isinstance(given, Mapping):
         raise SettingError("Give `predictions` as a mapping of names to tables or files.")
     return {str(name): _aligned(*_as_table(str(name), table), protocol) for name, table in given.items()}
@@ -65,7 +71,7 @@ def _as_table(name: str, table: Any) -> tuple[str, pd.DataFrame]:
         raise SettingError(f"The predictions {name!r} should be a DataFrame, or the path of a CSV file.")
     try:
         found = pd.read_csv(table, dtype=str, keep_default_na=False, encoding="utf-8-sig", sep=None, engine="python")
-    except Exception as error:  # pandas, or the sniffer under it
+    except Exception as error:  # pandas and `csv.Sniffer` raise many kinds of error
         raise InputError(f"{table}: can't be read ({error}). Give a CSV file in UTF-8.") from error
     return os.fspath(table), found.fillna("").map(from_csv)
 
@@ -77,7 +83,9 @@ def _aligned(place: str, table: pd.DataFrame, protocol: Protocol) -> list[str]:
     if column is None or not {"id", "document"} & set(table):
         raise InputError(f"{place}: it needs the columns `prediction` and `id` or `document`, as in folds.csv.")
     if column == "label" and "document" in table:
-        raise InputError(f"{place}: its `label` is the true one, as in folds.csv. Add a column `prediction`.")
+        raise InputError(
+            f"{place}: its `label` column has the true labels, as in folds.csv. Add a column `prediction`."
+        )
     tested = folds_table(protocol, ["test"]).astype(str)
     keys = [name for name in ("fold", "document", "id") if name in table]
     wanted, have = (list(frame[keys].map(str.strip).itertuples(index=False, name=None)) for frame in (tested, table))
@@ -106,7 +114,7 @@ def _aligned(place: str, table: pd.DataFrame, protocol: Protocol) -> list[str]:
 
 
 def with_outside(results: Results, protocol: Protocol, outside: dict[str, list[str]]) -> Results:
-    """Each as one more setting, whose classifier is its name."""
+    """Add each set of outside predictions to the results as one more setting. Its name is shown as the classifier."""
     if not outside:
         return results
     ends = np.cumsum([len(split.test) for split in protocol.splits])[:-1]

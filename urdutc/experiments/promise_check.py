@@ -1,4 +1,4 @@
-"""Whether a model's promise of a precision holds on a user's own labelled documents."""
+"""Checking whether a model reaches its promised precision on a user's own labelled documents."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,10 +15,11 @@ _BY_CHANCE = 0.05
 def check_promise(
     model: Model, texts: list[str], truths: list[list[str]], labels: Sequence[str] | None, precision: float | None
 ) -> list[dict[str, Any]] | None:
-    """A row for each usual precision that the model can reach, and for `precision`. None if it has no thresholds.
+    """Return a row for each usual precision that the model can reach, and for `precision`.
 
-    `passed` is the share of the documents that need no review. `right` is the share of their main labels that are
-    right or, for a tagger, the share of all the labels that it gives. `recall` is a tagger's.
+    Return None if the model has no thresholds. In a row, `passed` is the share of the documents that need no review,
+    and `right` is the share of their main labels that are right. For a tagger, `right` covers all the labels that it
+    gives, and the row also has `recall`.
     """
     choice_for(model, precision=precision)  # raises if the model can't reach it
     predictor = predictor_of(model)
@@ -47,7 +48,7 @@ def _judged(
 
 
 def _verdict(hits: list[bool], level: float) -> dict[str, Any]:
-    """`holds` is false only where so few right labels would rarely happen by chance, if the promise were true."""
+    """Summarize the hits. `holds` is false only if the precision is significantly below `level`, by a binomial test."""
     if not hits:
         return {"labels": 0, "right": None, "holds": None}
     holds = bool(binom.cdf(sum(hits), len(hits), level) >= _BY_CHANCE)
@@ -55,7 +56,7 @@ def _verdict(hits: list[bool], level: float) -> dict[str, Any]:
 
 
 def promise_table(rows: list[dict[str, Any]]) -> tuple[list[str], list[list[str]]]:
-    """A header and cells, for the terminal and for cards."""
+    """Return a header and rows of text, for the terminal and for cards."""
 
     def right(verdict: dict[str, Any]) -> str:
         return "-" if verdict["right"] is None else f"{verdict['right']:.1%}"

@@ -32,7 +32,7 @@ class Protocol:
         return [self.documents[place] for place in np.unique(np.concatenate([split.test for split in self.splits]))]
 
     def missing_classes(self, split: Split) -> dict[str, list[str]]:
-        """The classes that the split's "training" and "test" parts lack."""
+        """Return the classes that are missing from the split's "training" part and from its "test" part."""
         labels = self._labels
         parts = {"training": split.train, "test": split.test}
         return {
@@ -40,17 +40,22 @@ class Protocol:
         }
 
     def warnings(self) -> list[str]:
-        """Only a fixed test set can share a text with its training part: other splits keep copies together."""
-        leaks = []
+        """Warn of classes that a fold lacks, and of test texts that are also in the training part.
+
+        Only a fixed test set can have such texts. The other kinds of split keep copies together.
+        """
+        warnings = []
         if len(self.splits) == 1:
             texts, [split] = np.array(first_copies(self.documents)), self.splits
             if seen := np.isin(texts[split.test], texts[split.train]).sum():
-                leaks = [f"{seen:,} test document(s) are also in their training part. Check the corpus."]
-        return leaks + [
-            f"Fold {split.name}: the {part} part has no {', '.join(labels)}."
-            for split in ([] if self.is_tagger else self.splits)
-            for part, labels in self.missing_classes(split).items()
-        ]
+                warnings.append(f"{seen:,} test document(s) are also in their training part. Check the corpus.")
+        if not self.is_tagger:
+            warnings += [
+                f"Fold {split.name}: the {part} part has no {', '.join(labels)}."
+                for split in self.splits
+                for part, labels in self.missing_classes(split).items()
+            ]
+        return warnings
 
 
 def _classes(documents: Sequence[Document]) -> np.ndarray:
@@ -58,7 +63,7 @@ def _classes(documents: Sequence[Document]) -> np.ndarray:
 
 
 def _sampled(documents: Sequence[Document], size: int, seed: int) -> list[Document]:
-    """About `size` documents, with the classes in proportion."""
+    """Return a random sample of about `size` documents, which keeps the proportions of the classes."""
     classes, random = _classes(documents), np.random.RandomState(seed)
     members = (random.permutation(np.flatnonzero(classes == label)) for label in range(classes.max() + 1))
     kept = np.concatenate([rows[: max(round(len(rows) * size / len(classes)), 1)] for rows in members])
@@ -71,7 +76,7 @@ def with_shuffled_labels(documents: Sequence[Document], seed: int) -> list[Docum
 
 
 def _negatives_marked(documents: Iterable[Document]) -> list[Document]:
-    """For a tagger, a document without a label has none of the labels."""
+    """Give `NO_LABEL` to each document without a label. For a tagger, these are negative examples."""
     return [d if d.label else relabelled(d, [NO_LABEL]) for d in with_usual_spellings(documents)]
 
 
@@ -124,7 +129,8 @@ def make_protocol(
     for split in splits:
         if len({documents[place].label for place in split.train}) < 2:
             raise InputError(
-                f"Fold {split.name} leaves fewer than two classes to train on. Add documents, or split otherwise."
+                f"Fold {split.name} leaves fewer than two classes to train on. "
+                "Add documents, or split them in another way."
             )
     sources = field_values(documents, source_field, "source_field") if source_field else None
     return Protocol(documents, splits, description, sources, is_tagger=is_tagger)

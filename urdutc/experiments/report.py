@@ -56,7 +56,7 @@ def write_ablation(folder: Path, experiment: Experiment, findings: Findings, set
 
 def _by_class(findings: Findings, rows: pd.DataFrame) -> dict[str, list[Table]]:
     confusions, labels = findings.evidence.confusions, findings.results.labels
-    if findings.protocol.is_tagger:  # it has no main label to confuse
+    if findings.protocol.is_tagger:  # a tagger has no main label, so there is no confusion matrix
         return {}
     return {
         "By class, over all the folds": [tables.class_table(rows.loc[[n]], confusions[n], labels) for n in rows.index]
@@ -90,7 +90,8 @@ def _write(
     everything = [*leading, *(table for section in sections.values() for table in section)]
     write_text(folder / "tables.md", "\n".join(table.markdown() for table in everything))
     record = findings.record
-    run = f"{title.lower()}-{digest(record, list(findings.summary.setting))[:6]}"  # several runs may share a document
+    # Makes the LaTeX labels unique, because one paper may include the tables of several runs.
+    run = f"{title.lower()}-{digest(record, list(findings.summary.setting))[:6]}"
     about = f"{record['corpus']}, {record['documents']:,} documents, {record['protocol']}."
     typeset = (table.latex(f"{run}-{number}", about) for number, table in enumerate(everything, 1))
     write_text(folder / "tables.tex", "\n".join([latex.OPENING, *typeset]))
@@ -130,7 +131,7 @@ def _write_csv(path: Path, frame: pd.DataFrame | None) -> None:
 
 
 def _save(folder: Path, name: str, figure: Figure | None) -> str | None:
-    """Gives its SVG, in Base64."""
+    """Save the figure in each format, and return its SVG in Base64. If there is no figure, remove its old files."""
     image = None
     for kind in _FIGURE_FORMATS:
         path, buffer = folder / f"{name}.{kind}", io.BytesIO()
@@ -138,8 +139,9 @@ def _save(folder: Path, name: str, figure: Figure | None) -> str | None:
             path.unlink(missing_ok=True)
             continue
         figure.savefig(buffer, format=kind, dpi=150)
-        figure.set_layout_engine("none")  # laid out once
+        figure.set_layout_engine("none")  # reuse the layout for the other formats
         with replacing(path) as temporary:
             temporary.write_bytes(buffer.getvalue())
-        image = base64.b64encode(buffer.getvalue()).decode() if kind == "svg" else image
+        if kind == "svg":
+            image = base64.b64encode(buffer.getvalue()).decode()
     return image

@@ -12,11 +12,11 @@ from urdutc.features.arrays import Integers
 
 METRIC_NAMES = {"macro_f1": "Macro-F1", "micro_f1": "Micro-F1", "set_micro_f1": "Micro-F1 over sets"}
 _OF_MAIN_LABEL = {"macro_f1": "Main label's macro-F1", "micro_f1": "Main label's accuracy"}
-_MARK = "≈ marks a score that can't be told from the best of the whole run, at 5% after Holm's correction."
+_MARK = "≈ marks a score that is not significantly below the best of the whole run (5% level, Holm's correction)."
 
 
 def _metric_name(metric: str, evidence: Evidence) -> str:
-    """Where documents have several labels, "micro-F1" alone would be taken for the score over all of them."""
+    """Name the metric. If documents have several labels, say whether it scores the main label or all of them."""
     if evidence.is_tagger and metric == "macro_f1":
         return "Macro-F1 over sets"
     return _OF_MAIN_LABEL.get(metric, METRIC_NAMES[metric]) if evidence.has_sets else METRIC_NAMES[metric]
@@ -72,14 +72,15 @@ def best_table(summary: pd.DataFrame, evidence: Evidence) -> Table:
         table.notes.append(f"{row.ties + 1} settings of {row.classifier} tie exactly; this one has the fewest terms.")
     if len(summary) > 1:
         table.notes.append(
-            f"{summary.as_good_as_best.sum() - 1} of the {len(summary) - 1} other settings can't be told from the "
-            "best, which is chosen on the documents that score it, and so is a little flattered."
+            f"{summary.as_good_as_best.sum() - 1} of the {len(summary) - 1} other settings are not significantly worse "
+            "than the best. The best score is a little optimistic, because the same documents were used to choose "
+            "the setting and to score it."
         )
     return table
 
 
 def sets_tables(settings: pd.DataFrame, evidence: Evidence) -> list[Table]:
-    """One table, or none if every document has a single label."""
+    """Return a list with the table of scores over label sets, or an empty list if each document has one label."""
 
     def score(row: pd.Series, name: str) -> str:
         return f"{_percent(row[name])} ({_percent(row[f'{name}_ci_low'])} to {_percent(row[f'{name}_ci_high'])})"
@@ -96,7 +97,7 @@ def sets_tables(settings: pd.DataFrame, evidence: Evidence) -> list[Table]:
     ]
     note = (
         "In percent, with 95% intervals. The thresholds for giving a label are set inside each training part. "
-        "A classifier that train can't save gives only its main label."
+        "Classifiers that can't be saved as a model give only one label for each document."
     )
     return [Table("Over sets of labels", ["Setting", "Terms used", "Weighting", "Micro-F1", "Macro-F1"], rows, [note])]
 
@@ -118,7 +119,7 @@ def grid_table(summary: pd.DataFrame, method: str, evidence: Evidence) -> Table:
 
 
 def class_table(setting: pd.DataFrame, confusion: Integers, labels: list[str]) -> Table:
-    """The confusion matrix of one setting, with each class's figures."""
+    """Return the confusion matrix of one setting, with each class's precision, recall and F1."""
     rows = [
         [label, *map(str, counts), *map(_percent, figures)]
         for label, counts, *figures in zip(labels, confusion, *per_class(confusion), strict=True)

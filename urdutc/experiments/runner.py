@@ -1,4 +1,7 @@
-"""Runs recipes over folds: tokenize once, rank once per fold and scorer, share vectors and kernels."""
+"""Runs recipes over folds.
+
+To save time, it tokenizes once, ranks the terms once per fold and scorer, and shares vectors and kernels.
+"""
 
 import time
 from collections import defaultdict
@@ -28,15 +31,17 @@ from urdutc.training.training_part import TrainingPart
 
 Progress = Callable[[int, int], None]
 TUNABLE = ("weighting", *SWEPT, "cost")
-_NEVER = np.finfo(float).min  # the score of a class that the training part lacks
+_NEVER = np.finfo(float).min  # the score of a class that is missing from the training part
 _INNER_FOLDS = 3
 
 
 @dataclass(frozen=True)
 class Setting:
-    """Recipes of one `variant` must agree in all that `Dataset.build` reads, but for `vectors`.
+    """One row of an experiment: a recipe to run on every fold.
 
-    With `rivals`, each fold takes whichever of them and `recipe` does best within its training part.
+    Settings with the same `variant` share a dataset. So their recipes must agree in every field that `Dataset.build`
+    reads, except `vectors`. If there are `rivals`, each fold uses the best of them and `recipe`, judged within its
+    training part.
     """
 
     recipe: Recipe
@@ -48,27 +53,27 @@ class Setting:
 class _Job:
     variant: str
     split: Split
-    cells: list[tuple[str, Setting]]  # of one scorer, by key
-    groups: Integers | None  # of the documents, where there are rivals to choose among, or label sets
+    cells: list[tuple[str, Setting]]  # each cell's key and setting. They all use the same scorer
+    groups: Integers | None  # each document's group. Needed only with rivals or label sets
     is_tagger: bool = False
 
 
 @dataclass(frozen=True)
 class Results:
-    table: pd.DataFrame  # a row for each setting and fold, setting after setting
+    table: pd.DataFrame  # a row for each setting and fold, ordered by setting
     labels: list[str]
-    truth: Integers  # of the tested documents, fold after fold
-    predictions: list[Integers]  # the same, for each setting
+    truth: Integers  # the true classes of the tested documents, ordered by fold
+    predictions: list[Integers]  # each setting's predicted classes, in the same order
     datasets: dict[str, Dataset]
     reused: int
-    true_sets: Marks | None = None  # where some document has several labels, or the models are taggers
+    true_sets: Marks | None = None  # only if some document has several labels, or the models are taggers
     given_sets: Sequence[Marks] = ()  # for each setting
 
 
 def _measure(
     dataset: Dataset, split: Split, recipes: Sequence[Recipe], groups: Integers | None = None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each recipe's place, and its figures. With `groups`, those over sets of labels too."""
+    """Yield each recipe's index in `recipes`, and its scores. With `groups`, include the scores over label sets."""
     part = TrainingPart(dataset, split.train, recipes[0])
     truth, width = dataset.classes[split.test], len(dataset.labels)
 
@@ -109,7 +114,10 @@ def _over_sets(dataset: Dataset, split: Split, given: Marks) -> dict[str, Any]:
 def _measure_taggers(
     dataset: Dataset, split: Split, recipes: Sequence[Recipe], groups: Any
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """As in `evaluate`, all of a tagger's scores are over sets. Its main label is its likeliest."""
+    """Like `_measure`, for taggers. As in `evaluate`, all the scores are over label sets.
+
+    The most likely label is recorded as the prediction.
+    """
     for place, recipe in enumerate(recipes):
         started = time.perf_counter()
         probabilities, given, selected = taggers_answers(dataset, split, groups, recipe)
@@ -131,7 +139,7 @@ def _measure_taggers(
 
 
 def _choose(dataset: Dataset, job: _Job) -> list[Recipe]:
-    """For each cell, the recipe with the best macro-F1 in a cross-validation of the training part alone."""
+    """For each cell, return the recipe with the best macro-F1 in a cross-validation inside the training part."""
     choices = [[setting.recipe, *setting.rivals] for _, setting in job.cells]
     flat = [recipe for recipes in choices if len(recipes) > 1 for recipe in recipes]
     merits, train = np.zeros(len(flat)), job.split.train
@@ -147,7 +155,7 @@ def _choose(dataset: Dataset, job: _Job) -> list[Recipe]:
 
 def _run_job(datasets: dict[str, Dataset], job: _Job) -> list[dict[str, Any]]:
     finished = []
-    with threadpool_limits(1):  # the cores go to folds, and sums don't depend on the machine's threads
+    with threadpool_limits(1):  # the folds already run in parallel, and one thread makes the sums reproducible
         recipes = _choose(datasets[job.variant], job)
         dataset, measure = datasets[job.variant], _measure_taggers if job.is_tagger else _measure
         groups = job.groups if job.is_tagger or dataset.has_label_sets else None
@@ -166,8 +174,11 @@ def run_settings(
     scheduler: str | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Results:
-    """Cells that the folder holds for this very corpus, split, recipe and code aren't run again."""
-    # A dataset that was built for word vectors serves the classifiers that take none too.
+    """Run every setting on every fold.
+
+    Reuse the cells that `folder` has for the same corpus, split, recipe and code.
+    """
+    # A dataset that was built for word vectors also works for the classifiers that don't use them.
     variants = {setting.variant: setting.recipe for setting in sorted(settings, key=lambda s: s.recipe.vectors)}
     datasets = {
         name: Dataset.build(protocol.documents, recipe, protocol.sources, unlabelled=protocol.unlabelled)
@@ -196,6 +207,11 @@ def run_settings(
         progress(done, total)
     tested = np.concatenate([split.test for split in protocol.splits])
     cells_by_setting = [[finished.cells[key] for key in by_fold] for by_fold in keys]
+    given_sets = []
+    if has_sets:
+        given_sets = [
+            marks_of([own for cell in cells for own in cell["sets"]], len(dataset.labels)) for cells in cells_by_setting
+        ]
     return Results(
         fold_table(protocol, list(map(_describe, settings)), cells_by_setting),
         dataset.labels,
@@ -204,10 +220,7 @@ def run_settings(
         datasets,
         reused,
         _true_sets(dataset, tested) if has_sets else None,
-        [
-            marks_of([own for cell in cells for own in cell["sets"]], len(dataset.labels))
-            for cells in (cells_by_setting if has_sets else [])
-        ],
+        given_sets,
     )
 
 
@@ -216,7 +229,7 @@ def _numbered(settings: int, folds: int) -> list[list[str]]:
 
 
 def _cell_keys(protocol: Protocol, settings: Sequence[Setting], datasets: dict[str, Dataset]) -> list[list[str]]:
-    """By setting and fold: a digest of all that the cell depends on."""
+    """Return a key for each setting and fold. It is a hash of everything that the cell depends on."""
     corpus = digest(
         code_digest(), corpus_hash(protocol.documents), protocol.sources, protocol.unlabelled, protocol.is_tagger
     )

@@ -1,4 +1,4 @@
-"""A row for each setting of a run."""
+"""The summary table, which has a row for each setting of a run."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,10 @@ _SHORT_NAMES = {"neighbours": "k", "cost": "C"}
 
 
 def summarize(results: pd.DataFrame, evidence: Evidence) -> pd.DataFrame:
-    """Means over the folds, then the evidence. `method` names the classifier with its values, and `setting` the row."""
+    """Return each setting's means over the folds, with its score, interval and test from `evidence`.
+
+    The column `method` names the classifier and its parameters. The column `setting` names the whole row.
+    """
     keys = [name for name in ("variant", "scorer", "classifier", "features", "weighting", *SWEPT) if name in results]
     folds = results.groupby(np.arange(len(results)) * len(evidence.scores) // len(results))
     summary = folds[keys].first().join(folds[_MEANS].mean())
@@ -35,7 +38,7 @@ def _method(row: pd.Series, varied: list[str]) -> str:
 
 
 def best_per_classifier(summary: pd.DataFrame) -> pd.DataFrame:
-    """Of settings that tie, the one with the fewest terms. `ties` counts the others."""
+    """Return each classifier's best row. In a tie, the row with the fewest terms wins, and `ties` counts the others."""
     ranked = summary.assign(rounded=summary.score.round(9))
     ranked["ties"] = ranked.groupby(["classifier", "rounded"]).score.transform("size") - 1
     return ranked.sort_values(["rounded", "selected"], ascending=[False, True], kind="stable").drop_duplicates(
@@ -61,7 +64,7 @@ def with_set_scores(summary: pd.DataFrame, evidences: Sequence[Evidence]) -> pd.
 
 
 def terms_and_weighting(settings: pd.DataFrame) -> dict[str, str]:
-    """How many terms these settings really had, on average over the folds, and their weighting."""
+    """Describe how many terms these settings really used, on average over the folds, and their weighting."""
     sizes = settings.selected.dropna().round().astype(int)
     ends = dict.fromkeys([sizes.min(), sizes.max()]) if len(sizes) else {}
     weightings = dict.fromkeys(filter(None, settings.weighting))

@@ -18,7 +18,7 @@ def list_terms(documents: Iterable[Document], recipe: Recipe, count: int, warn: 
 
 
 def top_terms(dataset: Dataset, recipe: Recipe, count: int, documents: Integers | None = None) -> list[dict]:
-    """The best terms over those documents, or all, each with the class in which it is commonest."""
+    """Return the best terms in `documents`, or in the whole dataset. Each has the class in which it is most common."""
     part = TrainingPart(dataset, np.arange(len(dataset.classes)) if documents is None else documents, recipe)
     favoured = part.table.favoured_class()
     return [

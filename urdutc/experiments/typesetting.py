@@ -13,7 +13,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     notes: list[str] = field(default_factory=list)
-    bold: frozenset[tuple[int, int]] = frozenset()  # rows and columns
+    bold: frozenset[tuple[int, int]] = frozenset()  # the (row, column) of each bold cell
 
     def markdown(self) -> str:
         rows = [
@@ -24,6 +24,6 @@ class Table:
         return "\n\n".join([f"## {title}", markdown_table(self.header, rows), *notes]) + "\n"
 
     def latex(self, label: str, about: str) -> str:
-        """`about` follows the title in the caption."""
+        """Return the table as LaTeX. The caption is the title, followed by `about`."""
         caption = f"{self.title}. {about}"
         return latex.table(self.header, self.rows, self.bold, caption, " ".join(self.notes), f"tab:{label}")
