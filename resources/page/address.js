@@ -1,11 +1,11 @@
-// The place on the page, kept in the address, so that Back, Forward, reload and a bookmark work.
+// The current batch, filters and story are kept in the URL, so that Back, Forward, reload and a bookmark work.
 
 export const WHOLE_BATCH = { label: "", reason: "", shortlist: "", section: "", moved_from: null, moved_to: "", step: null };
 export const FRESH_VIEW = { ...WHOLE_BATCH, checked: "", review: "", tag: "", place: "", search: "", match: "words", doubtful_first: false, key: 0 };
 
 export const queryOf = (view) => new URLSearchParams(Object.entries(view).filter(([name, value]) => value !== FRESH_VIEW[name]));
 
-/** `open` is the open story's number. With `isReading`, that story fills a small screen. */
+/** Reads the place from the URL. `open` is the open story's number. With `isReading`, it fills a small screen. */
 export function placeInAddress() {
   const query = new URLSearchParams(location.search);
   const count = (name) => (/^\d{1,9}$/.test(query.get(name)) ? Number(query.get(name)) : null);
@@ -14,10 +14,10 @@ export function placeInAddress() {
   return { batch: count("batch"), view, open: count("story"), isReading: query.has("reading"), atDesk: !query.has("paste") };
 }
 
-/** A new entry is one that Back leaves again. */
+/** Writes the place to the URL. With `isNewEntry`, it adds a history entry, so that Back returns to the last place. */
 export function writeAddress({ batch, view, open, isReading, atDesk }, isNewEntry) {
   const query = batch === null ? new URLSearchParams() : new URLSearchParams([["batch", batch], ...queryOf(view)]);
-  const token = new URLSearchParams(location.search).get("token"); // it stays only where the browser can't store it
+  const token = new URLSearchParams(location.search).get("token"); // kept only if the browser can't store it
   for (const [name, value] of Object.entries({ story: open, reading: isReading || null, paste: !atDesk || null, token })) {
     if (value !== null) query.set(name, value);
   }

@@ -1,4 +1,4 @@
-// Requests to the server, and the token that the desk's need.
+// Requests to the server, and the token that the desk's requests need.
 
 import { t, told } from "./language.js";
 import { ofBrowser, ofTab } from "./memory.js";
@@ -7,15 +7,15 @@ let token = ofBrowser.get("token");
 let offered = new URLSearchParams(location.search).get("token")?.replace(/\W/g, "");
 addEventListener("storage", () => (token = ofBrowser.get("token") ?? token));
 
-// A tab keeps its name, and so its undo, over a reload. The name is stored only between two pages, so that
-// "Duplicate tab" doesn't copy it.
+// A tab keeps its id after a reload, so it also keeps its undo history. The id is stored only while the page
+// reloads, so that "Duplicate tab" doesn't copy it.
 const tab = ofTab.get("tab") ?? crypto.getRandomValues(new Uint32Array(3)).join("-");
 addEventListener("pageshow", () => ofTab.remove("tab"));
 addEventListener("pagehide", () => ofTab.set("tab", tab));
 
 export const hasToken = () => Boolean(token || offered);
 
-/** A token in the address replaces the browser's only once the server has accepted it. False if it was refused. */
+/** Stores the token from the URL, but only if the server accepts it. Returns false if the server refuses it. */
 export async function tryOfferedToken() {
   if (!offered) return true;
   const status = await request("GET", "api/desk", undefined, {}, offered).then(
@@ -37,7 +37,7 @@ function refusal(status, text) {
   try {
     ({ detail } = JSON.parse(text));
   } catch {
-    // Not one of our replies: a proxy's, perhaps.
+    // The reply is not from urdutc. It may be from a proxy.
   }
   const message = typeof detail === "string" ? told(detail) : t("The server failed (error {status}).", { status });
   return Object.assign(new Error(message), { status });
@@ -68,7 +68,7 @@ export async function download(path, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Not `fetch`, which can't tell how much has been sent. */
+/** Uploads `body`. It uses XMLHttpRequest, because `fetch` can't report the progress of an upload. */
 export function send(path, body, signal, onProgress) {
   return new Promise((resolve, reject) => {
     const sending = new XMLHttpRequest();
@@ -77,7 +77,7 @@ export function send(path, body, signal, onProgress) {
     sending.upload.onprogress = ({ loaded }) => onProgress(loaded);
     sending.onload = () => (sending.status === 200 ? resolve() : reject(refusal(sending.status, sending.responseText)));
     sending.onerror = sending.onabort = () =>
-      reject(new Error(t("The files didn't arrive. One may have been moved or changed, or urdutc serve has stopped.")));
+      reject(new Error(t("The upload failed. A file may have been moved or changed, or urdutc serve may have stopped.")));
     signal.addEventListener("abort", () => sending.abort());
     sending.send(body);
   });

@@ -1,4 +1,4 @@
-// The batch as a whole: choosing it, its notes, taking it away, and deleting it. Also the workspace's backup.
+// Actions on a whole batch: choosing it, showing its notes, exporting it and deleting it. Also the workspace's backup.
 
 import { FRESH_VIEW } from "./address.js";
 import { download, post, remove } from "./api.js";
@@ -30,8 +30,8 @@ async function offerExport() {
     radios.map((radio) => element("label", {}, radio, " ", formats[radio.value])),
     element("label", {}, checkedOnly, " ", t("Only the stories that were checked")),
     (tag || place) && element("label", {}, taggedOnly, " ", t("Only the stories with {tags}", { tags: joined([tag, place].filter(Boolean).map((name) => written(name))) })),
-    paragraph("row", button(t("Download the model file"), reporting(() => download(`/models/${model.key}/file`, modelFile))), element("span", { className: "muted" }, t("for the command line"))),
-    model.replaced.some(([, name]) => name) && paragraph("muted", t("To get a model file in which your merged sections are one, first teach it again and start afresh.")),
+    paragraph("row", button(t("Download the model file"), reporting(() => download(`/models/${model.key}/file`, modelFile))), element("span", { className: "muted" }, t("to use on the command line"))),
+    model.replaced.some(([, name]) => name) && paragraph("muted", t("The model file still has the sections that you merged. To get a file without them, teach the model again and start from scratch.")),
   ];
   const run = async () => {
     if (checkedOnly.checked && !state.page.counts.checked) throw new Error(t("No story in this batch has been checked, so the file would be empty."));
@@ -61,7 +61,7 @@ function showNotes() {
 
 function offerDeleting() {
   const { id, name, size } = currentBatch();
-  const text = t("{name} has {stories}, and {checked} of them are checked. They can't be brought back. The models stay.", { name: written(name), stories: stories(size), checked: state.page.counts.checked });
+  const text = t("{name} has {stories}, and {checked} of them are checked. You can't undo this. Your models will be kept.", { name: written(name), stories: stories(size), checked: state.page.counts.checked });
   const run = async () => {
     await remove(`/batches/${id}`);
     await go({ batch: state.overview.batches.find((batch) => batch.id !== id)?.id ?? null, view: { ...FRESH_VIEW }, isNewEntry: false });

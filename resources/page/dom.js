@@ -22,7 +22,7 @@ export const separator = () => (inUrdu() ? t(", ") : " · "); // in Urdu, a dot 
 export const joined = (items) => items.map((item, place) => [place > 0 && t(", "), item]);
 export const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
 
-/** `lang` and `dir`, by the script of most of the letters. */
+/** Returns `lang` and `dir`. A text counts as Urdu if over a third of its letters are in the Arabic script. */
 export function scriptOf(text) {
   const opening = text.slice(0, 1000);
   const count = (pattern) => opening.match(pattern)?.length ?? 0;
@@ -31,7 +31,7 @@ export function scriptOf(text) {
 
 export const written = (text, className = "", tag = "bdi") => element(tag, { className, ...scriptOf(text) }, text);
 
-/** The end of a path says the most, but an Urdu id is read from its start like any other text. */
+/** Shows an id on one line. A long path is cut at its start, since its end matters most. Urdu is cut at its end. */
 export function idLine(id) {
   const line = scriptOf(id).lang === "ur" ? written(id, "line") : element("span", { className: "line tail", lang: "en" }, element("bdi", {}, id));
   return Object.assign(line, { title: id });
@@ -50,8 +50,9 @@ export function table(headings, rows) {
 }
 
 /**
- * Leaves a child alone if `isSame` says that the new one is like it, since Nastaliq is slow to lay out and a click
- * is lost on a replaced element. It keeps the keyboard's place too: a `name` says which new element is the same one.
+ * Updates the children of `parent`. It keeps an old child if `isSame` says that the new one is the same, because
+ * Nastaliq is slow to lay out, and a click on a replaced element is lost. The focus moves to the new element that
+ * has the same `name`.
  */
 export function redraw(parent, children, isSame = (old, child) => old.isEqualNode(child)) {
   const focused = parent.contains(document.activeElement) && document.activeElement.name;
@@ -64,7 +65,7 @@ export function redraw(parent, children, isSame = (old, child) => old.isEqualNod
   if (focused) [...parent.querySelectorAll("[name]")].find(({ name }) => name === focused)?.focus({ preventScroll: true });
 }
 
-/** In the open dialog, if there is one, since the page behind it can't be read. */
+/** Shows the message. If a dialog is open, it goes there, because the page behind the dialog can't be read. */
 export function showError(message) {
   const inDialog = document.querySelector("dialog[open] .dialog-problem");
   if (inDialog) Object.assign(inDialog, { textContent: message, hidden: !message });
@@ -73,12 +74,12 @@ export function showError(message) {
   byId("error").hidden = !message;
 }
 
-/** Takes the message away, if it is still the one that is shown. */
+/** Hides the message, if it is still the one that is shown. */
 export function withdrawError(message) {
   if (byId("error-text").textContent === message) byId("error").hidden = true;
 }
 
-/** For an event's handler: whatever goes wrong is shown. */
+/** Wraps an event handler, so that any error in it is shown to the user. */
 export const reporting = (work) => async (...given) => {
   try {
     await work(...given);
@@ -87,7 +88,7 @@ export const reporting = (work) => async (...given) => {
   }
 };
 
-/** Gives the keys back to the stories, so that Enter accepts one, and doesn't press a button again. */
+/** Moves the focus to the stories, so that Enter accepts a story, and doesn't press a button again. */
 export function focusStories() {
   const storyFillsScreen = byId("close-story").offsetParent !== null;
   byId(storyFillsScreen ? "story" : "rows-box").focus({ preventScroll: true });

@@ -1,4 +1,4 @@
-// A story's text with the words that counted and the words that were searched for, and its likeliest labels.
+// Shows a story's most likely labels, and its text with highlights for the deciding words and the search matches.
 
 import { bar, element, percent, scriptOf, written } from "./dom.js";
 import { t } from "./language.js";
@@ -12,7 +12,7 @@ export function scoreRows(scores, most) {
 export function legend(label, rival) {
   if (!rival || !label || rival === label) return [];
   const mark = (className, name) => element("mark", { className }, written(labelText(name)));
-  return t("Words for {label} and for the second choice, {rival}", { label: mark("for", label), rival: mark("against", rival) });
+  return t("Words that support {label}, and words that support the second choice, {rival}", { label: mark("for", label), rival: mark("against", rival) });
 }
 
 /** `titleLength` and the [start, end] pairs of `hits` count code points, as the server does. */

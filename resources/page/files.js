@@ -1,4 +1,4 @@
-// The files of a drop or a choice, with their paths, and sending them.
+// Listing the files that the user dropped or chose, with their paths, and uploading them.
 
 import { send } from "./api.js";
 import { settings, t } from "./language.js";
@@ -7,7 +7,7 @@ const FILES_AT_ONCE = 400;
 
 export const chosenFiles = (input) => [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 
-/** It must be called during the drop event: afterwards the items are gone. */
+/** Call this during the drop event. The browser removes the items afterwards. */
 export async function droppedFiles({ items }) {
   const dropped = [...items].filter(({ kind }) => kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
   const found = [];
@@ -32,7 +32,7 @@ export async function sendFiles(upload, files, signal, onProgress) {
   const { bytes, files: most } = settings.limits;
   if (!files.length) throw new Error(t("There is no file in that folder."));
   if (total > bytes || files.length > most) {
-    throw new Error(t("A batch can't have over {files} files or {size} GB. Bring the files in as several batches.", { files: most, size: bytes / 2 ** 30 }));
+    throw new Error(t("A batch can't have over {files} files or {size} GB. Import the files as several batches.", { files: most, size: bytes / 2 ** 30 }));
   }
   const inOrder = new Intl.Collator("en", { numeric: true }).compare;
   files.sort((a, b) => inOrder(a.path, b.path));

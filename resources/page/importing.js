@@ -1,4 +1,4 @@
-// The dialog that brings stories in. Files that come while it is busy wait, and become a batch of their own.
+// The import dialog. Files that are added while it is busy wait in a queue, and become a separate batch.
 
 import { post, remove } from "./api.js";
 import { button, byId, element, fill, focusStories, paragraph, redraw, reporting, showError, stories, written } from "./dom.js";
@@ -14,7 +14,7 @@ const [status, progress, start] = ["import-status", "import-progress", "import-s
 const waiting = [];
 let current = null; // { upload, choices, stop, job, isHopeless }
 
-const showWaiting = () => fill(byId("import-waiting"), waiting.length > 0 && t("{count} more to come, each as a batch of its own.", { count: waiting.length }));
+const showWaiting = () => fill(byId("import-waiting"), waiting.length > 0 && t("Uploads that are waiting: {count}. Each will be a separate batch.", { count: waiting.length }));
 
 function show(parts, hasStories = false) {
   redraw(byId("import-body"), parts, () => false);
@@ -48,7 +48,7 @@ function abandon() {
   current = null;
 }
 
-/** `files` is a promise of them, since a dropped folder takes a while to list. */
+/** `files` may be a promise, since a dropped folder takes a while to list. */
 export function bringIn(files) {
   if (current?.isHopeless) abandon();
   if (!current) return load(files);
@@ -143,6 +143,6 @@ dialog.oncancel = (event) => {
   event.preventDefault();
   next();
 };
-dialog.onclose = () => dialog.open || !current || next(); // a browser lets a second Esc close it regardless
+dialog.onclose = () => dialog.open || !current || next(); // browsers always close it on a second Esc
 byId("add").onclick = () => showChoosers();
 addEventListener("pagehide", abandon);

@@ -1,4 +1,4 @@
-// Long work on the server: its progress, and cancelling it.
+// Long jobs on the server: showing their progress, and cancelling them.
 
 import { get, remove } from "./api.js";
 import { button, byId, element, reporting } from "./dom.js";
@@ -12,11 +12,11 @@ const running = new Map();
 const titleOf = ({ kind }) =>
   ({ survey: t("Reading the files"), import: t("Importing"), teach: t("Teaching"), relabel: t("Sorting again"), export: t("Preparing the download"), backup: t("Preparing the download"), audit: t("Looking for wrong labels") })[kind];
 
-/** The jobs that this tab was following when it was reloaded. The server may have stopped under them since. */
+/** The jobs that this tab was following when it was reloaded. The server may have stopped since then. */
 export const jobsBeforeReload = () => JSON.parse(ofTab.get("jobs")) ?? [];
 const remember = () => ofTab.set("jobs", JSON.stringify([...running.values()]));
 
-/** While the server doesn't answer, the job may still be running. Once it has restarted, it doesn't know the job. */
+/** Gets the job's status. If the server doesn't answer, the job may still be running. After a restart, it is lost. */
 async function latest(job) {
   try {
     return await get(`/jobs/${job.id}`);
@@ -27,7 +27,7 @@ async function latest(job) {
   }
 }
 
-/** Shows the job in `text` and `progress` until it ends. Gives its result, or null if it was cancelled. */
+/** Shows the job in `text` and `progress` until it ends. Returns its result, or null if it was cancelled. */
 export async function watch(job, text, progress) {
   for (let pause = FIRST_PAUSE; ["waiting", "running"].includes(job.status); pause = Math.min(2 * pause, LONGEST_PAUSE)) {
     text.textContent = `${titleOf(job)}: ${told(job.step)}`;
@@ -40,7 +40,7 @@ export async function watch(job, text, progress) {
   return job.status === "done" ? job.result : null;
 }
 
-/** As `watch`, in a notice of its own. */
+/** Like `watch`, but shows the job in a new notice. */
 export async function follow(job) {
   const text = element("span", { role: "status" });
   const progress = element("progress", { ariaLabel: titleOf(job) });

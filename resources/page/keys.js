@@ -1,4 +1,4 @@
-// The keyboard. Keys go by their place, so that they work with an Urdu layout too.
+// Keyboard shortcuts. A key is identified by its position, so that it works with an Urdu layout too.
 
 import { byId, element, focusStories, openDialog, reporting, table } from "./dom.js";
 import { accept, allLabels, giveOnly, toggle } from "./labelling.js";
@@ -15,9 +15,9 @@ function keys() {
   return [
     { codes: ["KeyJ", "ArrowDown"], shown: "J, ↓", does: t("Next story"), run: () => step(1) },
     { codes: ["KeyK", "ArrowUp"], shown: "K, ↑", does: t("Previous story"), run: () => step(-1) },
-    { codes: ["KeyA", "Enter", "NumpadEnter"], shown: "A, Enter", does: t("Accept the labels, and move on"), run: accept },
-    { codes: [], shown: "1 … 9", does: t("Give that label, and move on. With Shift, add it or take it away") },
-    { codes: ["KeyL"], shown: "L", does: t("Type a label, then Enter. With Shift and Enter, add it"), run: () => byId("find-label").focus() },
+    { codes: ["KeyA", "Enter", "NumpadEnter"], shown: "A, Enter", does: t("Accept the labels, and go to the next story"), run: accept },
+    { codes: [], shown: "1 … 9", does: t("Give the label with that number, and go to the next story. With Shift, add or remove that label") },
+    { codes: ["KeyL"], shown: "L", does: t("Type a label, then press Enter. With Shift and Enter, add it as a further label"), run: () => byId("find-label").focus() },
     { codes: ["KeyX"], shown: "X", does: t("Select the story, to label several at once"), run: () => state.story && pick([state.story], !state.selected.has(state.story.number)) },
     { codes: ["Escape"], shown: "Esc", does: t("Leave a field, or clear the selection"), run: () => pick([...state.selected.values()], false) },
     { codes: ["KeyU"], shown: "U, Ctrl Z", does: t("Undo"), run: undo },
@@ -58,7 +58,7 @@ document.addEventListener("keydown", (event) => {
   reporting(action)();
 });
 
-// After a click, the keys belong to the stories again: Enter must not press that button once more.
+// After a click, the focus returns to the stories, so that Enter doesn't press that button again.
 byId("desk").addEventListener("click", ({ detail }) => {
   if (detail && document.activeElement.matches("body, #desk button, #desk [type=checkbox]")) focusStories();
 });

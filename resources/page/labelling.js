@@ -1,4 +1,4 @@
-// Giving labels, to the selected stories or else to the open one.
+// Giving labels to the selected stories or, if none is selected, to the open story.
 
 import { button, byId, element, focusStories, redraw, reporting, written } from "./dom.js";
 import { t } from "./language.js";
@@ -20,7 +20,7 @@ export function allLabels() {
   return [...sections, ...others];
 }
 
-/** Saves each target's new labels, and says whether there were any. While another place is loading, there are none. */
+/** Saves each target's new labels. Returns false if there is nothing to save, or if another view is loading. */
 function give(newLabels) {
   const changes = state.wanted ? [] : targets().map((story) => [story, newLabels(labelsOf(story))]).filter(([, labels]) => labels.length);
   if (changes.length) save(changes);
@@ -37,7 +37,7 @@ const giveAndMoveOn = reporting(async (newLabels) => {
 export const accept = () => giveAndMoveOn((labels) => labels);
 export const giveOnly = (label) => giveAndMoveOn(() => [label]);
 
-/** Adds the label to those that the targets have or, if they all have it, takes it away. */
+/** Adds the label to each target or, if they all have it already, removes it. */
 export function toggle(label) {
   const allHaveIt = targets().every((story) => labelsOf(story).includes(label));
   give((labels) => (allHaveIt ? labels.filter((other) => other !== label) : [...new Set([...labels, label])]));
@@ -48,11 +48,11 @@ const isNamed = (label, typed) => typed !== "" && [label, urduName(label) ?? ""]
 function matchingLabels(typed) {
   const place = (label) => folded(`${label} ${urduName(label) ?? ""}`).indexOf(folded(typed));
   const ofOtherModels = typed ? state.overview.models.flatMap(({ labels }) => labels) : [];
-  const rank = (label) => (isNamed(label, typed) ? -1 : Math.sign(place(label))); // the same, the start, anywhere
+  const rank = (label) => (isNamed(label, typed) ? -1 : Math.sign(place(label))); // exact, then prefix, then others
   return [...new Set([...allLabels(), ...ofOtherModels])].filter((label) => place(label) >= 0).sort((a, b) => rank(a) - rank(b));
 }
 
-/** Ends the typing, so that the keys belong to the stories again. */
+/** Clears the label field and moves the focus to the stories, and then runs `work`. */
 function finishing(work) {
   byId("find-label").value = "";
   focusStories();
@@ -65,7 +65,7 @@ function choice(label, stories) {
   const isOn = stories.length > 0 && stories.every((story) => labelsOf(story).includes(label));
   const disabled = !stories.length;
   const isLast = isOn && stories.every((story) => labelsOf(story).length === 1);
-  const toggleText = isOn ? t("Take {label} away", { label }) : t("Add {label} as a further label", { label });
+  const toggleText = isOn ? t("Remove {label}", { label }) : t("Add {label} as a further label", { label });
   const text = [key > 0 && key <= NUMBERED && element("kbd", { ariaHidden: "true" }, key), written(labelText(label))];
   return element(
     "span",

@@ -1,4 +1,4 @@
-// The page in English or in Urdu. texts.json is the one table of texts: each English one, with its Urdu.
+// The page in English or in Urdu. texts.json maps each English text to its Urdu translation.
 
 export const settings = JSON.parse(document.body.dataset.settings);
 const URDU = new Map(Object.entries(settings.urdu_texts));
@@ -7,7 +7,7 @@ const ATTRIBUTES = ["placeholder", "aria-label", "data-drop"];
 
 export const inUrdu = () => document.documentElement.lang === "ur";
 
-/** The text in the page's language. If a value is an element, the result is a list of parts, and else a string. */
+/** Returns the text in the page's language: a string or, if any value is an element, a list of parts. */
 export function t(english, values = {}) {
   const text = (inUrdu() && URDU.get(english)) || english;
   const shown = (value) => (typeof value === "number" ? value.toLocaleString("en") : value);
@@ -31,10 +31,10 @@ function toldSentence(sentence) {
   return isolated(sentence);
 }
 
-/** A message from the server, sentence by sentence. A sentence that the table lacks stays in English. */
+/** Translates a message from the server, sentence by sentence. A sentence that isn't in the table stays in English. */
 export const told = (message) => (inUrdu() ? message.split(/(?<=\.) (?=[A-Z]|urdutc)/).map(toldSentence).join(" ") : message);
 
-/** For each text of the page as it was served, a function that writes it again. */
+/** For each text in the page's HTML, returns a function that rewrites it in the current language. */
 function fixedTexts() {
   const writers = [];
   for (const element of document.querySelectorAll("title, body, body *:not([translate=no])")) {

@@ -1,4 +1,4 @@
-// After teaching: what moved, how the new model compares with the earlier one, and what to check next.
+// After teaching: which labels changed, how the new model compares with the earlier one, and what to check next.
 
 import { get } from "./api.js";
 import { button, byId, element, fill, number, openDialog, paragraph, percent, redraw, reporting, table, written } from "./dom.js";
@@ -16,19 +16,19 @@ const earlierModel = ({ report }) => modelOf(report.earlier_model);
 const earlierName = (model) => (earlierModel(model) ? written(modelName(earlierModel(model))) : t("a model that has been deleted"));
 const isFresh = (model) => model.key === state.page.model && shortlistOf("moved") !== undefined;
 const range = ([low, high]) => ({ low: percent(low), high: percent(high) });
-// A notice that was dismissed comes back once, with the sample's result.
+// A notice that was dismissed appears once more, when the random sample has been checked.
 const noticeKey = () => `${state.page.model} ${state.page.comparison !== null}`;
 
 function comparisonText(model) {
   const { comparison } = state.page;
   const sample = shortlistOf("sample");
   if (!sample.size) return [];
-  if (!comparison) return t("To measure it, check {count} stories drawn at random ({left} to go).", { count: sample.size, left: sample.size - sample.checked });
+  if (!comparison) return t("To measure the new model, check {count} randomly chosen stories ({left} left).", { count: sample.size, left: sample.size - sample.checked });
   const { stories: count, right, earlier_right, interval, is_clear } = comparison;
-  let verdict = t("That is too close to say which is better.");
+  let verdict = t("The difference is too small to say which model is better.");
   if (is_clear) verdict = right > earlier_right ? t("The new model is clearly better.") : t("The earlier model is clearly better.");
   const values = { count, right, earlier_right, name: earlierName(model), ...range(interval) };
-  return [t("Of {count} stories drawn at random, it has {right} right (likely {low} to {high} of the unchecked ones), and {name} had {earlier_right}.", values), " ", verdict];
+  return [t("Of {count} randomly chosen stories, the new model got {right} right, and {name} got {earlier_right} right. The new model is probably right on {low} to {high} of the unchecked stories.", values), " ", verdict];
 }
 
 function moveButton({ from, to, stories: count }) {
@@ -44,7 +44,7 @@ function crossValidation({ tested, accuracy, interval, sections }) {
   const values = { share: percent(accuracy), count: tested, sections: Object.keys(sections).length, ...range(interval) };
   return [
     element("h3", {}, t("On the stories that you checked")),
-    paragraph("muted", t("It was right on {share} of {count} stories in your {sections} sections (likely {low} to {high}). Each was judged by a model that had not trained on it. This says nothing about stories on other subjects. It is also too low if you checked mostly doubtful stories, so don't use it to compare models.", values)),
+    paragraph("muted", t("The model was right on {share} of {count} stories in your {sections} sections (probably {low} to {high} in general). Each story was tested with a model that was not trained on it. This score says nothing about stories on other subjects. It is also too low if you checked mostly uncertain stories, so don't use it to compare models.", values)),
   ];
 }
 
@@ -53,11 +53,11 @@ export async function showReport(model) {
   const pairs = isFresh(model) ? await get(`/batches/${state.batch}/moves`) : [];
   const score = (f1) => (report.tested ? [f1 === null ? t("Not measured") : percent(f1)] : []);
   const rows = Object.entries(report.sections).map(([label, { examples, f1, needs_more }]) => [labelName(label), number(examples), ...score(f1), needs_more && needsMore()]);
-  const start = report.is_afresh === false ? t("It builds on {name}, and keeps all of its labels.", { name: earlierName(model) }) : t("It started afresh, and knows only the sections below.");
+  const start = report.is_afresh === false ? t("It builds on {name}, and keeps all of its labels.", { name: earlierName(model) }) : t("It was trained from scratch, and knows only the sections below.");
   openDialog(modelName(model), [
     paragraph("", start),
     isFresh(model) && paragraph("", comparisonText(model)),
-    pairs.length > 0 && [element("h3", {}, t("Stories that moved")), paragraph("row", pairs.map(moveButton))],
+    pairs.length > 0 && [element("h3", {}, t("Stories whose label changed")), paragraph("row", pairs.map(moveButton))],
     crossValidation(report),
     table([t("Section"), t("Examples"), ...(report.tested ? [t("Score (F1)")] : []), ""], rows),
     report.notes.map((note) => paragraph("note", told(note))),
@@ -95,7 +95,7 @@ onChange(() => {
   const of = JSON.stringify([state.batch, model.key, model.labels]);
   if (moves.of !== of) loadMoves(of);
   const thin = Object.values(model.report.sections).filter(({ needs_more }) => needs_more).length;
-  const moved = t("{name} moved {count} of the stories that you had not checked.", { name: written(modelName(model)), count: shortlistOf("moved").size });
+  const moved = t("{name} changed the label of {count} of the stories that you had not checked.", { name: written(modelName(model)), count: shortlistOf("moved").size });
   redraw(byId("lesson-text"), [element("span", {}, moved, " ", comparisonText(model), thin > 0 && [" ", t("Sections that need more examples: {count}.", { count: thin })])]);
   redraw(byId("lesson-steps"), nextSteps());
   byId("go-back").hidden = !earlierModel(model);

@@ -1,4 +1,4 @@
-// Starts the page: its two views, its language, files that are dropped or chosen, and keeping up with other tabs.
+// Starts the page: its two views, its language, files that are dropped or chosen, and changes from other tabs.
 
 import { placeInAddress } from "./address.js";
 import { get, hasToken, tryOfferedToken } from "./api.js";
@@ -22,7 +22,7 @@ const LOOK_EVERY = 2000;
 const FOLLOWERS = { import: followImport, teach: followNewLabels, relabel: followNewLabels, audit: followAudit };
 const earlierJobs = jobsBeforeReload();
 
-const whyLocked = () => (settings.has_desk ? t("To sort whole files, open the desk's address, with its token, that urdutc serve printed.") : t("This server has no desk. The terminal says why."));
+const whyLocked = () => (settings.has_desk ? t("To sort whole files, open the address that urdutc serve printed. It includes the token for the desk.") : t("This server has no desk. The terminal says why."));
 
 function showView() {
   const isLocked = !state.overview;
@@ -47,7 +47,7 @@ function takeFiles(files) {
   if (state.overview) bringIn(files);
 }
 
-/** Gives what is wrong with the server or the workspace, if anything. */
+/** Loads any changes from the server. Returns a message if the workspace is damaged, or else an empty string. */
 async function catchUp() {
   if (!(await tryOfferedToken())) showError(t("The token in that link is wrong or out of date, so it was not used. Use the address that urdutc serve printed last."));
   if (!hasToken()) return "";
@@ -92,7 +92,7 @@ for (const kind of ["file", "folder"]) {
   document.querySelector(`[data-choose="${kind}"]`).onclick = () => byId(kind).click();
   byId(kind).onchange = ({ target }) => {
     const files = chosenFiles(target);
-    target.value = ""; // or choosing the same file again, once it is fixed, would be no change
+    target.value = ""; // otherwise, choosing the same file again after fixing it would fire no event
     if (files.length) takeFiles(files);
   };
 }

@@ -1,4 +1,4 @@
-// What the browser remembers. If its storage is switched off, the page works on without it.
+// Access to the browser's storage. If storage is switched off, the page still works.
 
 function memoryIn(name) {
   const attempt = (work) => {

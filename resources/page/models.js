@@ -17,8 +17,8 @@ export const useModel = async (model) => void reporting(followNewLabels)(await p
 function offerDeleting(model) {
   const count = state.overview.batches.filter((batch) => batch.model === model.key).length;
   const body = [
-    paragraph("", t("It can't be brought back. Your labels stay.")),
-    count > 0 && paragraph("note", t("It is in use in {count} of the batches. Their unchecked stories will be sorted again, with the model that you had before it or else with topics.", { count })),
+    paragraph("", t("You can't undo this. Your labels will be kept.")),
+    count > 0 && paragraph("note", t("This model is used by {count} of the batches. Their unchecked stories will be sorted again with your previous model or, if there is none, with the topics model.", { count })),
   ];
   const run = async () => void reporting(followNewLabels)(await remove(`/models/${model.key}`));
   openDialog(t("Delete {name}?", { name: written(modelName(model)) }), body, { text: t("Delete"), run, isFinal: true });
@@ -36,7 +36,7 @@ function offerModels() {
     const { value } = list.querySelector(":checked");
     if (value !== inUse) await useModel(value);
   };
-  const body = [paragraph("muted", t("The model sorts the stories that you have not checked. Your labels stay.")), list, paragraph("", button(t("Use a model file…"), () => byId("model-file").click()))];
+  const body = [paragraph("muted", t("The model sorts the stories that you have not checked. Your labels don't change.")), list, paragraph("", button(t("Use a model file…"), () => byId("model-file").click()))];
   openDialog(t("Choose the model"), body, { text: t("Use this model"), run });
 }
 

@@ -13,7 +13,7 @@ export const labelText = (label) => (inUrdu() && urduName(label)) || label;
 export const reasonText = (reason) => t(settings.reasons[reason]);
 export const needsMore = () => element("span", { className: "chip none" }, t("Needs more examples"));
 
-/** In the page's language first, and then in the other. */
+/** Shows the label's name in the page's language, and then in the other language. */
 export function labelName(label) {
   const [first, second] = inUrdu() && urduName(label) ? [urduName(label), label] : [label, urduName(label)];
   return element("span", { className: "name", title: first }, written(first), second && written(second, "translation"));
@@ -24,7 +24,7 @@ export function chips({ labels, reason }) {
   return labels.map((label, place) => Object.assign(written(labelText(label), place ? "chip further" : "chip"), { title: urduName(label) ?? label }));
 }
 
-/** With both names, and with any `confidence` beside the main label, which it belongs to. */
+/** Shows each label with both its names. Any `confidence` is shown beside the main label. */
 export function fullChips(labels, confidence = null) {
   const sureness = confidence !== null && element("b", { className: "confidence" }, percent(confidence));
   return labels.map((label, place) => element("span", { className: place ? "chip further" : "chip" }, labelName(label), !place && sureness));
@@ -42,7 +42,7 @@ export function adviceFor(reason) {
   }[reason];
 }
 
-/** One's own sections, and then the model's labels and any others that the batch has. */
+/** Returns the user's own `sections`, and `others`: the model's labels and any other labels in the batch. */
 export function offeredLabels() {
   const { sections } = state.overview;
   const others = new Set([...(currentModel()?.labels ?? []), ...Object.keys(state.page.counts.labels)]);
@@ -53,7 +53,7 @@ export const modelName = ({ name, report }) => (report ? t("My model {number}", 
 
 export function aboutModel({ key, made, report }) {
   if (report) return t("{count} examples, {date}", { count: report.examples, date: dateAndTime(made) });
-  return made ? dateAndTime(made) : { news: t("5 broad desks"), topics: t("17 newspaper topics") }[key];
+  return made ? dateAndTime(made) : { news: t("5 broad sections"), topics: t("17 newspaper topics") }[key];
 }
 
 export const modelOptions = (chosen) => state.overview.models.map((model) => new Option(`${isolated(modelName(model))}: ${aboutModel(model)}`, model.key, false, model.key === chosen));

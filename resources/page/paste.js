@@ -1,4 +1,4 @@
-// The paste box. It works without the token, on the model that the server was started with.
+// The paste box. It works without the token, using the model that the server was started with.
 
 import { call, post } from "./api.js";
 import { byId, fill, paragraph, redraw, reporting, showError } from "./dom.js";

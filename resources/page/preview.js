@@ -1,4 +1,4 @@
-// One layout of an upload: its tables or files, how many stories each gives, and the choices that change that.
+// The preview of one group of similar files or tables: how many stories each has, and the choices for reading them.
 
 import { element, idLine, joined, paragraph, stories, table, written } from "./dom.js";
 import { t, told } from "./language.js";
@@ -39,19 +39,19 @@ function question(setting, text, answers, layout, choice, onChoice) {
 
 function aboutExport(layout, ...rest) {
   const { checked = 0, edited = 0, model = 0, unclear = 0, unrecorded = 0 } = layout.export;
-  const columns = { final_label: t("Believe final_label"), final_labels: t("Believe final_labels") };
-  const authors = { model: t("They stay the model's"), person: t("I have checked them all") };
+  const columns = { final_label: t("Use the column final_label"), final_labels: t("Use the column final_labels") };
+  const authors = { model: t("Count them as the model's labels"), person: t("I have checked them all") };
   return [
-    paragraph("returned", t("This file came from the desk. Checked: {checked}. Edited in the file: {edited}. The model's: {model}.", { checked, edited: edited + unclear, model }), " ", t("Checked and edited rows come in as yours. The others are sorted again.")),
+    paragraph("returned", t("This file came from the desk. Checked: {checked}. Edited in the file: {edited}. Labelled by the model: {model}.", { checked, edited: edited + unclear, model }), " ", t("The labels of checked and edited rows count as yours. The other rows are sorted again.")),
     unclear > 0 && question("if_unclear", t("In {count} of the rows, the two label columns disagree. Which one did you mean?", { count: unclear }), columns, layout, ...rest),
-    unrecorded > 0 && question("if_unrecorded", t("The file has no record of what was exported, so the desk can't tell whether you changed any of {count} labels of the model. Whose are they?", { count: unrecorded }), authors, layout, ...rest),
+    unrecorded > 0 && question("if_unrecorded", t("The file has no record of what was exported, so the desk can't tell whether you changed any of the model's {count} labels. Have you checked them?", { count: unrecorded }), authors, layout, ...rest),
   ];
 }
 
 function aboutLabels({ new_labels, respelled }) {
   return [
     new_labels.length > 0 && paragraph("note", t("New labels: {labels}", { labels: joined(new_labels.map((label) => written(label))) })),
-    respelled.map(([label, name]) => paragraph("muted", t("{label} joins your label {name}.", { label: written(label), name: written(name) }))),
+    respelled.map(([label, name]) => paragraph("muted", t("{label} will be read as your label {name}.", { label: written(label), name: written(name) }))),
   ];
 }
 

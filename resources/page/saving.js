@@ -1,4 +1,4 @@
-// Corrections go to the server in order, each as a step of its own. A story shows as saved only once the server says so.
+// Sends corrections to the server in order, one undo step each. A story shows as saved only after the server confirms.
 
 import { queryOf } from "./address.js";
 import { get, post } from "./api.js";
@@ -19,7 +19,7 @@ export const allSent = () => queue.catch(() => {});
 const failed = () => outbox.filter(({ problem }) => problem);
 export const unsavedStories = () => new Set(failed().flatMap(({ batch, labels }) => [...labels.keys()].map((number) => `${batch} ${number}`))).size;
 
-/** For a dialog that would go ahead without them. */
+/** Returns a warning for a dialog whose action would leave out the unsaved labels. */
 export function unsavedWarning() {
   const count = unsavedStories();
   return count > 0 && paragraph("note", t("Stories with labels that are not saved: {count}. Those labels will be left out. To include them, cancel and press “Try again”.", { count }));
@@ -27,7 +27,7 @@ export function unsavedWarning() {
 
 const lastChange = (batch, { number }) => outbox.findLast((change) => change.batch === batch && change.labels.has(number));
 
-/** The story as the editor last left it, with `saving` and `failure` if the server doesn't have that yet. */
+/** Returns the story with the editor's latest change. If that isn't saved yet, it also has `saving` and `failure`. */
 export function asEdited(story) {
   const change = lastChange(state.batch, story);
   return change ? { ...story, labels: change.labels.get(story.number) ?? story.guess, reason: story.reason ?? "empty", saving: true, failure: change.problem } : story;
@@ -46,7 +46,7 @@ export function save(changes, batch = state.batch) {
   return inTurn(sendAll);
 }
 
-/** A change that gets no answer holds up those behind it. One that the server refuses doesn't. */
+/** Sends the waiting changes. One that gets no answer blocks the later ones, but one that is refused doesn't. */
 async function sendAll() {
   for (let change; (change = outbox.find(({ isRefused }) => !isRefused)); changed()) {
     try {
@@ -77,7 +77,7 @@ function confirm(change, reply) {
 
 export function apply(batch, { stories: verdicts, counts, undo, redo, revision, shortlists, comparison }) {
   state.saves += 1;
-  // Any larger step is another tab's doing too, which the next look at the server then brings in.
+  // If the revision grew by more than 1, another tab made changes too. The next poll of the server loads them.
   if (revision === state.revision + 1) state.revision = revision;
   if (batch !== state.batch || !state.page) return;
   Object.assign(state.page, { counts, undo, redo, shortlists, comparison });
@@ -91,7 +91,7 @@ export async function recount() {
   const in_view = await get(`/batches/${batch}/counts?${queryOf(view)}`).catch(() => null);
   if (page !== state.page || saves !== state.saves) return;
   if (in_view) page.in_view = in_view;
-  else state.revision = null; // the next look at the server loads everything
+  else state.revision = null; // the next poll of the server loads everything
   changed();
 }
 
@@ -120,7 +120,7 @@ addEventListener("beforeunload", (event) => outbox.length + conflicts.length > 0
 function conflictText({ id, mine, theirs }) {
   const named = (labels) => (labels ? joined(labels.map((label) => written(labelText(label)))) : t("Not checked"));
   const values = { id: written(id), mine: named(mine), theirs: named(theirs.by_person && theirs.labels) };
-  return element("span", {}, " ", t("Story {id} has {theirs}, and you gave {mine}.", values));
+  return element("span", {}, " ", t("For story {id}, the other tab chose {theirs}, and you chose {mine}.", values));
 }
 
 onChange(() => {

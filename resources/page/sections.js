@@ -1,4 +1,4 @@
-// Adding, renaming, merging and deleting sections. Where stories would change, it asks first.
+// Adding, renaming, merging and deleting sections. If any stories would change, the user is asked first.
 
 import { post, remove } from "./api.js";
 import { button, byId, element, openDialog, paragraph, reporting, written } from "./dom.js";
@@ -9,7 +9,7 @@ import { refresh } from "./state.js";
 
 const nameField = (value) => element("input", { type: "text", value, dir: "auto", maxLength: 60, required: true, ariaLabel: t("The section's name") });
 
-/** `then` is given the new section's name. */
+/** Asks for a new section, and then calls `then` with its name. */
 export function addSection(typed = "", then = () => {}) {
   const input = nameField(typed);
   const run = async () => {
@@ -43,14 +43,14 @@ function ask(effects) {
     return openDialog(t("Merge {old} into {name}?", { old: written(effects.old), name: written(labelText(effects.new)) }), body, { text: t("Merge"), run: () => rename(effects.old, effects.new, true) });
   }
   const body = [
-    paragraph("", t("{stories} of the checked stories would lose this label. Of those, {unchecked} have no other, and would get the model's label again.", values)),
+    paragraph("", t("{stories} of the checked stories would lose this label. Of those, {unchecked} have no other label, and would get the model's label again.", values)),
     effects.models > 0 && paragraph("", t("The models that you taught will no longer give it.")),
     undoable,
   ];
   openDialog(t("Delete the section {old}?", values), body, { text: t("Delete"), run: () => deleteSection(effects.old), isFinal: true });
 }
 
-/** Without a name, it is deleted. */
+/** Renames or merges the section. If `name` is null, deletes it. */
 async function change(old_name, name) {
   await allSent();
   if (name === null && unsavedStories()) throw new Error(t("First save or discard the labels that are not saved."));
@@ -68,7 +68,7 @@ export function editSection(old_name) {
   const target = element("select", { ariaLabel: t("The label to merge it into") }, options);
   const body = [
     input,
-    paragraph("muted", t("Your labels and the models that you taught take the new name too.")),
+    paragraph("muted", t("The name also changes in your labels, and in the models that you taught.")),
     element("h3", {}, t("Or merge it into another label")),
     paragraph("row", target, button(t("Merge…"), reporting(() => change(old_name, target.value)), { name: "merge" })),
     paragraph("row", button(t("Delete the section…"), reporting(() => change(old_name, null)), { name: "delete" })),

@@ -1,4 +1,4 @@
-// Lists of stories that are worth a look: those that teaching moved, a random sample, and labels that may be wrong.
+// Lists of stories to check: those whose label teaching changed, a random sample, and labels that may be wrong.
 
 import { FRESH_VIEW } from "./address.js";
 import { post } from "./api.js";
@@ -13,19 +13,19 @@ export const labelOrNone = (label) => (label ? written(labelText(label)) : t("no
 export const shortlistOf = (wanted) => state.page.shortlists.find(({ kind }) => kind === wanted);
 
 export function shortlistName({ kind, section }) {
-  const names = { moved: t("Moved by teaching"), sample: t("Random sample"), next: t("Next to check:"), suspects: t("Perhaps wrong") };
+  const names = { moved: t("Changed by teaching"), sample: t("Random sample"), next: t("Next to check:"), suspects: t("Perhaps wrong") };
   return element("span", { className: "name" }, element("span", { className: "whole" }, names[kind]), section && written(section));
 }
 
 function about({ shortlist, moved_from, moved_to, step }) {
-  if (step !== null) return [t("These are the stories of that step."), " ", button(t("Show all stories"), reporting(() => filter({ step: null })), { className: "small" })];
+  if (step !== null) return [t("These are the stories that the undo or redo changed."), " ", button(t("Show all stories"), reporting(() => filter({ step: null })), { className: "small" })];
   if (shortlist === "suspects" && !shortlistOf(shortlist)?.size) return t("No label looks wrong.");
   if (moved_from !== null) return t("Teaching moved these stories from {old} to {label}.", { old: labelOrNone(moved_from), label: labelOrNone(moved_to) });
   return {
     moved: t("Teaching changed the label of these stories."),
-    sample: t("These were drawn at random. Correct or accept every one, to compare the new model with the earlier one."),
+    sample: t("These stories were chosen at random. Correct or accept every one, to compare the new model with the earlier one."),
     next: t("The model is least sure whether these belong to the section. Correct or accept each, and then teach again."),
-    suspects: t("A model that learned from your other labels disagrees with these. The likeliest mistake is first."),
+    suspects: t("A model that learned from your other labels disagrees with these labels. The most likely mistake is first."),
   }[shortlist];
 }
 
@@ -33,7 +33,7 @@ export function showShortlist({ kind, section = "", moved_from = null, moved_to 
   return filter({ ...FRESH_VIEW, shortlist: kind, section, moved_from, moved_to });
 }
 
-/** The sample shows no hint: the earlier model's label could sway the person who checks it. */
+/** The sample shows no hint: the earlier model's label could influence the person who checks it. */
 export function hintOf({ hint }) {
   if (hint === undefined) return null;
   const text = { moved: t("was {label}", { label: labelOrNone(hint) }), suspects: t("perhaps {label}", { label: labelOrNone(hint) }) }[state.view.shortlist];

@@ -1,4 +1,4 @@
-// The counts by label, which are also the filter. On a narrow screen they fold away behind the one that is chosen.
+// The counts by label, which also work as filters. On a narrow screen, the list collapses to the chosen filter.
 
 import { WHOLE_BATCH } from "./address.js";
 import { button, byId, element, fill, number, own, redraw, reporting } from "./dom.js";
@@ -37,7 +37,7 @@ onChange(() => {
   const byList = (each) => entry(shortlistName(each), each.size, { shortlist: each.kind, section: each.section });
   redraw(byId("filters"), [
     entry(t("All"), all, {}),
-    ...group(t("Worth a look"), state.page.shortlists.filter(({ size }) => size).map(byList)),
+    ...group(t("Suggested checks"), state.page.shortlists.filter(({ size }) => size).map(byList)),
     ...group(t("No label"), Object.keys(state.page.counts.reasons).map((reason) => entry(reasonText(reason), reasons[reason], { reason }))),
     ...group(t("Your sections"), sections.map(byLabel)),
     ...group(t("Labels"), others.map(byLabel)),

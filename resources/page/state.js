@@ -1,4 +1,4 @@
-// What the desk shows. It changes only when the server has answered. The parts that draw it subscribe with `onChange`.
+// The desk's state. It changes only when the server has answered. The modules that draw it subscribe with `onChange`.
 
 import { FRESH_VIEW, WHOLE_BATCH, placeInAddress, queryOf, writeAddress } from "./address.js";
 import { get, post } from "./api.js";
@@ -7,18 +7,18 @@ import { t } from "./language.js";
 
 export const state = {
   overview: null, // the workspace's batches, models, sections and running jobs
-  revision: null, // of the workspace, as far as the page has followed it
+  revision: null, // the workspace's revision that the page has loaded
   batch: null,
   view: { ...FRESH_VIEW },
   page: null,
   notes: [],
-  story: null, // the open one. It stays open when it leaves the page
+  story: null, // the open story. It stays open even if it is no longer in the table
   row: 0, // where in the table the open story is, or last was
   isReading: false,
   atDesk: placeInAddress().atDesk,
   selected: new Map(), // stories, by number
   wanted: null, // the place that is being loaded
-  saves: 0, // how many this tab has made. A page that was read before the latest one is out of date
+  saves: 0, // how many saves this tab has made. A page that was loaded before the latest save is out of date
 };
 const listeners = [];
 let latest = 0;
@@ -28,7 +28,7 @@ export const onChange = (listener) => listeners.push(listener);
 export const modelOf = (key) => state.overview.models.find((model) => model.key === key);
 export const currentModel = () => modelOf(state.page?.model);
 export const currentBatch = () => state.overview.batches.find(({ id }) => id === state.batch);
-/** For the controls, which show a choice while it loads, and go back if it fails. */
+/** The view that the controls show: the requested one while it loads, and the old one again if loading fails. */
 export const chosenView = () => state.wanted?.view ?? state.view;
 
 export function changed(isNewEntry = false) {
@@ -39,7 +39,7 @@ export function changed(isNewEntry = false) {
   listeners.forEach((listener) => listener());
 }
 
-/** A list or a precision that belongs to another model's labels is left out of the view. */
+/** Loads a page of stories. If the view's shortlist or precision belongs to another model, that filter is removed. */
 async function fetchPage(batch, view, overview) {
   const { precisions = [] } = overview.models.find(({ key }) => key === batch.model);
   if (!precisions.includes(Number(view.review))) view = { ...view, review: "" };
@@ -50,7 +50,7 @@ async function fetchPage(batch, view, overview) {
   return fetchPage(batch, { ...view, ...WHOLE_BATCH, key: 0 }, overview);
 }
 
-/** The new state for a place, or null if the workspace changed while it was being read. */
+/** Returns the new state for a place, or null if the workspace changed while it was being read. */
 async function fetchState(place) {
   const overview = await get("");
   const batch = overview.batches.find(({ id }) => id === place.batch) ?? overview.batches[0];
@@ -71,7 +71,7 @@ async function fetchState(place) {
 const placeNow = () => ({ batch: state.batch, view: state.view, open: state.story?.number, isReading: state.isReading, keepsSelection: true });
 const doings = () => JSON.stringify([state.saves, placeNow(), [...state.selected.keys()]]);
 
-/** Loads the place that is wanted or else, while the editor works on, the one that is shown. */
+/** Loads the requested place, or else reloads the current one. If the editor acts meanwhile, it loads again. */
 export async function refresh() {
   const turn = ++latest;
   const { wanted } = state;

@@ -1,4 +1,4 @@
-// The open story, beside the table or, on a small screen, in its place.
+// The open story. It is shown beside the table or, on a small screen, instead of the table.
 
 import { queryOf } from "./address.js";
 import { get } from "./api.js";
@@ -11,7 +11,7 @@ import { currentModel, onChange, open, state } from "./state.js";
 import { standing } from "./table.js";
 import { tagButtons } from "./tags.js";
 
-let shown = ""; // what the body has, or is waiting for
+let shown = ""; // identifies the content that the body shows, or is loading
 
 function body(story) {
   if (story.problem) return [paragraph("problem", told(story.problem))];
@@ -19,7 +19,7 @@ function body(story) {
     adviceFor(story.reason) && paragraph("note", adviceFor(story.reason)),
     story.rival && paragraph("legend", legend(story.guess[0], story.rival)),
     fillArticle(element("div", { className: "article" }), story.pieces, story.title_length, story.hits),
-    story.is_cut && paragraph("note", t("The story goes on. All of it was used for the label.")),
+    story.is_cut && paragraph("note", t("Only the start of this story is shown. The model read all of it.")),
     element("div", { className: "scores" }, scoreRows(story.scores, 3)),
   ];
 }
@@ -34,7 +34,7 @@ async function fillBody(wanted, content) {
     parts = await content();
   } catch (error) {
     parts = [paragraph("problem", error.message)];
-    if (shown === wanted) state.revision = null; // the next look at the server tries again
+    if (shown === wanted) state.revision = null; // the next poll of the server tries again
     setTimeout(() => shown === wanted && (shown = ""));
   }
   if (wanted !== shown) return;
@@ -64,7 +64,7 @@ byId("label-selected").onclick = () => open(state.story, true, true);
 
 onChange(() => {
   const { size } = state.selected;
-  if (size) showInstead(t("Selected: {count}", { count: size }), t("Accept their labels as they stand, or give them all a label below."));
+  if (size) showInstead(t("Selected: {count}", { count: size }), t("Accept their current labels, or give them all a label below."));
   else if (state.story) showOne(state.story);
   else showInstead("", t("Choose a story in the table."));
   if (byId("story").classList.contains("is-open") === state.isReading) return;

@@ -43,7 +43,7 @@ function row(story) {
   const box = element("input", {
     type: "checkbox",
     name: `pick ${story.number}`,
-    tabIndex: -1, // X selects, so that Tab needn't pass fifty boxes
+    tabIndex: -1, // the X key selects a story, so Tab can skip these fifty boxes
     defaultChecked: state.selected.has(story.number),
     ariaLabel: t("Select story {id}", { id: story.id }),
     onclick: (event) => pickByClick(event, story.number),
@@ -61,7 +61,7 @@ function row(story) {
 
 const isPicked = (tableRow) => tableRow.querySelector("input").checked;
 
-/** Opens the next or the previous story, on another page if need be. */
+/** Opens the next or the previous story, on another page if necessary. */
 export async function step(by) {
   if (state.wanted) return;
   const { stories: shown, next_key, previous_key } = state.page;
@@ -90,7 +90,7 @@ byId("search").oninput = ({ target }) => {
   const search = () => {
     typing = null;
     const [before, now] = [state.view.search, target.value];
-    const isSameSearch = before && now && (now.startsWith(before) || before.startsWith(now)); // Back skips its letters
+    const isSameSearch = before && now && (now.startsWith(before) || before.startsWith(now)); // one history entry
     return filter({ search: now }, { isNewEntry: !isSameSearch });
   };
   typing = setTimeout(reporting(search), TYPING_PAUSE);
@@ -100,7 +100,7 @@ function drawControls() {
   const view = chosenView();
   if (typing === null && byId("search").value !== view.search) byId("search").value = view.search;
   Object.assign(byId("match"), { value: view.match, hidden: !view.search });
-  const forReview = (currentModel().precisions ?? []).map((precision) => [t("Need review (for {share} right)", { share: percent(precision) }), precision]);
+  const forReview = (currentModel().precisions ?? []).map((precision) => [t("Need review (for {share} precision)", { share: percent(precision) }), precision]);
   redraw(byId("checked"), [[t("All stories"), ""], [t("Not checked"), "false"], [t("Checked"), "true"], ...forReview].map(([text, value]) => new Option(text, value)));
   byId("checked").value = view.review || view.checked;
   byId("doubtful").checked = view.doubtful_first;

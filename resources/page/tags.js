@@ -10,19 +10,19 @@ const KINDS = [
   { tagger: "places", setting: "place", any: () => t("Any place") },
 ];
 
-/** In the page's language first. */
+/** Returns the label's two names, with the one in the page's language first. */
 function namesOf(tagger, label) {
   const urdu = own(state.overview.taggers[tagger], label) ?? label;
   return inUrdu() ? [urdu, label] : [label, urdu];
 }
 
-/** As plain words, for the table. */
+/** Returns the story's tags and places as plain text, for the table. */
 export function tagLine(story) {
   const names = KINDS.flatMap(({ tagger }) => (story[tagger] ?? []).map((label) => namesOf(tagger, label)[0]));
   return names.length > 0 && element("span", { className: "tag-line" }, names.join(" · "));
 }
 
-/** Each shows the stories that share it. */
+/** Returns a button for each of the story's tags and places. It filters the table by that tag or place. */
 export function tagButtons(story) {
   return KINDS.flatMap(({ tagger, setting }) =>
     (story[tagger] ?? []).map((label) => {

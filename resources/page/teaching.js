@@ -46,10 +46,10 @@ async function offerTeaching() {
     "div",
     { className: "choices", onchange: draw },
     unsavedWarning(),
-    paragraph("muted", t("It learns from the stories that you have checked, and sorts the rest again. Your labels and the earlier models stay.")),
-    offer.afresh && paragraph("", t("Your sections look like a set of their own, so starting afresh is chosen.")),
-    element("label", {}, build, " ", element("b", {}, t("Build on {name}.", name())), " ", t("It keeps all {count} labels, learns your corrections, and adds your new sections.", { count: model.labels.length })),
-    element("label", {}, afresh, " ", element("b", {}, t("Start afresh.")), " ", t("It knows only the sections below, and needs about {count} stories of each.", { count: offer.enough })),
+    paragraph("muted", t("The model learns from the stories that you have checked, and sorts the rest again. Your labels and the earlier models are kept.")),
+    offer.afresh && paragraph("", t("Your sections seem to replace the model's labels, so “Start from scratch” is selected.")),
+    element("label", {}, build, " ", element("b", {}, t("Build on {name}.", name())), " ", t("The model keeps all {count} labels, learns your corrections, and adds your new sections.", { count: model.labels.length })),
+    element("label", {}, afresh, " ", element("b", {}, t("Start from scratch.")), " ", t("The model will know only the sections below, and needs about {count} stories for each.", { count: offer.enough })),
     others.length > 0 && [element("h3", {}, t("Also learn from other batches")), others.map(otherBatch)],
     result,
     model.report && paragraph("", button(t("About {name}", name()), reporting(() => showReport(model)))),
@@ -59,7 +59,7 @@ async function offerTeaching() {
     const wish = { batches: chosen().map(({ id }) => id), afresh: afresh.checked };
     reporting(followNewLabels)(await post(`/batches/${batch}/teach`, wish));
   };
-  openDialog(t("Teach it your way"), body, { text: t("Teach"), run });
+  openDialog(t("Teach the model"), body, { text: t("Teach"), run });
 }
 
 byId("teach").onclick = reporting(offerTeaching);

@@ -1,4 +1,4 @@
-// Undo and redo: this tab's own steps. Each says what it did, and shows it.
+// Undo and redo of this tab's changes. The page says what was undone or redone, and shows those stories.
 
 import { FRESH_VIEW } from "./address.js";
 import { post } from "./api.js";
@@ -66,5 +66,5 @@ onChange(() => {
   if (byId("undone").hidden) return;
   const { step, isUndo } = latest;
   const values = { step: nameOf(step), count: step.kept };
-  fill(byId("undone-text"), isUndo ? t("Undone: {step}.", values) : t("Done again: {step}.", values), step.kept > 0 && [" ", t("{count} of them had been changed elsewhere since, and kept those labels.", values)]);
+  fill(byId("undone-text"), isUndo ? t("Undone: {step}.", values) : t("Redone: {step}.", values), step.kept > 0 && [" ", t("{count} of them kept their labels, because they had since been changed in another tab.", values)]);
 });

@@ -85,14 +85,14 @@ def test_teaching_shows_what_moved_measures_it_and_can_be_taken_back(page, serve
     expect(page.locator("#range")).to_contain_text("of 30")
     page.check("#pick-all")
     page.click("#accept")
-    expect(page.locator("#lesson")).to_contain_text("Of 30 stories drawn at random, it has 30 right")
+    expect(page.locator("#lesson")).to_contain_text("Of 30 randomly chosen stories, the new model got 30 right")
     page.click("#go-back")
     expect(page.locator("#lesson")).to_be_hidden()
     expect(page.locator("#model")).to_have_text("Model: news")
     expect(page.locator("#range")).to_contain_text("of 60")
     page.click("#more summary")
     page.click("#audit")
-    expect(page.locator("#about-list")).to_contain_text(re.compile("likeliest mistake|No label looks wrong"))
+    expect(page.locator("#about-list")).to_contain_text(re.compile("most likely mistake|No label looks wrong"))
 
 
 @pytest.mark.parametrize("is_reloaded", [False, True])
@@ -167,7 +167,7 @@ def test_a_second_drop_waits_and_a_fixed_file_can_be_chosen_again(page, server, 
         })""",
         [SPORTS, f"{COMMERCE}\n{SPORTS}"],
     )
-    expect(page.locator("#import-waiting")).to_contain_text("1 more")
+    expect(page.locator("#import-waiting")).to_contain_text("Uploads that are waiting: 1.")
     page.click("#import-start")
     page.check("[name='1.txt lines']")
     expect(page.locator("#import-body tr")).to_have_count(3)

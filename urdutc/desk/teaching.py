@@ -75,7 +75,9 @@ def _merged_labels(workspace: Workspace, key: str) -> dict[str, str]:
     for label in workspace.shelf.load(key).labels:
         if label not in workspace.vocabulary():
             if (name := name_here(label)) is None:
-                raise InputError("This model has only one section left, so there is nothing to build on. Start afresh.")
+                raise InputError(
+                    "This model has only one section left, so there is nothing to build on. Start from scratch."
+                )
             merged[label] = name
     return merged
 
@@ -106,7 +108,7 @@ def _trained_afresh(workspace: Workspace, documents: list[Document], note: Calla
 
     labels = [document.label for document in documents if document.label]
     if len(labels) < FEWEST_TO_START_AFRESH or len(set(labels)) < 2:
-        raise InputError("To start afresh, first check at least four stories, in two or more sections.")
+        raise InputError("To start from scratch, first check at least four stories, in two or more sections.")
     workspace.shelf.load.cache_clear()  # frees memory for training
     return train_documents(documents, Recipe.of({"preset": "few"}), None, note)
 
@@ -114,7 +116,7 @@ def _trained_afresh(workspace: Workspace, documents: list[Document], note: Calla
 def _report(model: Model, earlier: str, notes: list[str]) -> dict[str, Any]:
     """Summarize the new model for the page.
 
-    Only a model that started afresh has scores. They come from cross-validation on the checked stories.
+    Only a model that was trained from scratch has scores. They come from cross-validation on the checked stories.
     """
     card = model.card
     f1, tested = card.get("held_out_f1", {}), card["scores"].get("documents", 0)
