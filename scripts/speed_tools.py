@@ -57,3 +57,8 @@ def write_stories(documents: Sequence[Document], count: int, path: Path) -> Path
         csv.writer(file).writerow(["id", "title", "text"])
         csv.writer(file).writerows([number, document.title, f"{document.text} {number}"] for number, document in rows)
     return path
+
+
+def in_checkout(folder: Path) -> list[str]:
+    """The command `urdutc` of another checkout, with this environment's libraries."""
+    return ["env", f"PYTHONPATH={folder.resolve()}", *URDUTC]

@@ -10,9 +10,7 @@ import pytest
 from tests.support import ROOT
 from tests.test_public_surface import commands
 from urdutc.cli.console import worded
-from urdutc.cli.options import SCORER_NAMES
 from urdutc.errors import Message
-from urdutc.features.scorers import SCORERS
 
 PACKAGE = ROOT / "urdutc"
 MODULES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in sorted(PACKAGE.rglob("*.py"))}
@@ -61,8 +59,7 @@ def test_no_module_uses_anothers_private_names():
         assert {name for name in used - own - standard if re.match("_[a-zA-Z]", name)} == set(), path
 
 
-def test_help_lists_the_scorers_and_cites_no_file_that_an_installed_user_lacks():
-    assert sorted(SCORER_NAMES.split(", ")) == sorted(SCORERS)
+def test_help_cites_no_file_that_an_installed_user_lacks():
     for path, command in commands():
         assert "docs/" not in command.help + "".join(getattr(option, "help", "") or "" for option in command.params), (
             path

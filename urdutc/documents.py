@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from urdutc.errors import SettingError
@@ -19,15 +19,17 @@ class _NewDict:
 
 
 _NEW_DICT: Any = _NewDict()
+_ITS_LABELS: Any = property(lambda document: document.labels)
 _SKETCHED = 100
 _ROW_OF_0_AND_1 = "A row of 0 and 1 is no list of labels. Give the labels' names, the main one first."
 
 
-@dataclass(slots=True, init=False)
+@dataclass(init=False)
 class Document:
-    """One text. `label` is its main label, and `labels` all of them, the main one first; give or set either.
+    """One text. `label` is its main label, and `labels` is the list of all its labels, the main one first.
 
-    `meta` holds the source's other fields, such as outlet, url and date, and `row` a table's row as it was.
+    You can give, set or change either of the two, and the other follows.
+    `meta` holds the source's other fields, such as outlet, url and date. `row` holds a table's row as it was read.
     """
 
     id: str | int
@@ -36,8 +38,9 @@ class Document:
     label: str | None
     meta: dict[str, Any]
     row: dict[str, Any] | None = field(repr=False, compare=False)
-    # Kept apart from `label`, so that `dataclasses.replace` can be given `label` or `labels` alone.
-    _further: tuple[str, ...] = field(repr=False)
+    labels: list[str]
+    # `dataclasses.replace` passes both `label` and `labels`. It passes this too, which shows which one was changed.
+    _labels_before: InitVar[list[str] | None] = _ITS_LABELS
 
     def __init__(
         self,
@@ -47,34 +50,52 @@ class Document:
         label: str | None = None,
         meta: dict[str, Any] = _NEW_DICT,
         row: dict[str, Any] | None = None,
-        _further: tuple[str, ...] = (),
+        _further: tuple[str, ...] = (),  # in 1.1, `dataclasses.asdict` gave the labels after the first under this name
         *,
         labels: Sequence[str] | None = None,
-        _row: dict[str, Any] | None = None,  # what `dataclasses.asdict` calls `row` in 1.0
+        _row: dict[str, Any] | None = None,  # in 1.0, it gave `row` under this name
+        _labels_before: list[str] | None = None,
     ) -> None:
-        self.id, self.text, self.title, self.label = id, text, title, label
-        self.meta, self.row, self._further = {} if meta is _NEW_DICT else meta, _row or row, _further
-        if labels is not None:
-            self.labels = list(labels) if not isinstance(labels, str) else [labels]
-        elif isinstance(label, list | tuple):
+        self.id, self.text, self.title = id, text, title
+        self.meta, self.row = {} if meta is _NEW_DICT else meta, _row or row
+        if isinstance(label, list | tuple):
             self.labels = label
+        elif labels is None:
+            self._set_labels(label, _further)
+        else:
+            self.labels = [labels] if isinstance(labels, str) else list(labels)
+            is_another = label is not None and label not in self.labels
+            if labels is _labels_before or (_labels_before is None and is_another):
+                self.label = label
 
-    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        """Pickles of 1.0 have `_row` for `row`, and no further labels."""
-        slots = {"row" if name == "_row" else name: value for name, value in state[1].items()}
-        for name, value in ({"_further": ()} | slots).items():
-            setattr(self, name, value)
+    def __setstate__(self, state: Any) -> None:
+        """Pickles of 1.0 and 1.1 hold a pair. Its second item has the arguments of `__init__`."""
+        if isinstance(state, tuple):
+            Document.__init__(self, **state[1])
+        else:
+            vars(self).update(state)
 
-    @property
+    @property  # type: ignore[no-redef]
+    def label(self) -> str | None:
+        return self._labels[0] if self._labels else self._no_label
+
+    @label.setter
+    def label(self, label: str | None) -> None:
+        self._set_labels(label, self._labels[1:])
+
+    @property  # type: ignore[no-redef]
     def labels(self) -> list[str]:
-        if self.label is None or self.label == "":
-            return []
-        return [self.label, *(other for other in self._further if other != self.label)]
+        return self._labels
 
     @labels.setter
     def labels(self, labels: Sequence[str]) -> None:
-        distinct = tuple(dict.fromkeys(labels))
-        self.label, self._further = distinct[0] if distinct else None, distinct[1:]
+        given = [labels] if isinstance(labels, str) else list(labels)
+        self._set_labels(given[0] if given else None, given[1:])
+
+    def _set_labels(self, main: Any, further: Sequence[str]) -> None:
+        is_missing = main is None or (isinstance(main, str) and not main)
+        self._labels = [] if is_missing else list(dict.fromkeys([main, *further]))
+        self._no_label = main if is_missing else None  # None or "", as it was given
 
     @property
     def full_text(self) -> str:
@@ -141,9 +162,7 @@ def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
 
 
 def relabelled(document: Document, labels: Sequence[str]) -> Document:
-    copy = replace(document)
-    copy.labels = labels
-    return copy
+    return replace(document, labels=list(labels))
 
 
 def corpus_hash(documents: Iterable[Document]) -> str:
@@ -155,7 +174,7 @@ def corpus_hash(documents: Iterable[Document]) -> str:
 
 
 def text_hashes(documents: Iterable[Document]) -> set[str]:
-    texts = (" ".join(document.full_text.split()).encode(errors="replace") for document in documents)
+    texts = (document.full_text.replace("\n", " ").strip().encode(errors="replace") for document in documents)
     return {hashlib.blake2b(text, digest_size=6).hexdigest() for text in texts}
 
 

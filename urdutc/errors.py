@@ -43,6 +43,7 @@ def _worded(fact: str, advice: str, name_setting: Callable[[str], str]) -> str:
     return " ".join(filter(None, (fact, _SETTING.sub(lambda found: name_setting(found[1]), advice))))
 
 
+Progress = Callable[[int, int], None]  # it is told how many steps are done, and how many there will be
 Severity = Literal["note", "warning", "error", "result"]
 
 

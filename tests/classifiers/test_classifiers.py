@@ -6,11 +6,13 @@ import pytest
 from scipy import sparse
 from sklearn.svm import SVC
 
-from tests.support import shared
+import urdutc
+from tests.support import invented, shared
 from urdutc import C45Classifier
 from urdutc.classifiers import catalog
 from urdutc.classifiers.c45_tree import error_estimator
 from urdutc.classifiers.fold_vectors import FoldVectors
+from urdutc.classifiers.linear import Linear
 from urdutc.training.recipe import Recipe
 
 
@@ -100,3 +102,18 @@ def test_c45_against_weka(weka, name, options):
 def test_the_others_against_weka(weka, name, column):
     matrix, expected = weka
     assert predict(name, matrix, expected["class"], matrix) == expected[column].tolist()
+
+
+def test_one_function_and_one_entry_add_a_classifier(monkeypatch, tmp_path):
+    """As docs/architecture.md shows."""
+
+    def centroids(vectors):
+        means = [vectors.train[vectors.classes == number].mean(axis=0) for number in range(vectors.classes.max() + 1)]
+        return Linear(np.asarray(np.vstack(means)).T, np.zeros(len(means)))
+
+    monkeypatch.setitem(catalog.CLASSIFIERS, "centroid", catalog.Classifier("Centroids", centroids, is_linear=True))
+    documents = invented()
+    urdutc.train([d.text for d in documents], [d.label for d in documents], classifier="centroid").save(tmp_path / "m")
+    model = urdutc.load(tmp_path / "m")
+    assert model.card["summary"].startswith("Centroids") and urdutc.evaluate(model, invented(seed=1)).accuracy > 0.9
+    assert urdutc.benchmark(documents, classifiers=["centroid"], features=[50], folds=3).summary.score.min() > 0.9

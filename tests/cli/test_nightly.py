@@ -155,7 +155,7 @@ def test_the_sheet_of_counts_is_not_read_back_as_stories(tmp_path):
     write_jsonl(invented(1)[:1], tmp_path / "in.jsonl")
     run("classify", tmp_path / "in.jsonl", "--keep-columns", "-o", tmp_path / "out.xlsx")
     done = run("classify", tmp_path / "out.xlsx", "--format", "jsonl")
-    assert len(json_rows(done.stdout)) == 1 and "passed over" not in done.stderr
+    assert len(json_rows(done.stdout)) == 1 and "skipped" not in done.stderr
 
 
 @pytest.mark.parametrize("name", ["master.xlsx", "master.jsonl.gz", "master.jsonl"])

@@ -75,7 +75,9 @@ def test_it_starts_afresh_after_a_change(many, changed, tmp_path):
         shutil.copy(FIXTURES / "format-2.urdutc", model)
     else:
         arguments += ["--top-k", 1]
-    assert f"Starting from the beginning: the {changed} changed" in run("classify", *arguments, "--resume", code=1).stderr
+    assert (
+        f"Starting from the beginning: the {changed} changed" in run("classify", *arguments, "--resume", code=1).stderr
+    )
     resumed = (tmp_path / "out.csv").read_bytes()
     run("classify", *arguments, code=1)
     assert resumed == (tmp_path / "out.csv").read_bytes()

@@ -9,7 +9,7 @@ import pytest
 import urdutc
 from tests.support import ENGLISH, SPORTS, invented
 from urdutc.bundled import bundled
-from urdutc.features.chunks import unpack
+from urdutc.features.chunks import ALPHABET
 from urdutc.model import predictor as predictor_module
 from urdutc.model.common_chunks import CommonChunks
 from urdutc.model.model import Model, parameters_of, predictor_of
@@ -21,7 +21,7 @@ from urdutc.text import tokenize
 def test_the_common_chunks_are_what_analysis_gives(name):
     model = urdutc.load(name)
     parameters = parameters_of(model)
-    chunks = unpack(CommonChunks(parameters.analyzed_chunks).analyzed.chunks)
+    chunks = "".join(f" {ALPHABET}"[byte] for byte in CommonChunks(parameters.analyzed_chunks).analyzed.chunks).split()
     random.Random(0).shuffle(chunks)
     texts = [" ".join(chunks[start : start + 8]) for start in range(0, len(chunks), 8)]
     texts += [SPORTS, ENGLISH, SPORTS[::-1], "نےمیچ 12.5 \0"]

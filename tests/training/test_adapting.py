@@ -190,3 +190,23 @@ def test_the_ready_tags_carry_a_new_section_to_words_that_no_example_has(topics,
     for name in ("_TAG_LENGTH", "_LIKE_TAGS_LENGTH"):
         monkeypatch.setattr(f"urdutc.training.adapting.new_labels.{name}", 0)
     assert with_hints > lead() + 0.5
+
+
+@pytest.mark.parametrize("given", [["inbox"], ["--unlabelled", "inbox"]], ids=" ".join)
+def test_a_folder_of_stories_beside_corrections_is_no_new_label(given, tmp_path):
+    (tmp_path / "inbox").mkdir()
+    for number, document in enumerate(invented(3)):
+        (tmp_path / f"inbox/{number}.txt").write_text(document.text, encoding="utf-8")
+    (tmp_path / "fixed.csv").write_text(f"text,label\n{SPORTS},commerce\n", encoding="utf-8")
+    run("train", "fixed.csv", *given, "--base", "news", "-o", "m", cwd=tmp_path)
+    model = urdutc.load(tmp_path / "m")
+    assert model.labels == urdutc.load().labels and model.card["base"]["unlabelled"] == 12
+    (tmp_path / "plain.csv").write_text(f"text\n{SPORTS}\n", encoding="utf-8")
+    run("train", "plain.csv", "inbox", "--base", "news", "-o", "m", cwd=tmp_path)
+    assert "inbox" in urdutc.load(tmp_path / "m").labels  # here the folder has the only examples
+
+
+def test_an_output_of_classify_gets_a_hint_about_its_labels(tmp_path):
+    (tmp_path / "a.csv").write_text(f"text\n{SPORTS}\n", encoding="utf-8")
+    run("classify", "a.csv", "--keep-columns", "-o", "b.csv", cwd=tmp_path)
+    assert "urdutc_label" in run("train", "b.csv", "--base", "news", "-o", "m", cwd=tmp_path, code=1).stderr

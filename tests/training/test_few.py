@@ -10,7 +10,7 @@ import pytest
 import urdutc
 from tests.support import COMMERCE, FOUR, SPORTS, invented, run, shared
 from urdutc import Document
-from urdutc.classifiers.linear import LINEAR
+from urdutc.classifiers.linear import svm
 from urdutc.features.word_vectors import WordVectors
 from urdutc.files.writing import write_corpus
 from urdutc.model.model import parameters_of
@@ -50,9 +50,7 @@ def test_folding_changes_no_margin(settings):
     space, folded = part.fit_linear(recipe)
     vectors = part.fold_vectors(part.feature_space(recipe), recipe, test)
     assert vectors.test.shape[1] > len(space.columns)
-    assert folded.margins(space.term_vectors(dataset, test)) == pytest.approx(
-        LINEAR["svm"](vectors).margins(vectors.test)
-    )
+    assert folded.margins(space.term_vectors(dataset, test)) == pytest.approx(svm(vectors).margins(vectors.test))
 
 
 def test_the_vector_weight_and_the_hints_each_matter():

@@ -5,10 +5,11 @@ import io
 import json
 import pickle
 import zipfile
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
@@ -51,6 +52,22 @@ def test_a_document_keeps_its_main_label_and_its_list_in_step():
     assert document != Document(1, SPORTS, label="a")
     changes = [{"text": ""}, {"label": "b"}, {"label": None}, {"labels": ["c"]}]
     assert [replace(document, **change).labels for change in changes] == [["a", "b"], ["b"], [], ["c"]]
+    assert replace(document, labels=Document(2, SPORTS, label="d").labels).labels == ["d"]
+    assert Document(**asdict(document)) == document
+    assert Document(**asdict(document) | {"label": "c"}).labels == ["c", "b"]
+    assert Document(1, SPORTS, label="a", _further=("b",)) == document  # as 1.1's asdict gave it
+    assert Document(1, SPORTS, label="").label == ""
+
+
+def test_a_documents_labels_are_an_ordinary_list_and_a_column():
+    document = Document(1, SPORTS)
+    document.labels.append("a")
+    copy = replace(document, id=2)
+    copy.labels.insert(0, "b")
+    assert (document.label, copy.label) == ("a", "b")
+    frame = pd.DataFrame([document, copy])
+    assert list(frame.columns) == ["id", "text", "title", "label", "meta", "row", "labels"]
+    assert frame.labels.tolist() == [["a"], ["b", "a"]]
 
 
 @pytest.mark.parametrize(

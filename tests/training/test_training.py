@@ -5,7 +5,7 @@ import pytest
 
 import urdutc
 from tests.support import FOUR, SPORTS, invented, shared
-from urdutc.classifiers.linear import LINEAR
+from urdutc.classifiers.catalog import CLASSIFIERS
 from urdutc.experiments.evaluation import evaluate
 from urdutc.model.parameters import Calibration
 from urdutc.training.calibration import fit_calibration
@@ -60,7 +60,7 @@ def test_what_is_measured_is_what_is_shipped(settings, labels):
     recipe = Recipe(**settings).settled(0)
     part = TrainingPart(Dataset.build(documents + test, recipe), np.arange(len(documents)), recipe)
     vectors = part.fold_vectors(part.feature_space(recipe), recipe, len(documents) + np.arange(len(test)))
-    margins = np.sort(LINEAR[recipe.classifier](vectors).margins(vectors.test))
+    margins = np.sort(CLASSIFIERS[recipe.classifier].fit(vectors).margins(vectors.test))
     model = train(documents, **settings)
     assert [model.explain(d.full_text).margin for d in test] == pytest.approx(margins[:, -1] - margins[:, -2], abs=1e-3)
 

@@ -8,10 +8,8 @@ from typing import Any
 from urdutc.atomic import write_text
 from urdutc.batch.rows import Labeller
 from urdutc.batch.tally import MAIN, Tally, ranked, with_zeros
-from urdutc.batch.trends import trends_of
 from urdutc.errors import Message, SettingError
 from urdutc.model.prediction import REASON_WORDS
-from urdutc.pages import render
 from urdutc.version import __version__
 
 _PAGES = (".html", ".htm")
@@ -58,6 +56,9 @@ def summary_of(tally: Tally, labeller: Labeller, model_name: str, model_hash: st
 
 def write_summary(path: Path, summary: dict[str, Any]) -> None:
     if path.suffix.lower() in _PAGES:
+        from urdutc.batch.trends import trends_of
+        from urdutc.pages import render
+
         values = {"summary": summary, "reasons": REASON_WORDS, "trends": trends_of(summary)}
         write_text(path, render("summary.html", title="What was sorted", **values))
     else:

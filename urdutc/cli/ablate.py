@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from urdutc.cli import experiment, options
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("ablate")
+@click.command("ablate", cls=Command)
 @corpus_inputs
 @experiment.output
 @click.option(

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from urdutc.cli import experiment, options
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 from urdutc.cli.options import Listed
 
 
-@click.command("benchmark")
+@click.command("benchmark", cls=Command)
 @corpus_inputs
 @experiment.output
 @click.option(
@@ -18,8 +19,10 @@ from urdutc.cli.options import Listed
     type=click.Choice(["zia", "yang", "few", "news", "tags", "social"]),
     help="A paper's grid, or one of train's presets. Other options override it.",
 )
-@click.option("--scorers", type=Listed(), help=f"Default: ig,chi. Of: {options.SCORER_NAMES}; or module:name.")
-@click.option("--classifiers", type=Listed(), help=f"Default: svm,nb. Of: {options.CLASSIFIER_NAMES}; or module:name.")
+@options.listing("--scorers", options.scorer_names, "Default: ig,chi. Any of: {names}; or module:name.", type=Listed())
+@options.listing(
+    "--classifiers", options.classifier_names, "Default: svm,nb. Any of: {names}; or module:name.", type=Listed()
+)
 @click.option("--features", type=Listed(options.feature_count), help="Counts, or all. Default: 100,500,2000,5000.")
 @click.option("--neighbours", type=Listed(int), help="Values of k for knn. Default: 13.")
 @click.option("--distance-weighted", is_flag=True, help="knn's votes count by 1 / distance.")

@@ -7,10 +7,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import is_closed_pipe, progress, say
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, text_inputs
 
 
-@click.command("classify")
+@click.command("classify", cls=Command)
 @text_inputs
 @options.model
 @click.option(

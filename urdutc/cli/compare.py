@@ -6,10 +6,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import print_tables, show
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("compare")
+@click.command("compare", cls=Command)
 @corpus_inputs
 @click.option("--model", "models", multiple=True, required=True, metavar=options.MODEL_NAMES, help="Give two or more.")
 @options.labels

@@ -92,15 +92,18 @@ class Messages:
 
 
 @contextmanager
-def progress(description: str, results_on_screen: bool = False) -> Iterator[Callable[..., None]]:
-    """Yields `update(done, total=None)`. A bar appears once the work proves long, on a terminal only."""
+def progress(description: str, results_on_screen: bool = False, at_once: bool = False) -> Iterator[Callable[..., None]]:
+    """Yields `update(done, total=None)`. It shows a bar, on a terminal only.
+
+    The bar appears after half a second, or `at_once` for work that is always slow.
+    """
     visible = sys.stderr.isatty() and not (results_on_screen and sys.stdout.isatty())
     started = time.monotonic()
     shown: list[Any] = []
     with ExitStack() as stack:
 
         def update(done: int, total: int | None = None) -> None:
-            if visible and not shown and (total or time.monotonic() - started > _QUIET_SECONDS):
+            if visible and not shown and (total or at_once or time.monotonic() - started > _QUIET_SECONDS):
                 from rich.console import Console
                 from rich.progress import MofNCompleteColumn, Progress
 

@@ -6,10 +6,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import progress, say
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("audit")
+@click.command("audit", cls=Command)
 @corpus_inputs
 @click.option(
     "-o", "--output", type=options.FILE, required=True, help="The list to write: .csv, .tsv, .jsonl, .xlsx or .parquet."

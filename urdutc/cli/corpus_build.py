@@ -6,9 +6,10 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import print_table, say, working
+from urdutc.cli.help import Command
 
 
-@click.command("build")
+@click.command("build", cls=Command)
 @click.argument("recipe")
 @click.option(
     "-o", "--output", type=options.FILE, required=True, help="The JSONL file to write. Its manifest goes beside it."

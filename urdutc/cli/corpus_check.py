@@ -6,10 +6,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import print_table, show, worded, working
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("check")
+@click.command("check", cls=Command)
 @corpus_inputs
 @click.option(
     "--against", type=click.Path(exists=True), metavar="CORPUS", help="Also look for overlap with this corpus."

@@ -8,13 +8,14 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import Messages, print_table, progress, say
+from urdutc.cli.help import Command
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 _EXISTING = click.Path(exists=True, path_type=Path)
 _UNMAPPED_SHOWN = 10
 
 
-@click.command("collect")
+@click.command("collect", cls=Command)
 @click.option(
     "-o",
     "--out",

@@ -5,11 +5,12 @@ from pathlib import Path
 import click
 
 from urdutc.cli.console import say
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 from urdutc.files.writing import WRITERS, write_corpus
 
 
-@click.command("convert")
+@click.command("convert", cls=Command)
 @corpus_inputs
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="The file or new folder to write.")
 @click.option(

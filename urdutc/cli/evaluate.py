@@ -8,10 +8,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import print_table, say, show
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("evaluate")
+@click.command("evaluate", cls=Command)
 @corpus_inputs
 @click.option("--model", "models", multiple=True, metavar=options.MODEL_NAMES, help="A ready model, or a model file.")
 @click.option("--errors", type=options.FILE, help="List the mistakes in this file, the most confident first.")

@@ -8,13 +8,14 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import say, show
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, text_inputs
 
 if TYPE_CHECKING:
     from urdutc.batch.explaining import Explained
 
 
-@click.command("explain")
+@click.command("explain", cls=Command)
 @text_inputs
 @options.model
 @options.labels

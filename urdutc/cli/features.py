@@ -7,10 +7,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import print_table, say, show
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("features")
+@click.command("features", cls=Command)
 @corpus_inputs
 @options.scorer
 @click.option(

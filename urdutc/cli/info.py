@@ -6,9 +6,10 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import show
+from urdutc.cli.help import Command
 
 
-@click.command("info")
+@click.command("info", cls=Command)
 @options.model
 @options.report_format
 def command(model: str | None, style: str) -> None:

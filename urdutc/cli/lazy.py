@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from urdutc.cli.help import Command
+
 
 class LazyGroup(click.Group):
     """`modules` maps each command's name to the module that has it as `command`."""
@@ -12,6 +14,8 @@ class LazyGroup(click.Group):
     def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._modules = modules
+
+    get_short_help_str = Command.get_short_help_str
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._modules)

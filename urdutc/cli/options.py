@@ -7,13 +7,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from urdutc.cli.help import OptionWithNames
+
 Decorator = Callable[[Any], Any]
-# Spelled out, since the table of scorers needs scipy and --help shouldn't wait for it. A test compares the two.
-SCORER_NAMES = (
-    "ig, chi, gr, su, oner, fa, cfs, chi-avg, chi-max, ig-ovr, chi-ovr, mi, df, gini, dia, cmfs, ocfs, dfpfs, ece, "
-    "igx, chix, mix, dfx, ginix, diax, cmfsx, ocfsx, dfpfsx, bns, dfs, ndm"
-)
-CLASSIFIER_NAMES = "svm, svm-poly, svm-rbf, logistic, nb, nb-bernoulli, nb-complement, knn, c45"
 WEIGHTINGS = ("binary", "counts", "tfidf")
 MODEL_NAMES = "news|topics|tags|places|FILE"
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -75,6 +71,28 @@ def switch(name: str, help: str) -> Decorator:
     return click.option(f"--{name}/--no-{name}", default=None, help=help)
 
 
+def listing(flag: str, names: Callable[[], list[str]], help: str, **settings: Any) -> Decorator:
+    return click.option(flag, cls=OptionWithNames, names=names, help=help, **settings)
+
+
+def scorer_names() -> list[str]:
+    from urdutc.features.scorers import SCORERS
+
+    return list(SCORERS)
+
+
+def classifier_names() -> list[str]:
+    from urdutc.classifiers.catalog import CLASSIFIERS
+
+    return list(CLASSIFIERS)
+
+
+def _linear_names() -> list[str]:
+    from urdutc.classifiers.catalog import linear_names
+
+    return linear_names()
+
+
 def workers(default: int) -> Decorator:
     return combine(
         click.option(
@@ -125,7 +143,12 @@ terms = combine(
     click.option("--aggregation", type=click.Choice(["max", "avg", "sum"]), help="How per-class scores are combined."),
     click.option("--cfs-candidates", type=int, metavar="N", help="How many top terms CFS searches. Default: 1000."),
 )
-scorer = click.option("--scorer", metavar="S", help=f"Default: ig. One of: {SCORER_NAMES}; or module:name.")
+scorer = listing(
+    "--scorer",
+    scorer_names,
+    "How to rank terms for selection. Default: ig. One of: {names}; or module:name.",
+    metavar="S",
+)
 one_model = combine(
     click.option(
         "--preset",
@@ -138,11 +161,12 @@ one_model = combine(
     click.option("--features", type=feature_count, metavar="N|all", help="How many terms to keep."),
     click.option("--weighting", type=click.Choice(WEIGHTINGS), help="Default: the classifier's own."),
     click.option("--cost", type=float, metavar="C", help="The cost of an error, for SVMs and logistic. Default: 1."),
-    click.option(
+    listing(
         "--classifier",
+        _linear_names,
+        "One of: {names}. ablate also takes the other classifiers of benchmark. "
+        "Default: nb for under 1,000 documents, otherwise svm.",
         metavar="C",
-        help="svm, logistic, nb, nb-bernoulli or nb-complement; to ablate, also any of benchmark's. "
-        "Default: nb under 1,000 documents, else svm.",
     ),
 )
 fitting = combine(

@@ -6,12 +6,13 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import show
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, text_inputs
 from urdutc.documents import Document
 from urdutc.text.preprocessor import Preprocessor
 
 
-@click.command("preprocess")
+@click.command("preprocess", cls=Command)
 @text_inputs
 @options.preprocessing
 def command(inputs: Inputs, **steps: Any) -> None:

@@ -6,10 +6,11 @@ import click
 
 from urdutc.cli import options
 from urdutc.cli.console import say
+from urdutc.cli.help import Command
 from urdutc.extras import require
 
 
-@click.command("serve")
+@click.command("serve", cls=Command)
 @options.model
 @click.option("--workspace", type=options.FOLDER, help="Where the desk keeps its work. Default: in your data folder.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the desk in your browser.")

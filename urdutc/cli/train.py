@@ -1,16 +1,22 @@
 """urdutc train"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from urdutc.cli import options
-from urdutc.cli.console import say, working
+from urdutc.cli.console import progress, say
+from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
+from urdutc.documents import Document, relabelled
+from urdutc.labels import spelling_as_read
+
+if TYPE_CHECKING:
+    from urdutc.training.train import Training
 
 
-@click.command("train")
+@click.command("train", cls=Command)
 @corpus_inputs
 @click.option("-o", "--output", type=options.FILE, required=True, help="The model file to write.")
 @click.option(
@@ -24,10 +30,23 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
     is_flag=True,
     help="Train a tagger: a text gets any number of labels, or none. A row with an empty label cell has none of them.",
 )
+@click.option(
+    "--unlabelled",
+    multiple=True,
+    type=click.Path(exists=True),
+    metavar="PATH",
+    help="A file or folder of your usual stories, for --base or --preset few. Any labels in it are ignored.",
+)
 @options.one_model
 @options.fitting
 def command(
-    inputs: Inputs, output: Path, base: str | None, independent: bool, source_field: str | None, **settings: Any
+    inputs: Inputs,
+    output: Path,
+    base: str | None,
+    independent: bool,
+    unlabelled: tuple[str, ...],
+    source_field: str | None,
+    **settings: Any,
 ) -> None:
     """Train a model on labelled documents.
 
@@ -36,7 +55,7 @@ def command(
     far better, and learns from unlabelled rows too. Where a text comes twice, the later label wins.
 
     To correct a model or to add a label to it, give it as --base. One correction is enough, and about ten
-    examples for a new label. Add some of your usual stories with no label, to show what ordinary ones look like.
+    examples for a new label. Add some of your usual stories with --unlabelled, to show what ordinary ones look like.
 
     \b
     Examples:
@@ -44,7 +63,7 @@ def command(
       urdutc train examples.xlsx corrections.csv -o desk.urdutc --preset few
       urdutc train archive/ -o mine.urdutc --preset news
       urdutc train tweets.csv -o tone.urdutc --preset social
-      urdutc train corrections.csv unlabelled.csv --base topics -o mine.urdutc
+      urdutc train corrections.csv --unlabelled inbox/ --base topics -o mine.urdutc
       urdutc train tagged.csv --independent --label-column tags --label-separator , -o my-tags.urdutc
     """
     from urdutc.model.card import describe_scores
@@ -59,11 +78,14 @@ def command(
     if training.is_tagger:  # with a base, an empty cell is an unlabelled row
         inputs.reading["empty_is_no_label"] = "lists" if base else "all"
     check_storable(settings["stem"] if isinstance(settings.get("stem"), str) else None)
-    inputs.protect(output)
-    with working("Training"):
-        documents = inputs.documents()
+    inputs.protect(output, *unlabelled)
+    with progress("Training", at_once=True) as update:
+        update(0)
+        documents = _without_a_lone_folders_label(inputs.documents(), inputs.paths, training)
+        if unlabelled:
+            documents += [relabelled(story, []) for story in inputs.documents(unlabelled, labelled=False)]
         check_replaceable(output, documents, inputs.lost, bool(inputs.messages.failures), keeps_labels=bool(base))
-        model = training.run(documents, say)
+        model = training.run(documents, say, update)
     model.save(output)
     card, data = model.card, model.card["data"]
     say(f"{data['documents']:,} documents: " + ", ".join(f"{label} {n:,}" for label, n in data["labels"].items() if n))
@@ -74,3 +96,24 @@ def command(
     could_use_few = is_plain and not language_warning(documents, training.recipe) and training.recipe.language == "ur"
     if could_use_few and is_small(data["documents"], len(model.labels)):
         say("On a corpus this small, --preset few usually does much better.")
+
+
+def _without_a_lone_folders_label(
+    documents: list[Document], paths: tuple[str, ...], training: "Training"
+) -> list[Document]:
+    """In `train corrections.csv inbox/ --base topics`, the folder holds ordinary stories. Its name is no new label."""
+    from urdutc.model.model import vocabulary_of
+
+    folders = [Path(path) for path in paths if Path(path).is_dir()]
+    if not training.base or len(folders) != 1:
+        return documents
+    name = spelling_as_read(folders[0].resolve().name) or ""
+    is_from_folder = [d.label == name and str(d.id).startswith(folders[0].as_posix()) for d in documents]
+    others = {d.label for d, is_its in zip(documents, is_from_folder, strict=True) if d.label and not is_its}
+    if not any(is_from_folder) or not others or name in others or vocabulary_of(training.base.model).meant_by(name):
+        return documents
+    say(
+        f"Read the stories in {folders[0]} as unlabelled. To learn {name!r} as a new label, "
+        "put that folder inside another one, and give the outer folder."
+    )
+    return [relabelled(d, []) if is_its else d for d, is_its in zip(documents, is_from_folder, strict=True)]

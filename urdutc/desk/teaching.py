@@ -11,7 +11,7 @@ from urdutc.desk.shelf import with_taggers
 from urdutc.desk.shortlists import Shortlist, forget_teaching
 from urdutc.desk.workspace import Workspace
 from urdutc.documents import Document
-from urdutc.errors import InputError, Message, ignore
+from urdutc.errors import InputError, Message, Progress, ignore
 from urdutc.model.decisions import Decisions
 from urdutc.model.model import Model
 from urdutc.model.panel import Panel
@@ -45,15 +45,19 @@ def teach(
     documents = examples + unchecked_stories(workspace, batch)
 
     job.advance(f"Learning from {len(examples):,} checked stories")
+
+    def progress(done: int, steps: int) -> None:
+        job.advance(job.step, done / steps)
+
     merged: dict[str, str] = {}
     if afresh is None:
         afresh = plan.afresh
     if afresh:
-        model = _trained_afresh(workspace, documents, notes.append)
+        model = _trained_afresh(workspace, documents, notes.append, progress)
     else:
         merged = _merged_labels(workspace, earlier)
         _use_the_models_own_labels(workspace.shelf.load(earlier), examples, merged)
-        model = _built_on(workspace, earlier, documents, notes.append)
+        model = _built_on(workspace, earlier, documents, notes.append, progress)
     borders = lesson.Borders(model)
     guesses = _guesses(workspace, batch, model, job, borders.add)
     with workspace.store.lock:
@@ -93,16 +97,20 @@ def _use_the_models_own_labels(model: Model, examples: list[Document], merged: d
             example.label = guess.label
 
 
-def _built_on(workspace: Workspace, key: str, documents: list[Document], note: Callable[[str], None]) -> Model:
+def _built_on(
+    workspace: Workspace, key: str, documents: list[Document], note: Callable[[str], None], progress: Progress
+) -> Model:
     from urdutc.training.adapting.base import Base
     from urdutc.training.adapting.building import build_on
 
     base = Base(workspace.shelf.load(key), workspace.shelf.entry(key)["name"], workspace.shelf.sha256(key))
     workspace.shelf.load.cache_clear()  # the batch is about to have a new model
-    return build_on(base, documents, note)
+    return build_on(base, documents, note, progress=progress)
 
 
-def _trained_afresh(workspace: Workspace, documents: list[Document], note: Callable[[str], None]) -> Model:
+def _trained_afresh(
+    workspace: Workspace, documents: list[Document], note: Callable[[str], None], progress: Progress
+) -> Model:
     from urdutc.training.recipe import Recipe
     from urdutc.training.trainer import train_documents
 
@@ -110,7 +118,7 @@ def _trained_afresh(workspace: Workspace, documents: list[Document], note: Calla
     if len(labels) < FEWEST_TO_START_AFRESH or len(set(labels)) < 2:
         raise InputError("To start from scratch, first check at least four stories, in two or more sections.")
     workspace.shelf.load.cache_clear()  # frees memory for training
-    return train_documents(documents, Recipe.of({"preset": "few"}), None, note)
+    return train_documents(documents, Recipe.of({"preset": "few"}), None, note, progress=progress)
 
 
 def _report(model: Model, earlier: str, notes: list[str]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from urdutc.classifiers.catalog import CLASSIFIERS, Classifier
 from urdutc.features.scorers import X_FORMS
 
 _ALWAYS = {
@@ -32,18 +33,15 @@ _NAMES = {
     "dfs": "distinguishing feature selector",
     "ndm": "normalized difference measure",
     **{x_form: f"{plain}, divided by the class's prior" for plain, x_form in X_FORMS.items()},
-    "svm": "linear support vector machine; C is its cost of an error",
-    "svm-poly": "support vector machine with a polynomial kernel",
-    "svm-rbf": "support vector machine with a radial basis function kernel",
-    "nb": "multinomial naive Bayes",
-    "nb-bernoulli": "Bernoulli naive Bayes",
-    "nb-complement": "complement naive Bayes",
-    "logistic": "logistic regression",
-    "knn": "k nearest neighbours",
-    "c45": "the C4.5 decision tree",
     "tfidf": "term frequency times inverse document frequency",
 }
 
 
 def spelled_out(used: Iterable[str]) -> dict[str, str]:
-    return _ALWAYS | {name: _NAMES[name] for name in used if name in _NAMES}
+    names = _NAMES | {name: _about(classifier) for name, classifier in CLASSIFIERS.items()}
+    return _ALWAYS | {name: names[name] for name in used if name in names}
+
+
+def _about(classifier: Classifier) -> str:
+    title = classifier.title.replace("SVM", "support vector machine")
+    return f"{title}; C is its cost of an error" if "cost" in classifier.settings else title

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from urdutc.classifiers.linear import LINEAR
+from urdutc.classifiers.catalog import classifier_named
 from urdutc.experiments.significance import ALPHA, RESAMPLES
 from urdutc.features.arrays import Floats, Integers
-from urdutc.plugins import Plugin
 from urdutc.training.calibration import calibrate
 from urdutc.training.dataset import Dataset
 from urdutc.training.folds import Split, stratified_splits
@@ -70,7 +69,7 @@ def classifiers_sets(
     dataset: Dataset, split: Split, groups: Integers, recipe: Recipe, margins: Floats, known_terms: Integers
 ) -> Marks:
     """By the classes of the training part. A classifier that `train` can't save gives only its main label."""
-    if recipe.classifier in LINEAR and not isinstance(recipe.classifier, Plugin):
+    if classifier_named(recipe.classifier).is_linear:
         found = calibrate(*_for_thresholds(dataset, split, groups, recipe.seed), recipe)
         if found.further:
             return given_labels(found.further, found.calibration.logits(margins, known_terms))

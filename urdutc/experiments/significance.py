@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import sparse, stats
 
 from urdutc.features.arrays import Floats, Integers
 from urdutc.features.count_table import divide
@@ -41,16 +42,21 @@ def bootstrap(truth: Integers, predictions: Sequence[Integers], metric: str) -> 
     Documents with the same labels throughout are interchangeable, so only the sizes of those kinds are drawn.
     """
     kinds, sizes = np.unique(np.column_stack([truth, *predictions]), axis=0, return_counts=True)
-    draws = np.random.RandomState(0).multinomial(len(truth), sizes / len(truth), RESAMPLES).astype(np.float64)
-    identity = np.eye(kinds.max() + 1)
-    true = identity[kinds[:, 0]]
-    support, scores = draws @ true, []
-    for predicted in (identity[column] for column in kinds.T[1:]):
-        right = draws @ (true * predicted)
-        f1 = divide(2 * right, support + draws @ predicted)
-        scores.append(
-            f1.sum(axis=1) / (support > 0).sum(axis=1) if metric == "macro_f1" else right.sum(axis=1) / len(truth)
-        )
+    draws = np.random.RandomState(0).multinomial(len(truth), sizes / len(truth), RESAMPLES).T.astype(np.float64, "C")
+
+    def by_class(classes: Integers, counted: Any = 1.0) -> Floats:
+        """(resamples, classes): the documents drawn of each class, among the kinds that are `counted`."""
+        cells = np.ones(len(kinds)) * counted, (classes, np.arange(len(kinds)))
+        return (sparse.csr_matrix(cells, (kinds.max() + 1, len(kinds))) @ draws).T
+
+    true, *others = kinds.T
+    support, scores = by_class(true), []
+    for predicted in others:
+        right = by_class(true, true == predicted)
+        if metric == "macro_f1":
+            scores.append(divide(2 * right, support + by_class(predicted)).sum(axis=1) / (support > 0).sum(axis=1))
+        else:
+            scores.append(right.sum(axis=1) / len(truth))
     return np.column_stack(scores)
 
 

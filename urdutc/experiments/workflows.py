@@ -1,4 +1,4 @@
-"""`benchmark` and `ablate`: documents in, results out, and files only on request."""
+"""`benchmark` and `ablate`. They take documents and return results, and write files only if `out` is given."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from urdutc.classifiers.catalog import SWEPT
-from urdutc.classifiers.linear import LINEAR
+from urdutc.classifiers.catalog import SWEPT, linear_names
 from urdutc.documents import Document, corpus_hash
 from urdutc.errors import Message, SettingError, ignore, log_warning
 from urdutc.experiments import ablation, report_tables
@@ -37,7 +36,7 @@ Documents = Iterable[Document]
 
 @dataclass(frozen=True)
 class RunOptions:
-    """What `benchmark` and `ablate` take beside a recipe's settings. docs/comparing.md explains each."""
+    """The options of `benchmark` and `ablate` that are not recipe settings. docs/comparing.md explains each."""
 
     folds: int = 10
     repeats: int = 1
@@ -54,7 +53,7 @@ class RunOptions:
 
 @dataclass(frozen=True)
 class Observer:
-    """Callbacks for a run's progress and messages. `command` is what the report gives as the way to repeat it."""
+    """Callbacks for a run's progress and messages. The report shows `command` as the way to repeat the run."""
 
     command: str
     note: Callable[[str], None] = ignore
@@ -74,11 +73,12 @@ def benchmark(
     predictions: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> Experiment:
-    """Every scorer, classifier and feature count on the same folds.
+    """Compare every combination of scorer, classifier and feature count on the same folds.
 
-    A scorer may be a function f(X, y), and a classifier any of scikit-learn's kind. `predictions` names tables of
-    those made elsewhere. `settings` are the other options of `urdutc benchmark`, with underscores: `folds=3`,
-    `cost=[0.1, 1]`, `tune=True`. With `out`, the report is written to that folder, and a run can be resumed from it.
+    A scorer may be a function f(X, y), and a classifier may be any scikit-learn estimator. `predictions` maps names to
+    tables of predictions that were made elsewhere. `settings` are the other options of `urdutc benchmark`, with
+    underscores: `folds=3`, `cost=[0.1, 1]`, `tune=True`. With `out`, the report is written to that folder, and a run
+    can be resumed from it.
     """
     grid = {"preset": preset, "scorers": scorers, "classifiers": classifiers, "features": features}
     given = grid | {"predictions": predictions} | settings
@@ -94,7 +94,7 @@ def ablate(
     test: Documents | None = None,
     **settings: Any,
 ) -> Experiment:
-    """What each preprocessing step is worth, by a paired test. `settings` are as for `benchmark`."""
+    """Measure the effect of each preprocessing step with a paired test. `settings` are the same as for `benchmark`."""
     given = {"steps": steps, "classifiers": classifiers, "stop_lists": stop_lists} | settings
     return run_ablation(documents, test, given, Observer("urdutc.ablate, in Python"))
 
@@ -106,11 +106,9 @@ def run_benchmark(
     if given.get("independent") and not given.get("preset"):  # English, which has no preset for taggers
         given.setdefault("classifiers", [given.pop("classifier")])
     baseline = given.pop("baseline", None)
-    grid, tune, outside = (
-        _take_grid(given),
-        check_switch("tune", given.pop("tune", False)),
-        given.pop("predictions", None),
-    )
+    grid = _take_grid(given)
+    tune = check_switch("tune", given.pop("tune", False))
+    outside = given.pop("predictions", None)
     run = _Run(given, observer)
     settings, protocol = grid.settings(run.base, tune), run.protocol(documents, test)
     outside = {} if outside is None else read_predictions(outside, protocol)
@@ -119,8 +117,10 @@ def run_benchmark(
             Message(f"{taken.pop()} is a classifier of this run.", "Give the {predictions} another name.")
         )
     names = {*outside, *(name for setting in settings for name in (setting.recipe.scorer, setting.recipe.classifier))}
-    if baseline is not None and not {baseline, check_text("baseline", baseline).split(" ")[0].rstrip(",")} & names:
-        raise unusable("baseline", baseline, f"one of {', '.join(sorted(map(str, names)))}, or a setting")
+    if baseline is not None:
+        first_word = check_text("baseline", baseline).split(" ")[0].rstrip(",")  # a setting starts with its classifier
+        if baseline not in names and first_word not in names:
+            raise unusable("baseline", baseline, f"one of {', '.join(sorted(map(str, names)))}, or a setting")
     findings = run.measure(protocol, settings, run.base, grid.metric, outside)
     summary, evidence = findings.summary, findings.evidence
     leading, verdicts = [report_tables.best_table(summary, evidence)], None
@@ -141,10 +141,8 @@ def run_ablation(documents: Documents, test: Documents | None, given: dict[str, 
     lists = _take_lists(given, ("steps", "classifiers", "stop_lists"))
     run = _Run(given, observer)
     protocol = run.protocol(documents, test)
-    steps, size = (
-        lists.get("steps", ablation.DEFAULT_STEPS),
-        len(protocol.splits[0].train if test else protocol.documents),
-    )
+    steps = lists.get("steps", ablation.DEFAULT_STEPS)
+    size = len(protocol.splits[0].train if test else protocol.documents)
     steps = ablation.PREPROCESSING_STEPS if steps == ("all",) else steps
     changes = ablation.step_changes(run.base, steps, lists.get("classifiers", ()), lists.get("stop_lists", ()), size)
     settings = ablation.settings_of(changes)
@@ -161,7 +159,10 @@ def run_ablation(documents: Documents, test: Documents | None, given: dict[str, 
 
 
 def _take_lists(given: dict[str, Any], names: Sequence[str]) -> dict[str, tuple[Any, ...]]:
-    """Removes them from `given`. An ensemble can be iterated, and is one classifier all the same."""
+    """Remove these settings from `given`, and return each as a tuple without repeats.
+
+    A scikit-learn ensemble is iterable, but it counts as one classifier.
+    """
     taken = {name: value for name in names if (value := given.pop(name, None)) is not None}
     lists = {name: (value,) if hasattr(value, "fit") else listed(value) for name, value in taken.items()}
     for name, values in lists.items():
@@ -171,7 +172,7 @@ def _take_lists(given: dict[str, Any], names: Sequence[str]) -> dict[str, tuple[
 
 
 def _take_grid(given: dict[str, Any]) -> Grid:
-    """Removes the grid's settings from `given`. A single cost or weighting stays, as the recipe's."""
+    """Remove the grid's settings from `given`, and return the grid. A single cost or weighting stays for the recipe."""
     preset = given.pop("preset", None)
     grid = Grid() if preset is None else PRESETS[check_choice("preset", preset, PRESETS)]
     if preset in RECIPE_PRESETS:
@@ -222,10 +223,10 @@ class _Run:
         if any(recipe.vectors for recipe in recipes) and (overlap := overlap_warning(protocol.tested())):
             warnings.insert(0, overlap)
         if not_urdu := language_warning(protocol.documents, base):
-            warnings.insert(0, Message(f"{not_urdu.fact} These scores leave that out.", not_urdu.advice))
-        if protocol.is_tagger and (others := {str(recipe.classifier) for recipe in recipes} - set(LINEAR)):
+            warnings.insert(0, Message(f"{not_urdu.fact} These scores don't take that into account.", not_urdu.advice))
+        if protocol.is_tagger and (others := {str(recipe.classifier) for recipe in recipes} - set(linear_names())):
             fact = f"{others.pop()} can't be a tagger."
-            raise SettingError(Message(fact, f"Remove {{independent}}, or choose among {', '.join(LINEAR)}."))
+            raise SettingError(Message(fact, f"Remove {{independent}}, or choose among {', '.join(linear_names())}."))
         for warning in warnings:
             observer.warn(warning)
         observer.note(f"{len(settings):,} setting(s) on {len(protocol.documents):,} documents, {protocol.description}.")

@@ -35,6 +35,12 @@ class GrowingArray:
         self.rows = self._store[:end]
 
 
+def distinct(values: Integers) -> Integers:
+    """As `np.unique`. From numpy 2.3 that uses a hash table, which takes a twentieth of the time of training."""
+    values = np.sort(values)
+    return np.r_[values[:1], values[1:][values[1:] != values[:-1]]]
+
+
 def spans(starts: Integers, lengths: Integers) -> Integers:
     """The ranges `start .. start + length`, one after another."""
     ends = np.cumsum(lengths)

@@ -89,11 +89,6 @@ class ChunkIndex:
         self._number_in_slot[slots[is_free]] = numbers[is_free]
 
 
-def unpack(packed: Packed) -> list[str]:
-    """The chunks, if all their characters are in the alphabet."""
-    return _CODE_OF_BYTE.take(packed).tobytes().decode("utf-16-le").split()
-
-
 def _edges(packed: Packed) -> Integers:
     filled = packed != _SPACE
     changes = np.zeros_like(filled)

@@ -1,6 +1,7 @@
 """The term-by-class count table that every scorer works from."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from urdutc.features.arrays import Floats
+
+_MOST_CELLS, _CELLS_AT_ONCE = 8_000_000, 200_000
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,9 @@ class CountTable:
 
     matrix: Any  # documents x terms, CSR, without explicit zeros
     classes: NDArray[np.int64]  # of each document, from 0
-    present: Floats
+    cells: Any  # `present` as a sparse matrix
     class_sizes: Floats
+    whole: "CountTable | None" = None  # if this table has only some of the terms
 
     @classmethod
     def count(cls, matrix: Any, classes: NDArray[np.int64], weights: Floats | None = None) -> "CountTable":
@@ -32,11 +36,33 @@ class CountTable:
             matrix.eliminate_zeros()
         classes = np.unique(classes, return_inverse=True)[1]
         weights = np.ones(len(classes)) if weights is None else weights
-        membership = np.zeros((len(classes), classes.max() + 1))
-        membership[np.arange(len(classes)), classes] = weights
+        membership = sparse.csr_matrix((weights, (classes, np.arange(len(classes)))))
         presence = sparse.csr_matrix((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
-        present = np.ascontiguousarray((presence.T @ membership).T)
-        return cls(matrix, classes, present, membership.sum(axis=0)[:, None])
+        return cls(matrix, classes, membership @ presence, np.bincount(classes, weights).astype(float)[:, None])
+
+    def for_each_term(self, function: Callable[["CountTable"], Floats]) -> Floats:
+        """The same as `function(self)`, for a function that gives each term a value from that term's own counts.
+
+        With hundreds of classes, a dense table would take gigabytes. So it is given a few terms at a time. Most terms
+        occur in one class only, and those with the same class and the same count are computed once.
+        """
+        classes, terms = self.cells.shape
+        if classes * terms <= _MOST_CELLS:
+            return function(self)
+        cells = self.cells.tocsc()
+        filled = np.diff(cells.indptr)
+        like = np.where(filled > 0, np.arange(terms), filled.argmin())  # for each term, one with the same counts
+        single = np.flatnonzero(filled == 1)
+        class_and_count = cells.indices[cells.indptr[single]] + 1j * cells.data[cells.indptr[single]]
+        _, first, kind = np.unique(class_and_count, return_index=True, return_inverse=True)
+        like[single] = single[first[kind]]
+        needed, place = np.unique(like, return_inverse=True)
+        parts = np.array_split(needed, 1 + classes * len(needed) // _CELLS_AT_ONCE)
+        return np.concatenate([function(replace(self, cells=cells[:, part], whole=self)) for part in parts])[place]
+
+    @cached_property
+    def present(self) -> Floats:
+        return self.cells.toarray(order="C")
 
     @cached_property
     def documents(self) -> float:
@@ -44,15 +70,15 @@ class CountTable:
 
     @cached_property
     def document_frequency(self) -> Floats:
-        return self.present.sum(axis=0)
+        return np.ones(self.cells.shape[0]) @ self.cells
 
     @cached_property
     def vocabulary_size(self) -> int:
-        return int(np.count_nonzero(self.document_frequency))
+        return self.whole.vocabulary_size if self.whole else int(np.count_nonzero(self.document_frequency))
 
     @cached_property
     def mass(self) -> Floats:
-        return self.present.sum(axis=1, keepdims=True)
+        return self.whole.mass if self.whole else np.asarray(self.cells.sum(axis=1))
 
     @property
     def present_elsewhere(self) -> Floats:
@@ -83,7 +109,7 @@ class CountTable:
 
     def favoured_class(self) -> NDArray[np.intp]:
         """For each term, the class in which the largest share of documents has it."""
-        return self.true_positive_rate.argmax(axis=0)
+        return np.asarray(self.for_each_term(lambda part: part.true_positive_rate.argmax(axis=0)), np.intp)
 
 
 def divide(numerator: Any, denominator: Any) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from urdutc.features.arrays import Integers
+from urdutc.features.arrays import Integers, distinct
 from urdutc.features.encoder import Encoder, batches
 from urdutc.features.lookup import TermLookup
 from urdutc.features.subwords import subwords as find_subwords
@@ -65,7 +65,7 @@ def _all_pairs(tokens: _Tokens, lookup: TermLookup) -> Integers:
     position = lookup.positions(tokens.words)[tokens.word]
     first, second = position[:-1], position[1:]
     found = (tokens.text[:-1] == tokens.text[1:]) & (first >= 0) & (second >= 0)
-    return np.unique((first * len(lookup.terms.words) + second)[found])
+    return distinct((first * len(lookup.terms.words) + second)[found])
 
 
 def _count(tokens: _Tokens, lookup: TermLookup) -> Any:

@@ -63,7 +63,7 @@ def _cross_entropy(table: CountTable, options: ScorerOptions) -> Floats:
 def _subset(table: CountTable, options: ScorerOptions) -> Floats:
     """Members score n, n - 1, ..., 1 in the order in which the search added them. Other terms score 0."""
     members, _ = search_subset(table, options.cfs_candidates)
-    scores = np.zeros(table.present.shape[1])
+    scores = np.zeros(table.matrix.shape[1])
     scores[members] = np.arange(len(members), 0, -1)
     return scores
 
@@ -111,7 +111,7 @@ def scorer_name(setting: str, value: Any) -> str:
 
 def _own_scores(plugin: Plugin, table: CountTable, options: ScorerOptions) -> Floats:
     """It sees the counts of the terms that can be selected. Of a pair, as `chi2` gives, the first is the scores."""
-    columns, scores = _frequent(table, options), np.zeros(table.present.shape[1])
+    columns, scores = _frequent(table, options), np.zeros(table.matrix.shape[1])
     with plugin.blamed("scorer"):
         found = plugin.target(table.matrix[:, columns].astype(np.float64), table.classes.copy()) if len(columns) else []
         found = np.asarray(found[0] if isinstance(found, tuple) else found, float)
@@ -168,7 +168,9 @@ def score_terms(table: CountTable, name: str, options: ScorerOptions) -> Floats:
     check_scorer(name, options)
     if isinstance(name, Plugin):
         return _own_scores(name, table, options)
-    return np.where(table.document_frequency > 0, SCORERS[name](table, options), 0)
+    scorer = SCORERS[name]
+    scores = scorer(table, options) if scorer is _subset else table.for_each_term(lambda part: scorer(part, options))
+    return np.where(table.document_frequency > 0, scores, 0)
 
 
 def rank_terms(table: CountTable, name: str, options: ScorerOptions) -> Ranking:

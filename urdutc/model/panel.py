@@ -10,6 +10,7 @@ from urdutc.errors import Message, SettingError
 from urdutc.model.deciders import decider_of
 from urdutc.model.decisions import Choice, Decisions
 from urdutc.model.model import Model, choice_for, is_tagger, load, parameters_of, predictor_of, vocabulary_of
+from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import UNREADABLE
 from urdutc.model.predictor import Predictor, Scores, read_alike
 from urdutc.text.values import as_texts
@@ -41,20 +42,13 @@ class Panel:
         self._models = [model, *self.also.values()]
         parameters = [parameters_of(each) for each in self._models]
         self._deciders = list(map(decider_of, parameters))
-        groups: dict[int, list[int]] = {}
-        for place, own in enumerate(parameters):
-            groups.setdefault(
-                next((first for first in groups if read_alike(parameters[first], own)), place), []
-            ).append(place)
-        self._predictors = [
-            (
-                places,
-                Predictor(*(parameters[place] for place in places))
-                if places[1:]
-                else predictor_of(self._models[first]),
+        self._predictors: list[tuple[list[int], Predictor]] = []
+        for places in _groups_that_read_alike(parameters):
+            is_alone = len(places) == 1
+            predictor = (
+                predictor_of(self._models[places[0]]) if is_alone else Predictor(*(parameters[n] for n in places))
             )
-            for first, places in groups.items()
-        ]
+            self._predictors.append((places, predictor))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Panel, (self.model, self.also)
@@ -88,6 +82,16 @@ class Panel:
         )
         also = zip(self.also.items(), others, strict=True)
         return Verdicts(main, {name: _sure_labels(model, decisions) for (name, model), decisions in also})
+
+
+def _groups_that_read_alike(parameters: list[Parameters]) -> list[list[int]]:
+    groups: list[list[int]] = []
+    for place, own in enumerate(parameters):
+        if group := next((group for group in groups if read_alike(parameters[group[0]], own)), None):
+            group.append(place)
+        else:
+            groups.append([place])
+    return groups
 
 
 def with_unreadable(verdicts: Verdicts, texts: Sequence[str | None]) -> Verdicts:

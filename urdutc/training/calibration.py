@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.metrics import f1_score
 
+from urdutc.classifiers.catalog import classifier_named
 from urdutc.features.arrays import Floats, Integers
 from urdutc.labels import NO_LABEL
 from urdutc.model.parameters import Calibration, FurtherLabels, Tagging
@@ -18,9 +19,6 @@ from urdutc.training.promising import thresholds_for
 from urdutc.training.recipe import Recipe
 from urdutc.training.training_part import document_weights, fit_classifier
 
-# Used when there is too little to hold out, and as the start and the weak prior of a fit.
-_TYPICAL = {"svm": Calibration(2.0, 0.0), "logistic": Calibration(1.0, 0.0)}
-_TYPICAL_FOR_BAYES = Calibration(1.0, -0.5)
 NOT_CALIBRATED = "Too few documents to calibrate: the scores use a typical scale, and are not true probabilities."
 
 
@@ -36,7 +34,8 @@ class Calibrated:
 
 
 def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
-    typical = _TYPICAL.get(recipe.classifier or "svm", _TYPICAL_FOR_BAYES)
+    # It is used when there is too little to hold out. It is also the start and the weak prior of a fit.
+    typical = Calibration(*classifier_named(recipe.classifier).typical_calibration)
     if (held := hold_out(dataset, groups, recipe, fit_classifier)) is None:
         further = typical_rule(len(dataset.labels)) if dataset.has_label_sets else None
         return Calibrated(typical, NOT_CALIBRATED, further=further)
@@ -63,7 +62,7 @@ def calibration_method(dataset: Dataset, held: HeldOut) -> str:
 
 
 def _promise(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> Promise:
-    is_labelled = held.is_whole & held.is_answered(dataset)
+    is_labelled = held.is_whole & held.is_answered
     logits, documents = logits[is_labelled], held.documents[is_labelled]
     best = logits.argmax(axis=1)
     of_main = thresholds_for(softmax(logits, axis=1).max(axis=1), best == dataset.classes[documents])
@@ -74,14 +73,14 @@ def _promise(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLa
     return Promise(of_main, thresholds_for(excess[excess >= 0], dataset.membership[documents][excess >= 0]))
 
 
-def _predicted(dataset: Dataset, held: HeldOut) -> Integers:
+def _predicted(held: HeldOut) -> Integers:
     """For each whole document; -1 if it would be declined."""
-    return np.where(held.is_answered(dataset), held.margins.argmax(axis=1), -1)[held.is_whole]
+    return np.where(held.is_answered, held.margins.argmax(axis=1), -1)[held.is_whole]
 
 
 def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLabels | None) -> dict[str, float]:
     documents = held.documents[held.is_whole]
-    truth, predicted = dataset.classes[documents], _predicted(dataset, held)
+    truth, predicted = dataset.classes[documents], _predicted(held)
     scores = {
         "macro_f1": f1_score(truth, predicted, labels=np.unique(truth), average="macro"),
         "accuracy": np.mean(truth == predicted),
@@ -93,7 +92,7 @@ def _scores(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLab
 
 
 def _f1_by_label(dataset: Dataset, held: HeldOut) -> dict[str, float]:
-    truth, predicted = dataset.classes[held.documents[held.is_whole]], _predicted(dataset, held)
+    truth, predicted = dataset.classes[held.documents[held.is_whole]], _predicted(held)
     tested = np.unique(truth)
     scores = f1_score(truth, predicted, labels=tested, average=None)
     return {dataset.labels[label]: round(float(score), 4) for label, score in zip(tested, scores, strict=True)}

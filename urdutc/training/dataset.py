@@ -1,6 +1,6 @@
 """Labelled documents as a matrix of counts, made once and shared by every fold."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from urdutc.documents import Document
+from urdutc.errors import Progress, ignore
 from urdutc.features.arrays import Integers
 from urdutc.features.counting import count_all_terms
 from urdutc.features.terms import Terms
@@ -16,6 +17,7 @@ from urdutc.training.recipe import Recipe
 from urdutc.training.word_prior import WordPrior, prior_words, word_prior
 
 _LEAD_WORDS = 20
+MOST_SELF_TRAINED_CLASSES = 60  # with more, self-training takes four times as long, and loses about a point
 
 
 def short_form(document: Document) -> str:
@@ -24,6 +26,10 @@ def short_form(document: Document) -> str:
         return document.title if document.text else ""
     words = document.text.split(maxsplit=2 * _LEAD_WORDS)
     return " ".join(words[:_LEAD_WORDS]) if len(words) > 2 * _LEAD_WORDS else ""
+
+
+def _none_of(documents: Integers) -> Integers:
+    return documents[:0]
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,9 @@ class Dataset:
     unlabelled_rows: Integers
     prior: WordPrior | None
     held_out_parts: list[str | None] | None = None  # each document's, where the caller chooses the folds
-    declined: Collection[int] = ()  # the documents that the model's language check will decline
+    # Given some documents, it returns those that the model's language check will decline.
+    declined_among: Callable[[Integers], Integers] = _none_of
+    progress: Progress = ignore
 
     @classmethod
     def build(
@@ -64,6 +72,7 @@ class Dataset:
         shorts = [short_form(document) if short or recipe.title_rows else "" for document in documents]
         has_short = np.array(list(map(bool, shorts)))
         texts = [document.full_text for document in documents] + list(filter(None, shorts))
+        unlabelled = unlabelled if len(labels) <= MOST_SELF_TRAINED_CLASSES else ()
         preprocessor = recipe.preprocessor()
         terms, counts = count_all_terms(
             [*texts, *unlabelled], preprocessor, recipe.pairs, recipe.subwords, recipe.drop_numbers, prior_words(recipe)

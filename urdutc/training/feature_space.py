@@ -31,7 +31,7 @@ class FeatureSpace:
         terms = self.term_vectors(dataset, rows)
         if self.projection is None:
             return terms
-        return sparse.hstack([terms, sparse.csr_matrix(terms @ self.projection)], format="csr")
+        return sparse.hstack([terms, _as_sparse(terms @ self.projection)], format="csr")
 
     def with_prior(self, prior: WordPrior, training_vectors: Any, weight: float) -> "FeatureSpace":
         """Each block is scaled to its share of `weight` times the mean length of the training rows' term vectors."""
@@ -53,4 +53,14 @@ class FeatureSpace:
         if self.projection is None:
             return linear
         own, projected = np.split(linear.weights, [len(self.columns)])
-        return Linear(own + self.projection @ projected, linear.bias)
+        return Linear(own + self.projection.astype(own.dtype, copy=False) @ projected, linear.bias)
+
+
+def _as_sparse(dense: Floats) -> Any:
+    """As `csr_matrix(dense)`, which is ten times slower on a matrix with few zeros."""
+    rows, width = dense.shape
+    matrix = sparse.csr_matrix(
+        (dense.ravel(), np.tile(np.arange(width), rows), width * np.arange(rows + 1)), dense.shape
+    )
+    matrix.eliminate_zeros()
+    return matrix

@@ -14,8 +14,10 @@ from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.folds import Split, group_splits, stratified_splits, without_leaks
 from urdutc.training.recipe import Recipe
 
-FOLDS = 5
-_ENOUGH = 5000
+FOLDS, _FEWEST_FOLDS = 5, 3
+# No more folds are run once this many documents have been held out. Sources differ more than random folds do.
+_ENOUGH_FROM_SOURCES, _ENOUGH_FROM_FOLDS = 5000, 1800
+_ENOUGH_MARGINS = 150_000  # documents times classes. With hundreds of classes, each fold is slow
 _FEWEST = 10
 Fit = Callable[[Dataset, Integers, Recipe], tuple[FeatureSpace, Linear]]  # on some of a dataset's documents
 
@@ -28,17 +30,18 @@ class HeldOut:
     known_terms: Integers
     documents: Integers
     is_whole: NDArray[np.bool_]  # not a short form
+    is_answered: NDArray[np.bool_]  # False if the model would decline the row. A score counts that as wrong
     method: str
-
-    def is_answered(self, dataset: Dataset) -> NDArray[np.bool_]:
-        """False for a row that the model would decline. A score counts such a row as wrong."""
-        return (self.known_terms > 0) & ~np.isin(self.documents, list(dataset.declined))
 
 
 def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit) -> HeldOut | None:
     """None where too few documents can be held out."""
     splits, method = _splits(dataset, groups, recipe.seed)
-    folds = [fold for split in splits if (fold := _run_fold(dataset, groups, recipe, fit, split, method))]
+    folds = []
+    for number, split in enumerate(splits):
+        dataset.progress(1 + number, 1 + len(splits))  # the first step was the fit on all the documents
+        if fold := _run_fold(dataset, groups, recipe, fit, split, method):
+            folds.append(fold)
     if sum(fold.is_whole.sum() for fold in folds) < _FEWEST:
         return None
     return HeldOut(
@@ -46,6 +49,7 @@ def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit) -> He
         np.concatenate([fold.known_terms for fold in folds]),
         np.concatenate([fold.documents for fold in folds]),
         np.concatenate([fold.is_whole for fold in folds]),
+        np.concatenate([fold.is_answered for fold in folds]),
         method,
     )
 
@@ -62,11 +66,15 @@ def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split],
         splits, method = stratified_splits(classes, dataset.sources, FOLDS, seed), "several whole sources at a time"
     splits = [without_leaks(split, groups) for split in splits]
     splits = [s for s in splits if len(s.test) <= len(s.train) and dataset.membership[s.train].any(axis=0).all()]
+    enough = _ENOUGH_FROM_SOURCES
     if sum(len(split.test) for split in splits) < _FEWEST:
-        folds = min(FOLDS, int(groups.max()) + 1)
+        enough = min(_ENOUGH_FROM_FOLDS, _ENOUGH_MARGINS // len(dataset.labels))
+        # A few large folds hold out enough documents with fewer fits.
+        folds = max(len(classes) // enough, _FEWEST_FOLDS) if len(classes) > enough else FOLDS
+        folds = min(folds, FOLDS, int(groups.max()) + 1)
         splits, method = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
     held_out = np.cumsum([0] + [len(split.test) for split in splits])
-    return [split for split, before in zip(splits, held_out, strict=False) if before < _ENOUGH], method
+    return [split for split, before in zip(splits, held_out, strict=False) if before < enough], method
 
 
 def _run_fold(
@@ -85,4 +93,6 @@ def _run_fold(
     except InputError:  # this part has no terms
         return None
     vectors = space.term_vectors(dataset, rows)
-    return HeldOut(linear.margins(vectors), vectors.getnnz(axis=1), test[places], rows == test[places], method)
+    known_terms, documents = vectors.getnnz(axis=1), test[places]
+    is_answered = (known_terms > 0) & ~np.isin(documents, dataset.declined_among(test))
+    return HeldOut(linear.margins(vectors), known_terms, documents, rows == documents, is_answered, method)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
+from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.labels import NO_LABEL, label_key
 from urdutc.text.language import bundled_check
 from urdutc.training.recipe import Recipe
@@ -24,6 +25,8 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
     labelled = [document for document in documents if document.label]
     if not labelled:
         advice = "Give a table with a label column (see {label_column}), or a folder per class."
+        if any(f"{KEPT_PREFIX}label" in document.meta for document in documents):
+            advice = f"If a person has checked the column {KEPT_PREFIX}label, give that as {{label_column}}."
         raise InputError(Message("No document has a label.", advice))
     kept = [document for document in labelled if document.full_text.strip()]
     for lack, left in (
@@ -92,19 +95,23 @@ def set_unlabelled_aside(
 
 def with_corrections(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
     """Where copies of a text have different labels, all get those of the last, so that a file of corrections works."""
-    firsts = _first_of_story(documents)
-    last = dict(zip(firsts, documents, strict=True))
-    overruled = {
-        place: last[first] for place, first in enumerate(firsts) if documents[place].labels != last[first].labels
-    }
-    if overruled:
-        place, later = next(iter(overruled.items()))
+    stories = _first_of_story(documents)
+    last_copy = dict(zip(stories, documents, strict=True))
+    corrected = []
+    changes: dict[int, tuple[Document, Document]] = {}
+    for story, document in zip(stories, documents, strict=True):
+        last = last_copy[story]
+        if document.labels != last.labels:
+            changes.setdefault(story, (document, last))
+        corrected.append(document if document.labels == last.labels else relabelled(document, last.labels))
+    if changes:
+        first, last = next(iter(changes.values()))
+        later = "its later copy" if last.id == first.id else last.id
         note(
-            f"{len({firsts[place] for place in overruled}):,} text(s) come with different labels, and the later label "
-            f"wins. For one, {documents[place].id} has {', '.join(documents[place].labels)}, and "
-            f"{'its later copy' if later.id == documents[place].id else later.id} has {', '.join(later.labels)}."
+            f"{len(changes):,} text(s) come with different labels, and the later label wins. "
+            f"For example, {first.id} has {', '.join(first.labels)}, and {later} has {', '.join(last.labels)}."
         )
-    return [relabelled(d, overruled[place].labels) if place in overruled else d for place, d in enumerate(documents)]
+    return corrected
 
 
 def one_of_each_story(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
@@ -114,14 +121,21 @@ def one_of_each_story(documents: Sequence[Document], note: Callable[[str], None]
 
 
 def _first_of_story(documents: Sequence[Document]) -> list[int]:
-    """A correction may also repeat a story's text without its title, or under the same id with a new title."""
-    firsts = first_copies(documents)
-    by_text: dict[str, int] = {}
-    for place, document in enumerate(documents):
-        earlier = by_text.setdefault(document.text, place) if document.text else place
-        is_correction = firsts[place] == place and (not document.title or document.id == documents[earlier].id)
-        firsts[place] = firsts[earlier if is_correction else firsts[place]]
-    return firsts
+    """For each document, the position of the first document that is the same story.
+
+    That is an exact copy, or a correction: the same text without its title, or under the same id with a new title.
+    """
+    stories: list[int] = []
+    first_with_text: dict[str, int] = {}
+    for place, (document, first_copy) in enumerate(zip(documents, first_copies(documents), strict=True)):
+        same_text = first_with_text.setdefault(document.text, place) if document.text else place
+        if first_copy < place:
+            stories.append(stories[first_copy])
+        elif same_text < place and (not document.title or document.id == documents[same_text].id):
+            stories.append(stories[same_text])
+        else:
+            stories.append(place)
+    return stories
 
 
 def warn_of_joined_labels(

@@ -18,7 +18,7 @@ from urdutc.validation import check_choice, check_count, check_feature_count, ch
 
 SMALL_CORPUS = 1000  # documents; below this, Zia et al. advise naive Bayes
 _FEW_PER_CLASS = 100
-_BAYES_FEATURES, _WORD_FEATURES, _RICH_FEATURES = 500, 5000, 60_000
+_MOST_ADVISED_FOR_BAYES, _RICH_FEATURES = 500, 60_000
 
 
 def is_small(documents: int, classes: int) -> bool:
@@ -113,18 +113,16 @@ class Recipe:
     def is_advised(self, features: int) -> bool:
         """Whether Zia et al. advise this selection of terms for the classifier."""
         if self.classifier == "nb":
-            return self.scorer == "ig" and features <= _BAYES_FEATURES
+            return self.scorer == "ig" and features <= _MOST_ADVISED_FOR_BAYES
         return self.scorer in ("ig", "chi")
 
     def settled(self, documents: int) -> "Recipe":
         """With the classifier, feature count and weighting filled in where they were left open."""
         classifier = self.classifier or ("nb" if documents < SMALL_CORPUS and not self.vectors else "svm")
-        usual = _BAYES_FEATURES if classifier.startswith("nb") else _WORD_FEATURES
-        features = self.features or (_RICH_FEATURES if self.pairs or self.subwords else usual)
-        weighting = (
-            "binary" if classifier == "nb-bernoulli" else self.weighting or classifier_named(classifier).weighting
-        )
-        vectors = self.vectors and "vectors" in classifier_named(classifier).settings
+        entry = classifier_named(classifier)
+        features = self.features or (_RICH_FEATURES if self.pairs or self.subwords else entry.features)
+        weighting = self.weighting if self.weighting and not entry.has_fixed_weighting else entry.weighting
+        vectors = self.vectors and "vectors" in entry.settings
         return replace(self, classifier=classifier, features=features, weighting=weighting, vectors=vectors)
 
     def idle_settings(self) -> dict[str, str]:
@@ -162,7 +160,7 @@ def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], 
         if all(name in recipe.idle_settings() for recipe in recipes)
     }
     if asked.weighting and all(recipe.weighting != asked.weighting for recipe in recipes):
-        warn(Message("", "{weighting} has no effect: nb-bernoulli is always binary."))
+        warn(Message("", f"{{weighting}} has no effect: {recipes[0].classifier} is always {recipes[0].weighting}."))
     for name, default in asdict(Recipe.of({"preset": asked.preset})).items():
         if name in idle and getattr(asked, name) != default:
             warn(Message("", f"{{{name}}} has no effect: {idle[name]}."))

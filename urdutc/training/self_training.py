@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import entropy
+from scipy.special import entr
 
 from urdutc.classifiers.fold_vectors import FoldVectors
-from urdutc.classifiers.linear import LINEAR
+from urdutc.classifiers.linear import svm
 from urdutc.features.arrays import Floats, Integers
 
 _SHARES = (0.3, 0.5, 0.7)  # of each class's rows, taken afresh in each round
@@ -58,7 +58,7 @@ def surest_rows(leads: Floats, share: float, most_rows: Floats) -> tuple[Integer
 
 def _leads(training: FoldVectors, rows: Any) -> Floats:
     """(rows, classes): each class's margin less that of the best other class."""
-    margins = LINEAR["svm"](training).margins(rows)
+    margins = svm(training).margins(rows)
     second, first = np.split(np.sort(margins, axis=1)[:, -2:], 2, axis=1)
     return margins - np.where(margins == first, second, first)
 
@@ -84,5 +84,5 @@ def _estimated_sizes(labelled: FoldVectors, unlabelled: Any) -> Floats:
 
 
 def _trust(sizes: Floats) -> float:
-    evenness = entropy(sizes + 0.5) / np.log(len(sizes))
+    evenness = entr((sizes + 0.5) / (sizes + 0.5).sum()).sum() / np.log(len(sizes))
     return float(_LEAST_TRUST ** np.clip((_EVEN - evenness) / (_EVEN - _UNEVEN), 0, 1))

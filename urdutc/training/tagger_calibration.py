@@ -35,9 +35,7 @@ def calibrate_tagger(dataset: Dataset, groups: Integers, recipe: Recipe, vector_
 
     truth, is_scored = dataset.membership[held.documents][:, places], held.known_terms > 0
     calibration, tagging = _fit(held.margins[is_scored], held.known_terms[is_scored], truth[is_scored])
-    probabilities = (
-        tagging.probabilities(held.margins, held.known_terms, calibration) * held.is_answered(dataset)[:, None]
-    )
+    probabilities = tagging.probabilities(held.margins, held.known_terms, calibration) * held.is_answered[:, None]
     probabilities, truth = probabilities[held.is_whole], truth[held.is_whole]
     step = _weight_step(float(calibration.factor(held.known_terms).mean()), vector_length)
     tagging = replace(tagging, threshold=_best_threshold(probabilities, truth), weight_step=step)

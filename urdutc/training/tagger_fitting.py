@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from urdutc.classifiers.catalog import classifier_named
 from urdutc.classifiers.fold_vectors import FoldVectors
-from urdutc.classifiers.linear import LINEAR, Linear
+from urdutc.classifiers.linear import Linear
 from urdutc.features.arrays import Integers
 from urdutc.labels import NO_LABEL
 from urdutc.training.dataset import Dataset
@@ -30,14 +31,12 @@ def fit_tagger(dataset: Dataset, documents: Integers, recipe: Recipe) -> tuple[F
     vectors, tags = space.vectors(narrow, rows), tag_places(dataset)
 
     weights, bias = np.zeros((vectors.shape[1], len(tags))), np.ones(len(tags))
-    given_weights = label_weights(dataset, recipe)
+    given_weights, classifier = label_weights(dataset, recipe), classifier_named(recipe.classifier)
     for column, tag in enumerate(tags):
         has_tag = dataset.membership[documents[places], tag]
         if not has_tag.all():  # in a fold, every row may have it
             row_weights = np.where(has_tag, given_weights[tag] * has_tag.mean() ** -recipe.balance, 1)
-            both = LINEAR[recipe.classifier or "svm"](
-                FoldVectors(vectors, has_tag.astype(np.int64), row_weights, recipe)
-            )
+            both = classifier.fit(FoldVectors(vectors, has_tag.astype(np.int64), row_weights, recipe))
             weights[:, column], bias[column] = both.weights @ [-0.5, 0.5], both.bias @ [-0.5, 0.5]
     return replace(space, columns=candidates[space.columns], projection=None), space.folded(Linear(weights, bias))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from urdutc.documents import Document, as_labels
-from urdutc.errors import InputError, Message, SettingError, log_warning
+from urdutc.errors import InputError, Message, Progress, SettingError, ignore, log_warning
 from urdutc.labels import NO_LABEL
 from urdutc.model.model import Model, is_tagger
 from urdutc.text.values import as_list, as_texts
@@ -33,10 +33,10 @@ class Training:
             settings = for_a_tagger(settings)
         self.recipe = Recipe.of(settings)
 
-    def run(self, documents: Iterable[Document], warn: Callable[[str], None]) -> Model:
+    def run(self, documents: Iterable[Document], warn: Callable[[str], None], progress: Progress = ignore) -> Model:
         if self.base:
-            return build_on(self.base, documents, warn, self.recipe.seed)
-        return train_documents(documents, self.recipe, self._source_field, warn, self.is_tagger)
+            return build_on(self.base, documents, warn, self.recipe.seed, progress)
+        return train_documents(documents, self.recipe, self._source_field, warn, self.is_tagger, progress=progress)
 
 
 def train(

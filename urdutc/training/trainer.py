@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from urdutc.classifiers.linear import LINEAR, Linear
+from urdutc.classifiers.catalog import classifier_named, linear_names
+from urdutc.classifiers.linear import Linear
 from urdutc.documents import Document, corpus_hash, sketch
-from urdutc.errors import Message, SettingError
+from urdutc.errors import Message, Progress, SettingError, ignore
+from urdutc.features.arrays import Integers
 from urdutc.labels import NO_LABEL
 from urdutc.model.model import Model
 from urdutc.model.parameters import Calibration, Parameters
@@ -16,7 +19,7 @@ from urdutc.model.predictor import Predictor
 from urdutc.plugins import Plugin
 from urdutc.text.word_lists import bundled_list
 from urdutc.training.calibration import Calibrated, calibrate
-from urdutc.training.dataset import Dataset
+from urdutc.training.dataset import MOST_SELF_TRAINED_CLASSES, Dataset
 from urdutc.training.feature_space import FeatureSpace
 from urdutc.training.folds import groups_of
 from urdutc.training.preparation import (
@@ -32,13 +35,6 @@ from urdutc.training.tagger_fitting import fit_tagger, tag_places
 from urdutc.training.training_part import fit_classifier
 from urdutc.version import __version__
 
-_NAMES = {
-    "svm": "Linear SVM",
-    "nb": "Multinomial naive Bayes (NB)",
-    "nb-bernoulli": "Bernoulli naive Bayes (NB)",
-    "nb-complement": "Complement naive Bayes (NB)",
-    "logistic": "Logistic regression",
-}
 _RAW = Calibrated(Calibration(), "")
 
 
@@ -49,6 +45,7 @@ def train_documents(
     warn: Callable[[str], None],
     is_tagger: bool = False,
     held_out_field: str | None = None,
+    progress: Progress = ignore,
 ) -> Model:
     """With a `held_out_field`, calibration holds out each of its values in turn, however many documents that is."""
     unlabelled: list[str] = []
@@ -56,21 +53,26 @@ def train_documents(
         documents, unlabelled = set_unlabelled_aside(documents, asked.seed, warn)
     documents = prepared(documents, warn, is_tagger)
     recipe = asked.settled(len(documents))
-    if recipe.classifier not in LINEAR or isinstance(recipe.classifier, Plugin):
+    if not classifier_named(recipe.classifier).is_linear:
         fact = f"{recipe.classifier} can be benchmarked, but not saved: a model file holds linear weights, and no code."
-        raise SettingError(Message(fact, f"Set {{classifier}} to one of: {', '.join(LINEAR)}."))
+        raise SettingError(Message(fact, f"Set {{classifier}} to one of: {', '.join(linear_names())}."))
     idle = report_idle(asked, [recipe], warn)
     if warning := language_warning(documents, recipe):
         warn(warning)
 
     sources = field_values(documents, source_field, "source_field") if source_field else None
     dataset = Dataset.build(documents, recipe, sources, short=True, unlabelled=unlabelled)
+    dataset = replace(dataset, progress=progress)
+    if unlabelled and not len(dataset.unlabelled_rows):
+        warn(f"The texts with no label were not used. They don't help with over {MOST_SELF_TRAINED_CLASSES} classes.")
     idle |= _idle_on_this_data(dataset, recipe, is_tagger, warn)
     if held_out_field:
         dataset = replace(dataset, held_out_parts=[document.meta.get(held_out_field) for document in documents])
     everything, groups = np.arange(len(documents)), groups_of(documents)
     space, linear = (fit_tagger if is_tagger else fit_classifier)(dataset, everything, recipe)
-    dataset = replace(dataset, declined=_declined(documents, _parameters(dataset, space, linear, _RAW, recipe)))
+    if recipe.checks_language:
+        predictor = Predictor(_parameters(dataset, space, linear, _RAW, recipe))
+        dataset = replace(dataset, declined_among=partial(_declined_among, documents, predictor))
     if is_tagger:
         vector_length = float(sparse.linalg.norm(space.term_vectors(dataset, everything), axis=1).mean())
         calibrated = calibrate_tagger(dataset, groups, recipe, vector_length)
@@ -127,10 +129,8 @@ def _parameters(
     )
 
 
-def _declined(documents: Sequence[Document], parameters: Parameters) -> list[int]:
-    if not parameters.language_rules:
-        return []
-    return list(Predictor(parameters).objections([document.full_text for document in documents]))
+def _declined_among(documents: Sequence[Document], predictor: Predictor, places: Integers) -> Integers:
+    return places[list(predictor.objections([documents[place].full_text for place in places]))]
 
 
 def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: Callable[[str], None]) -> set[str]:
@@ -138,7 +138,7 @@ def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: 
     if recipe.title_rows and (dataset.short_row < 0).all():
         idle["title_rows"] = "no document has a title, or a text long enough to open with"
     if recipe.self_training and not len(dataset.unlabelled_rows):
-        idle["self_training"] = "a tagger doesn't use it" if is_tagger else "there is no text without a label"
+        idle["self_training"] = "a tagger doesn't use it" if is_tagger else "there is no unlabelled text to use"
     for name, reason in idle.items():
         if name not in PRESETS[recipe.preset]:
             warn(Message("", f"{{{name}}} has no effect: {reason}."))
@@ -146,7 +146,7 @@ def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: 
 
 
 def _summary(recipe: Recipe, features: int, advised: bool, dataset: Dataset) -> str:
-    summary = f"{_NAMES[recipe.classifier or '']} over {features:,} features"
+    summary = f"{classifier_named(recipe.classifier).title} over {features:,} features"
     scorer = recipe.scorer if isinstance(recipe.scorer, Plugin) else recipe.scorer.upper()
     if recipe.vectors:
         summary += f": terms selected by {scorer}, and the words of the word vectors"

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from urdutc.classifiers.catalog import classifier_named
 from urdutc.classifiers.fold_vectors import FoldVectors
-from urdutc.classifiers.linear import LINEAR, Linear
+from urdutc.classifiers.linear import Linear
 from urdutc.errors import InputError, Message, SettingError
-from urdutc.features.arrays import Floats, Integers
+from urdutc.features.arrays import Floats, Integers, distinct
 from urdutc.features.count_table import CountTable, divide, x_log_x
 from urdutc.features.scorers import Ranking, rank_terms
 from urdutc.features.weighting import inverse_document_frequency
@@ -44,6 +45,11 @@ def label_weights(dataset: Dataset, recipe: Recipe) -> Floats:
     return weights
 
 
+def _entropy_of_rates(table: CountTable) -> Floats:
+    rates = divide(table.present + 1, table.mass)
+    return -x_log_x(rates / rates.sum(axis=0)).sum(axis=0)
+
+
 class TrainingPart:
     """One set of training documents, ranked by one scorer. Any number of feature counts and classifiers share it.
 
@@ -75,9 +81,9 @@ class TrainingPart:
         prior = dataset.prior if recipe.vectors else None
         columns = self.ranking.top(recipe.features or "all")
         if recipe.self_training:
-            columns = np.union1d(columns, self._unlabelled_words())
+            columns = distinct(np.r_[columns, self._unlabelled_words()])
         if prior:
-            columns = np.union1d(columns, prior.columns)
+            columns = distinct(np.r_[columns, prior.columns])
         scale = inverse_document_frequency(self.table.document_frequency[columns], self.table.documents)
         if prior:
             # A word without a vector is as rare as the vectors' rarest, unless the examples show it to be common.
@@ -98,9 +104,7 @@ class TrainingPart:
     def _concentration(self, columns: Integers) -> Floats:
         """1 minus the normalized entropy of a term's rates over the classes: near 0 if it is spread evenly."""
         table = CountTable.count(self.table.matrix, self.table.classes, self._weights)
-        rates = divide(table.present[:, columns] + 1, table.mass)
-        entropy = -x_log_x(rates / rates.sum(axis=0)).sum(axis=0)
-        return 1 - entropy / np.log2(len(rates)) + _LEAST_CONCENTRATION
+        return 1 - table.for_each_term(_entropy_of_rates)[columns] / np.log2(len(self.classes)) + _LEAST_CONCENTRATION
 
     def fold_vectors(self, space: FeatureSpace, recipe: Recipe, test: Integers | None = None) -> FoldVectors:
         rows, places = self._rows, np.arange(len(self._rows))
@@ -120,7 +124,7 @@ class TrainingPart:
     def fit_linear(self, recipe: Recipe) -> tuple[FeatureSpace, Linear]:
         """The weights are over the space's term vectors, so its projection, which is large, is let go."""
         space = self.feature_space(recipe)
-        linear = space.folded(LINEAR[recipe.classifier or "svm"](self.fold_vectors(space, recipe)))
+        linear = space.folded(classifier_named(recipe.classifier).fit(self.fold_vectors(space, recipe)))
         return replace(space, projection=None), linear
 
 

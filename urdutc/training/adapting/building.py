@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from urdutc.documents import Document, relabelled, with_usual_spellings
-from urdutc.errors import InputError, Message
+from urdutc.errors import InputError, Message, Progress, ignore
 from urdutc.labels import NO_LABEL, Vocabulary
 from urdutc.model.model import Model, decisions_of, parameters_of, vocabulary_of
 from urdutc.model.parameters import FurtherLabels, Parameters
@@ -26,7 +26,9 @@ _ORDINARY_ROWS = 900  # stand-ins make up the unlabelled texts to this many
 _LEAST_STAND_INS = 60  # the unlabelled texts may all be on one subject
 
 
-def build_on(base: Base, documents: Iterable[Document], warn: Callable[[str], None], seed: int = 0) -> Model:
+def build_on(
+    base: Base, documents: Iterable[Document], warn: Callable[[str], None], seed: int = 0, progress: Progress = ignore
+) -> Model:
     """A model with every label of the base, and any new ones that the documents have."""
     documents, unlabelled = set_unlabelled_aside(_in_names_of(base, documents, warn), seed, warn)
     examples = one_of_each_story(_learnable(base, usable(documents, warn, for_training=False), warn), warn)
@@ -36,7 +38,7 @@ def build_on(base: Base, documents: Iterable[Document], warn: Callable[[str], No
     reasons = decisions_of(base.model, unlabelled).reasons
     unlabelled = [text for place, text in enumerate(unlabelled) if place not in reasons]
 
-    model = Model(_fitted(base, examples, unlabelled, vocabulary, seed), {})
+    model = Model(_fitted(base, examples, unlabelled, vocabulary, seed, progress), {})
     model.card = card_of(model, base, examples, unlabelled, vocabulary)
     advise(model, base, warn)
     return model
@@ -74,7 +76,12 @@ def _learnable(base: Base, examples: list[Document], note: Callable[[str], None]
 
 
 def _fitted(
-    base: Base, examples: Sequence[Document], unlabelled: list[str], vocabulary: Vocabulary, seed: int
+    base: Base,
+    examples: Sequence[Document],
+    unlabelled: list[str],
+    vocabulary: Vocabulary,
+    seed: int,
+    progress: Progress,
 ) -> Parameters:
     original = parameters_of(base.model)
     texts = [example.full_text for example in examples]
@@ -86,6 +93,7 @@ def _fitted(
             membership[row, places], main[row] = True, places[0]
     stand_ins = stand_in_texts(original, max(_ORDINARY_ROWS - len(unlabelled), _LEAST_STAND_INS), seed)
     material = Material.of(widened, [*texts, *unlabelled, *stand_ins], main, membership, len(unlabelled))
+    material = replace(material, progress=progress)
 
     new_labels = vocabulary.names[len(original.labels) :]
     added = [vocabulary.place(label) for label in [*base.added_labels, *new_labels] if label in vocabulary]

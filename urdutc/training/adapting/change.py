@@ -25,13 +25,20 @@ class Fit(NamedTuple):
 Loss = Callable[[Floats], Fit]  # given what a change adds to the logits
 
 
+class WordBlock(NamedTuple):
+    """Directions along which the weights of many words change together."""
+
+    matrix: Floats  # (words with a vector, directions)
+    length: float  # the matrix counts as multiplied by this
+
+
 @dataclass(frozen=True)
 class Directions:
     """The ways in which a label's weights may change. The longer a direction is, the less a move along it costs."""
 
     columns: Integers  # terms whose weights may change one by one
     lengths: Floats  # (columns,)
-    word_directions: Floats  # (words with a vector, directions): the weights of many words change together
+    word_blocks: list[WordBlock]
     bias_length: float = 0.0
 
 
@@ -45,8 +52,9 @@ class Change:
         self._bias_unit = directions.bias_length / material.sharpness.mean()
         rows = sparse.diags(material.sharpness * self._unit) @ material.vectors
         self._sparse = (rows[:, directions.columns] @ sparse.diags(directions.lengths)).tocsr()
-        by_words = rows[:, material.words.columns] @ directions.word_directions
-        self._dense = np.column_stack([by_words, material.sharpness * self._bias_unit])
+        words = rows[:, material.words.columns]
+        by_words = [words @ block.matrix * block.length for block in directions.word_blocks]
+        self._dense = np.column_stack([*by_words, material.sharpness * self._bias_unit])
         self._amounts = np.zeros((self._sparse.shape[1] + self._dense.shape[1], labels))
 
     def logits(self) -> Floats:
@@ -88,7 +96,9 @@ class Change:
         by_term, by_words, [by_bias] = np.split(self._amounts, [len(directions.columns), -1])
         weights = np.zeros((material.vectors.shape[1], self._amounts.shape[1]))
         weights[directions.columns] = by_term * directions.lengths[:, None]
-        weights[material.words.columns] += directions.word_directions @ by_words
+        for block in directions.word_blocks:
+            own, by_words = np.split(by_words, [block.matrix.shape[1]])
+            weights[material.words.columns] += block.matrix @ (own * block.length)
         return weights.T * self._unit, by_bias * self._bias_unit
 
     def _logits(self, amounts: Floats) -> Floats:
@@ -104,8 +114,8 @@ def _mean_length(material: Material) -> float:
     return float(lengths[: material.examples].mean()) or 1.0
 
 
-def at_length(material: Material, word_directions: Floats, length: float) -> Floats:
+def at_length(material: Material, word_directions: Floats, length: float) -> WordBlock:
     """The directions, scaled so that an average row reaches `length` times its own length along them."""
     reach = np.linalg.norm(material.vectors[:, material.words.columns] @ word_directions, axis=1).mean()
     own = sparse.linalg.norm(material.vectors, axis=1).mean()
-    return word_directions * (length * own / reach if reach else 0)
+    return WordBlock(word_directions, length * own / reach if reach else 0)

@@ -64,7 +64,7 @@ def _directions(material: Material, share: float) -> Directions:
     columns = np.unique(material.vectors[: material.examples].indices)
     by_vectors = at_length(material, material.words.vectors, _between(_VECTOR_LENGTH, share))
     by_hints = at_length(material, material.words.by_topic, _between(_HINT_LENGTH, share))
-    return Directions(columns, np.ones(len(columns)), np.hstack([by_vectors, by_hints]))
+    return Directions(columns, np.ones(len(columns)), [by_vectors, by_hints])
 
 
 def _between(ends: tuple[float, float], share: float) -> float:

@@ -1,12 +1,14 @@
 """What a base model learns from: the examples and ordinary stories, as vectors over its terms and the new ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from urdutc.errors import Progress, ignore
 from urdutc.features.arrays import Floats, Integers
 from urdutc.features.counting import count_all_terms, count_known_terms
 from urdutc.features.lookup import TermLookup
@@ -56,6 +58,10 @@ class WordSpace:
         rows = rows[columns]
         return cls(columns, shipped.matrix[rows], leaning[rows] * emphasis[rows, None], tag_hints()[rows])
 
+    @cached_property
+    def unit_vectors(self) -> Floats:
+        return self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True)
+
 
 @dataclass(frozen=True)
 class Material:
@@ -67,6 +73,14 @@ class Material:
     membership: NDArray[np.bool_]  # (examples, labels)
     unlabelled: int
     words: WordSpace
+    progress: Progress = ignore
+
+    def one_by_one(self, labels: list[int]) -> Iterator[int]:
+        """The labels, while reporting the progress. One more step, for the corrections, follows them."""
+        for done, label in enumerate(labels):
+            self.progress(done, len(labels) + 1)
+            yield label
+        self.progress(len(labels), len(labels) + 1)
 
     @classmethod
     def of(
@@ -89,6 +103,17 @@ class Material:
     @property
     def rows(self) -> int:
         return self.vectors.shape[0]
+
+    def of_rows(self, is_kept: NDArray[np.bool_]) -> "Material":
+        examples, unlabelled, _ = np.split(is_kept, [self.examples, self.examples + self.unlabelled])
+        return replace(
+            self,
+            vectors=self.vectors[is_kept],
+            sharpness=self.sharpness[is_kept],
+            main=self.main[examples],
+            membership=self.membership[examples],
+            unlabelled=int(unlabelled.sum()),
+        )
 
     def logits(self, weights: NDArray[Any], bias: NDArray[Any]) -> Floats:
         """(rows, labels), from weights that are (labels, terms)."""

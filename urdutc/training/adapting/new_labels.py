@@ -8,13 +8,14 @@ from scipy.special import expit, logsumexp, softmax
 
 from urdutc.features.arrays import Floats
 from urdutc.model.parameters import Parameters
-from urdutc.training.adapting.change import Change, Directions, Fit, Loss, at_length
+from urdutc.training.adapting.change import Change, Directions, Fit, Loss, WordBlock, at_length
 from urdutc.training.adapting.material import Material
 
 _PENALTY = 0.14
 _NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.5, 0.07, 0.15
 _PROBABLY_BELONGS = -1.5  # log-odds above which an ordinary story is no longer a negative example
 _ROUNDS = 3
+_MOST_ROWS_IN_ALL = 120_000  # rows times labels, which is what the time depends on
 _TERM_LENGTH, _LEAST_TERM_LENGTH, _VECTOR_LENGTH, _NEIGHBOUR_LENGTH, _BIAS_LENGTH = 3.0, 0.9, 3.0, 6.0, 3.0
 _TAG_LENGTH, _LIKE_TAGS_LENGTH = 4.5, 4.0
 _LEAD_POWER = 5  # so that only the one or two tags that are most like the label count
@@ -39,24 +40,31 @@ def with_labels_learned(parameters: Parameters, material: Material, places: list
     """Each of the labels at `places` is learned on its own, against the base's other labels."""
     weights, bias = parameters.weights.copy(), parameters.bias.copy()
     logits, emphasis = material.logits(weights, bias), term_emphasis(base)
-    for place in places:
+    for place in material.one_by_one(places):
         rivals = [rival for rival in range(len(base.labels)) if rival != place]
         log_odds = logits[:, place] - logsumexp(logits[:, rivals], axis=1)
         is_new = place >= len(base.labels)
-        by_term, added_bias = learn_label(material, log_odds, material.membership[:, place], emphasis, is_new)
+        by_term, added_bias = learn_label(material, log_odds, place, emphasis, is_new, len(places))
         weights[place] += by_term
         bias[place] += added_bias
     return replace(parameters, weights=weights, bias=bias)
 
 
 def learn_label(
-    material: Material, start: Floats, is_positive: NDArray[np.bool_], emphasis: Floats, is_new: bool
+    material: Material, start: Floats, place: int, emphasis: Floats, is_new: bool, labels: int
 ) -> tuple[Floats, float]:
-    """The change to one label's weights and bias. `start` has its log-odds now, for each row."""
+    """The change to one label's weights and bias. `start` has its log-odds now, for each row.
+
+    If very many `labels` are being learned, each sees its own examples and only a sample of the other rows.
+    """
+    step = 1 + material.rows * labels // _MOST_ROWS_IN_ALL
+    is_seen = (np.arange(material.rows) + place) % step == 0
+    is_seen[: material.examples] |= material.membership[:, place]
+    material, start = material.of_rows(is_seen), start[is_seen]
     is_example = np.arange(material.rows) < material.examples
     targets = np.zeros(material.rows)
-    targets[: material.examples] = is_positive
-    weights = np.maximum(targets, material.by_kind(_NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT))
+    targets[: material.examples] = material.membership[:, place]
+    weights = np.where(targets, 1, step * material.by_kind(_NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT))
     change = Change(material, _directions(material, targets > 0, emphasis), 1)
     for turn in range(_ROUNDS):
         is_unknown = is_new and turn == 0
@@ -89,17 +97,15 @@ def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Fl
     columns = np.unique(material.vectors[: material.examples].indices)
     words = material.words
     key_words = np.argsort(-keyness[words.columns], kind="stable")[:_KEY_WORDS]
-    unit = words.vectors / np.linalg.norm(words.vectors, axis=1, keepdims=True)
-    neighbours = np.maximum(unit @ unit[key_words].T, 0) ** _NEIGHBOUR_POWER * keyness[words.columns[key_words]]
-    word_directions = np.hstack(
-        [
-            at_length(material, words.vectors, _VECTOR_LENGTH),
-            _NEIGHBOUR_LENGTH * neighbours,
-            at_length(material, words.by_tag, _TAG_LENGTH),
-            at_length(material, _like_tags(material, is_positive), _LIKE_TAGS_LENGTH),
-        ]
-    )
-    return Directions(columns, _LEAST_TERM_LENGTH + _TERM_LENGTH * keyness[columns], word_directions, _BIAS_LENGTH)
+    cosines = np.maximum(words.unit_vectors @ words.unit_vectors[key_words].T, 0)
+    neighbours = cosines**_NEIGHBOUR_POWER * keyness[words.columns[key_words]]
+    word_blocks = [
+        at_length(material, words.vectors, _VECTOR_LENGTH),
+        WordBlock(neighbours, _NEIGHBOUR_LENGTH),
+        at_length(material, words.by_tag, _TAG_LENGTH),
+        at_length(material, _like_tags(material, is_positive), _LIKE_TAGS_LENGTH),
+    ]
+    return Directions(columns, _LEAST_TERM_LENGTH + _TERM_LENGTH * keyness[columns], word_blocks, _BIAS_LENGTH)
 
 
 def _like_tags(material: Material, is_positive: NDArray[np.bool_]) -> Floats:

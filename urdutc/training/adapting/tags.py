@@ -31,10 +31,8 @@ def with_tags_learned(
         return tagging.log_odds(margins, matches, base.calibration) - logit(tagging.threshold)
 
     start, emphasis = leads(), term_emphasis(base)
-    for place in added:
-        by_term, added_bias = learn_label(
-            material, start[:, place], material.membership[:, place], emphasis, place >= old
-        )
+    for place in material.one_by_one(added):
+        by_term, added_bias = learn_label(material, start[:, place], place, emphasis, place >= old, len(added))
         weights[place] += by_term
         bias[place] += added_bias
 
