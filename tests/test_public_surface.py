@@ -40,8 +40,9 @@ def surface():
         if not callable(value) or name.endswith("Error"):
             continue
         if name != "Model":  # made by load and train only
-            yield from (line for line in parameters(name, value) if " _" not in line)
-        for member, attribute in vars(value).items():
+            yield from (line for line in parameters(name, value) if " _" not in line and "_labels_before" not in line)
+        members = dict.fromkeys(getattr(value, "__dataclass_fields__", ())) | dict(vars(value))
+        for member, attribute in members.items():
             if not member.startswith(("_", "set_")):
                 yield f"{name}.{member}"
                 yield from parameters(f"{name}.{member}", attribute) if inspect.isfunction(attribute) else ()

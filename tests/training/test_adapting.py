@@ -208,5 +208,6 @@ def test_a_folder_of_stories_beside_corrections_is_no_new_label(given, tmp_path)
 
 def test_an_output_of_classify_gets_a_hint_about_its_labels(tmp_path):
     (tmp_path / "a.csv").write_text(f"text\n{SPORTS}\n", encoding="utf-8")
-    run("classify", "a.csv", "--keep-columns", "-o", "b.csv", cwd=tmp_path)
-    assert "urdutc_label" in run("train", "b.csv", "--base", "news", "-o", "m", cwd=tmp_path, code=1).stderr
+    run("classify", "a.csv", "--keep-columns", "--also", "places", "--model", "topics", "-o", "b.csv", cwd=tmp_path)
+    done = run("train", "b.csv", "--base", "topics", "-o", "m", cwd=tmp_path, code=1)
+    assert "checked the column urdutc_label, give that as --label-column" in done.stderr

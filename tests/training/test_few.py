@@ -127,7 +127,7 @@ def test_a_benchmark_measures_vectors_and_says_where_they_saw_the_corpus(monkeyp
     assert not any("word vectors" in warning for warning in with_vectors.warnings)
 
     monkeypatch.setattr(WordVectors, "were_learned_from", lambda self, texts: np.arange(len(texts)) < 12)
-    assert urdutc.benchmark(documents, **grid).warnings == []
+    assert not any("word vectors" in warning for warning in urdutc.benchmark(documents, **grid).warnings)
     ablation = urdutc.ablate(documents, steps=["vectors"], classifier="svm", folds=2, out=tmp_path)
     assert ablation.comparisons.change.tolist() == ["word vectors"]
     assert "About 50% of these documents" in str(json.loads((tmp_path / "settings.json").read_text())["warnings"])

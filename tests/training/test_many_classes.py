@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 import urdutc
-from tests.support import SAMPLE, invented
+from tests.support import invented
 from urdutc.classifiers.fold_vectors import FoldVectors
 from urdutc.classifiers.many_classes import fit_all_classes
 from urdutc.features import count_table
@@ -68,8 +68,9 @@ def test_a_large_corpus_holds_out_one_third():
 
 
 def test_new_labels_are_learned_from_a_sample_of_the_other_rows(monkeypatch):
+    documents, steps, others = in_classes(4, 6), [], [document.text for document in invented(50, seed=5)]
+    from_all = Training({}, "news", False, None).run(documents, print).predict_proba(others)
     monkeypatch.setattr("urdutc.training.adapting.new_labels._MOST_ROWS_IN_ALL", 1000)
-    documents, steps = in_classes(4, 6), []
     model = Training({}, "news", False, None).run(documents, print, lambda *step: steps.append(step))
     assert urdutc.evaluate(model, documents).accuracy == 1 and steps == [(done, 5) for done in range(5)]
-    assert urdutc.evaluate(model, urdutc.read_corpus(SAMPLE)).accuracy > 0.9
+    assert 0 < np.abs(model.predict_proba(others) - from_all).mean() < 0.02

@@ -20,7 +20,7 @@ def choose_members(name: str, members: list[Member], options: ReadOptions) -> tu
     """The members to read, and the corpus's format if it is a known one."""
     data = [member for member in members if not _NOT_DATA.search(member.path)]
     if left := [member.path for member in members if _NOT_DATA.search(member.path)]:
-        options.warn(f"{name}: passed over {len(left)} hidden, lock or README file(s), such as {left[0]}.")
+        options.warn(f"{name}: skipped {len(left)} hidden, lock or README file(s), such as {left[0]}.")
     for corpus, entry in FORMATS.items():
         if entry.by_path is None or options.format not in (None, corpus):
             continue
