@@ -16,6 +16,7 @@ import numpy as np
 import speed_desk
 import speed_peers
 import speed_predict
+import speed_training
 from speed_tools import URDUTC, run, seconds
 
 import urdutc
@@ -120,15 +121,17 @@ def desk(arguments: Arguments) -> None:
     speed_desk.measure("articles", urdutc.read_corpus(arguments.news4))
 
 
-_PREDICTING = "predict fasttext startup stream taggers jobs long_text".split()
+_PREDICTING = "predict fasttext command startup stream taggers jobs long_text".split()
 PARTS = {name: getattr(speed_predict, name) for name in _PREDICTING}
 PARTS |= {part.__name__: part for part in (desk, train, scorers, grid, zia_memory, reading)}
+PARTS |= {"presets": speed_training.presets, "classes": speed_training.classes}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for corpus in ("news4", "transfer", "pool", "topics"):
         parser.add_argument(f"--{corpus}", type=Path, required=True)
+    parser.add_argument("--earlier", type=Path, required=True, help="a checkout of an earlier release")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
     for name in arguments.only:

@@ -7,14 +7,14 @@ import shlex
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import speed_peers
-from speed_tools import URDUTC, alternating, fresh, run, seconds
+from speed_tools import URDUTC, alternating, fresh, in_checkout, run, seconds
 
 import urdutc
 from urdutc.model.card import markdown_table
@@ -89,23 +89,40 @@ def _cold_and_warm(model: str | Path, texts: list[str]) -> list[float]:
 
 
 def fasttext(arguments: Namespace) -> None:
-    """Each ready model beside fastText trained on the same corpus: `predict`, and then the whole command."""
+    """Each ready model's `predict`, beside fastText trained on the same corpus."""
     rows = []
+    for model, peer, kind, texts in _contests(arguments):
+        rounds = np.array([[fresh(_cold_and_warm, each, texts) for each in (model, peer)] for _ in range(21)])
+        cold, warm = np.median(rounds[:, 0] / rounds[:, 1], axis=0)
+        rows.append([model, f"{len(texts):,} {kind}", f"{cold:.2f}", f"{warm:.2f}"])
+    print(markdown_table(["Model", "Texts", "Ratio, cold", "Ratio, warm"], rows))
+
+
+def command(arguments: Namespace) -> None:
+    """The whole command, beside fastText and the earlier checkout. A ratio is the median over 21 rounds."""
+    rows = []
+    for model, peer, kind, texts in _contests(arguments):
+        source, output = _write(texts, peer.with_name("in.jsonl")), peer.with_name("out.jsonl")
+        options = ["classify", source, "--model", model, "-o", output]
+        commands: list[list[Any]] = [
+            [*URDUTC, *options],
+            [sys.executable, "-c", _FASTTEXT_COMMAND, peer, source, output],
+            [*in_checkout(arguments.earlier), *options],
+        ]
+        rounds = np.array([alternating(commands, 1) for _ in range(21)])
+        ratios = np.median(rounds[:, 1:] / rounds[:, :1], axis=0)
+        rows.append([model, f"{len(texts):,} {kind}", f"{np.median(rounds[:, 0]):.2f}", *map("{:.2f}".format, ratios)])
+    print(markdown_table(["Model", "Texts", "Seconds", "Times fastText's speed", "Times the earlier speed"], rows))
+
+
+def _contests(arguments: Namespace) -> Iterator[tuple[str, Path, str, list[str]]]:
+    """A ready model, the file of its fastText peer, a kind of text, and the texts."""
     for model in READY_CLASSIFIERS:
         with tempfile.TemporaryDirectory() as folder:
-            peer, source, output = (Path(folder, name) for name in ("peer.bin", "in.jsonl", "out.jsonl"))
+            peer = Path(folder, "peer.bin")
             speed_peers.train_fasttext(_training(model, arguments), speed_peers.on_one_line).save_model(str(peer))
-            for kind, texts in (("articles", _articles(arguments)), ("headlines", _headlines(arguments))):
-                rounds = np.array([[fresh(_cold_and_warm, each, texts) for each in (model, peer)] for _ in range(21)])
-                rate, (cold, warm) = np.median(rounds[:, 0, 0]), np.median(rounds[:, 0] / rounds[:, 1], axis=0)
-                commands: list[list[Any]] = [
-                    [*URDUTC, "classify", _write(texts, source), "--model", model, "-o", output],
-                    [sys.executable, "-c", _FASTTEXT_COMMAND, peer, source, output],
-                ]
-                whole, whole_peer = alternating(commands, 7)
-                ratios = (f"{ratio:.2f}" for ratio in (cold, warm, whole_peer / whole))
-                rows.append([model, f"{len(texts):,} {kind}", f"{rate:,.0f}", *ratios])
-    print(markdown_table(["Model", "Texts", "A second, cold", "Ratio, cold", "Ratio, warm", "Whole command"], rows))
+            yield model, peer, "articles", _articles(arguments)
+            yield model, peer, "headlines", _headlines(arguments)
 
 
 def startup(arguments: Namespace) -> None:
@@ -138,8 +155,8 @@ def stream(arguments: Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         sources = [_write(_numbered(headlines, count), Path(folder, f"{count}.jsonl")) for count in (10**5, 10**6)]
         for model in READY_CLASSIFIERS:
-            command = [*URDUTC, "classify", "--model", model, "-o", Path(folder, "out.jsonl")]
-            tenth, whole = (run([*command, source])[1] for source in sources)
+            start = [*URDUTC, "classify", "--model", model, "-o", Path(folder, "out.jsonl")]
+            tenth, whole = (run([*start, source])[1] for source in sources)
             print(f"A million headlines, {model}: peak {whole:.0f} MB, {whole / tenth:.2f} times a tenth's")
         print(f"A million headlines: {_two_jobs(sources[1])}")
 

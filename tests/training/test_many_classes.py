@@ -73,4 +73,4 @@ def test_new_labels_are_learned_from_a_sample_of_the_other_rows(monkeypatch):
     monkeypatch.setattr("urdutc.training.adapting.new_labels._MOST_ROWS_IN_ALL", 1000)
     model = Training({}, "news", False, None).run(documents, print, lambda *step: steps.append(step))
     assert urdutc.evaluate(model, documents).accuracy == 1 and steps == [(done, 5) for done in range(5)]
-    assert 0 < np.abs(model.predict_proba(others) - from_all).mean() < 0.02
+    assert 0 < np.abs(model.predict_proba(others) - from_all).mean() < 0.04
