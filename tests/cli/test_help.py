@@ -23,6 +23,14 @@ def test_few_options_come_first_and_none_is_lost(name):
     assert [flag for flag in flags if flag not in shown] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "flag"), [("preprocess", "--stopwords"), ("evaluate", "--labels"), ("corpus audit", "--seed")]
+)
+def test_a_command_can_move_a_shared_option_to_its_first_section(name, flag):
+    first_section = run(*name.split(), "--help").stdout.partition("\nOptions:\n")[2].partition("\n\n")[0]
+    assert f"\n  {flag} " in first_section
+
+
 def test_the_help_has_the_names_in_the_tables():
     shown = "".join(run("benchmark", "--help").stdout.split())
     assert ",".join(SCORERS) in shown and ",".join(CLASSIFIERS) in shown

@@ -72,7 +72,7 @@ def test_voa_from_its_sitemaps(site, tmp_path):
     assert [row["title"] for row in corpus if row["wire"]] == ["wire"]
     assert {row["label_origin"] for row in corpus} == {"section:پاکستان", "section:کھیل"}
     assert not any("\n" in row["text"] or "واشنگٹن" in row["text"] for row in corpus)
-    assert "commerce is 1 short" in done.stderr and "صحت" in done.stderr
+    assert "commerce needs 1 more" in done.stderr and "صحت" in done.stderr
     passed_over = json.loads((tmp_path / "out/report.json").read_text(encoding="utf-8"))["passed_over"]
     for reason in (
         "not Urdu",

@@ -126,7 +126,7 @@ def test_each_label_is_explained_exactly(tagger, tagger_file, tmp_path):
     shown = run("explain", "--model", tagger_file, "--text", text, "--text", FILM, "--html", tmp_path / "a.html").stdout
     headings = [line.split(" (")[0] for line in shown.splitlines() if line and line[0] != " "]
     assert sorted(headings[:2]) == TAGS and headings[2].startswith("no label; the nearest is")
-    assert "No label. The nearest is" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "No label applies. The nearest label is" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_every_door_gives_the_same_tags(tagger, tagger_file):

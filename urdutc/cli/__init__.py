@@ -17,7 +17,9 @@ from urdutc.errors import InputError, UrdutcError, WorkerError, message_of
 from urdutc.parallel import collect_garbage_seldom
 from urdutc.version import __version__
 
-_SIGNAL_ECHO = 5.0  # seconds. Signals often come in pairs, and the second would cut the cleaning short
+# A second signal within this many seconds is ignored. Signals often come in pairs, and the second one would interrupt
+# the clean-up.
+_SIGNAL_ECHO = 5.0
 _OPTIONS_WITH_PATTERNS = ("--for", "--split", "--label-pattern", "--label-separator", "--delimiter", "--text")
 COMMANDS = (
     "classify",
@@ -42,20 +44,23 @@ COMMANDS = (
 )
 @click.version_option(__version__, prog_name="urdutc", message="%(prog)s %(version)s")
 def cli() -> None:
-    """Sort Urdu text by topic, train your own models, and compare methods.
+    """Classify Urdu text by topic, train your own models, and compare methods.
 
     \b
     Example:
       urdutc classify articles/
 
     \b
-    Shell completion (also zsh_source and fish_source):
+    To turn on shell completion (for zsh or fish, use zsh_source or fish_source):
       eval "$(_URDUTC_COMPLETE=bash_source urdutc)"
     """
 
 
 def _exit_cleanly_on_signals() -> None:
-    """So that no unfinished output is left. A signal that is being ignored, as under nohup, stays so."""
+    """Turn SIGTERM and SIGHUP into a normal exit, so that no unfinished output is left.
+
+    A signal that is already ignored, as under nohup, stays ignored.
+    """
     last = -_SIGNAL_ECHO
 
     def stop(number: int, frame: object) -> None:
@@ -70,7 +75,10 @@ def _exit_cleanly_on_signals() -> None:
 
 
 def expanded(arguments: list[str]) -> list[str]:
-    """Windows' shells leave *.txt to the program. Click would expand every argument, even an option's own pattern."""
+    """Expand wildcards such as *.txt, which the shells of Windows leave to the program.
+
+    Click can do this too, but it would also expand an option's value that is a pattern or a text.
+    """
     found = []
     for before, argument in zip(["", *arguments], arguments, strict=False):
         if before in _OPTIONS_WITH_PATTERNS:
@@ -84,8 +92,9 @@ def expanded(arguments: list[str]) -> list[str]:
 def main() -> None:
     collect_garbage_seldom()
     _exit_cleanly_on_signals()
-    sys.path.append("")  # for module:name. Last, so that no file here can stand in for a library
-    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):  # unbuffered, it would ignore a write cut short
+    # Let module:name find a module in the current folder. It comes last, so that no file there can hide a library.
+    sys.path.append("")
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):  # an unbuffered stream would ignore a partial write
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(io.FileIO(1, "w", closefd=False)), line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -95,12 +104,13 @@ def main() -> None:
             cli(expanded(sys.argv[1:]) if os.name == "nt" else None, prog_name="urdutc", windows_expand_args=False)
         finally:
             sys.stdout.flush()
-            gc.freeze()  # spares the exit a last walk over every object
+            gc.freeze()  # so that Python doesn't scan every object for garbage when it exits
     except UrdutcError as error:
         say(f"Error: {worded(message_of(error))}")
         sys.exit(1 if isinstance(error, InputError | WorkerError) else 2)
     except OSError as error:
         if not is_closed_pipe(error):
             say(f"Error: {error}. Check the path, its permissions and the free space.")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would try to flush it again
+        # Otherwise Python would try to flush standard output again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

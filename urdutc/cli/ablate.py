@@ -15,15 +15,23 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 @click.option(
     "--steps",
     type=options.Listed(),
-    help="Of stemming, stopwords, normalization, diacritics, urduhack, spacy; or all of those. Also: vectors. "
-    "Default: the first two.",
+    help="The steps to test. Choose from stemming, stopwords, normalization, diacritics, urduhack, spacy and "
+    "vectors. The value all means every step except vectors. Default: stemming,stopwords.",
 )
-@click.option("--classifiers", type=options.Listed(), help="Several in place of --classifier, each tested alone.")
-@click.option("--stop-lists", type=options.Listed(), help="Several in place of --stopwords, each against none.")
+@click.option(
+    "--classifiers",
+    type=options.Listed(),
+    help="Test the steps with each of these classifiers, instead of with one --classifier.",
+)
+@click.option(
+    "--stop-lists",
+    type=options.Listed(),
+    help="Compare each of these stop lists with keeping the stopwords. Use it instead of --stopwords.",
+)
 @options.one_model
 @experiment.shared_options
 def command(inputs: Inputs, test: str | None, **given: Any) -> None:
-    """Measure what each preprocessing step is worth, with a paired test.
+    """Measure how much each preprocessing step helps, with a paired significance test.
 
     \b
     Examples:

@@ -19,54 +19,77 @@ from urdutc.cli.inputs import Inputs, text_inputs
     multiple=True,
     type=click.Path(),
     metavar="tags|places|FILE",
-    help="Add a column with this model's labels. Can be repeated.",
+    help="Also run this model, and add a column with its labels. Can be repeated.",
 )
 @click.option(
     "--precision",
     type=click.FloatRange(0.5, 1),
     metavar="P",
-    help="Add a column `review`, true where a person should check the main label so that a share P of the rest is "
-    "right. Give only the further labels, tags and places that are that sure.",
+    help="Aim for this share of right labels, such as 0.9. A new column `review` is true where a person should "
+    "check the main label. Further labels, tags and places are given only if they are sure enough.",
 )
 @click.option(
     "--names",
     type=click.Choice(["key", "urdu", "iptc"]),
     default="key",
-    help="Write labels as their keys (the default), their Urdu names or their IPTC codes, where they have them.",
+    help="Write each label as its key (the default), its Urdu name or its IPTC code. A label that has no Urdu "
+    "name or code keeps its key.",
 )
 @options.labels
 @click.option(
-    "--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="P", help="Decline below this probability."
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    metavar="P",
+    help="Give a document no label if the probability of its best label is below P.",
 )
-@click.option("--top-k", type=click.IntRange(1), metavar="N", help="Give the N likeliest labels.")
+@click.option(
+    "--top-k", type=click.IntRange(1), metavar="N", help="Show the N most likely labels, with their probabilities."
+)
 @click.option(
     "--format",
     "output_format",
     type=click.Choice(["table", "jsonl", "csv", "tsv", "xlsx", "parquet"]),
-    help="Default: by the name of -o, else table.",
+    help="The format of the output. Default: the format that the extension of -o names, or else table (csv with "
+    "--keep-columns).",
 )
-@click.option("-o", "--output", type=options.FILE, help="Write to this file, whole or not at all.")
-@click.option("--keep-columns", is_flag=True, help="Keep the input's columns, and add ours after them.")
-@click.option("--resume", is_flag=True, help="Carry on a killed run with the same -o, if nothing has changed.")
-@click.option("--summary", type=options.FILE, help="Write the tally to this .json file, or .html page.")
-@click.option("--date-column", metavar="C", help="The column with the date, for the summary. Default: found by name.")
+@click.option(
+    "-o",
+    "--output",
+    type=options.FILE,
+    help="Write to this file instead of standard output. The file appears only when it is complete.",
+)
+@click.option("--keep-columns", is_flag=True, help="Keep the input's columns, and add the results after them.")
+@click.option(
+    "--resume",
+    is_flag=True,
+    help="Resume an interrupted run that had the same -o. If the input, the model or the options have changed, "
+    "start from the beginning.",
+)
+@click.option("--summary", type=options.FILE, help="Write the counts of the labels to this .json file or .html page.")
+@click.option(
+    "--date-column",
+    metavar="C",
+    help="The column that has the dates for --summary. By default, urdutc finds it by its name.",
+)
 @click.option(
     "--max-declined",
     type=click.FloatRange(0, 1),
     metavar="SHARE",
-    help="Fail if more than this share is declined, or if there is no document.",
+    help="Exit with code 1 if more than this share of the documents is declined, or if there is no document.",
 )
 @options.workers(1)
 def command(inputs: Inputs, output: Path | None, **settings: Any) -> None:
-    """Label texts, files, folders or tables: one row out per document in.
+    """Label texts, files, folders or tables. The output has one row for each document.
 
     \b
     The ready models:
-      news    five broad desks: politics, commerce, sports, entertainment and
-              other (science and health). For a feed that has only those.
-      topics  the 17 IPTC topics, with a second where a story has one. For a
-              whole newspaper, with crime, religion, education and weather.
-      tags    127 finer subjects, such as cricket or courts: any number, or none.
+      news    Five broad sections: politics, commerce, sports, entertainment and
+              other (science and health). Use it if your stories fit these.
+      topics  The 17 IPTC topics, including crime, religion, education and weather.
+              A story can get a second topic. Use it for a whole newspaper.
+      tags    127 narrower subjects, such as cricket or courts. A story can get any
+              number of them, or none.
       places  Pakistan, India, Kashmir and six other parts of the world.
 
     \b

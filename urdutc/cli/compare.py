@@ -10,15 +10,23 @@ from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("compare", cls=Command)
+@click.command("compare", cls=Command, main_options=["labels"])
 @corpus_inputs
-@click.option("--model", "models", multiple=True, required=True, metavar=options.MODEL_NAMES, help="Give two or more.")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    required=True,
+    metavar=options.MODEL_NAMES,
+    help="A ready model or a model file to compare. Give this option at least twice.",
+)
 @options.labels
 @options.report_format
 def command(inputs: Inputs, models: tuple[str, ...], labels: tuple[str, ...] | None, style: str) -> None:
-    """Set saved models side by side, with a paired bootstrap and McNemar's test.
+    """Compare saved models on the same labelled documents.
 
-    Taggers, and models that give several labels, are compared over sets of labels.
+    A paired bootstrap and McNemar's test show whether a difference is significant. Taggers, and models that give
+    several labels, are compared on each document's whole set of labels.
 
     \b
     Example:
@@ -27,9 +35,10 @@ def command(inputs: Inputs, models: tuple[str, ...], labels: tuple[str, ...] | N
     from urdutc.experiments.comparison import compare, comparison_tables
     from urdutc.model.model import load
 
-    named = {
-        name if name not in models[:place] else f"{name} #{place + 1}": load(name) for place, name in enumerate(models)
-    }
+    named = {}
+    for place, name in enumerate(models):
+        is_repeated = name in models[:place]
+        named[f"{name} #{place + 1}" if is_repeated else name] = load(name)
     found = compare(named, inputs.documents(), labels)
     if style == "json":
         show(json.dumps(found.to_dict(), ensure_ascii=False, indent=2))

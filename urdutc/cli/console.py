@@ -1,4 +1,4 @@
-"""Messages, progress and tables. Results go to standard output, and all else to standard error."""
+"""Messages, progress bars and tables. Results go to standard output, and everything else to standard error."""
 
 import errno
 import os
@@ -16,7 +16,7 @@ import click
 from urdutc.errors import Message, Notice
 from urdutc.text.damage import for_terminal
 
-# The settings whose options aren't simply their names with hyphens.
+# Most flags are the setting's name with hyphens. These are the exceptions.
 _FLAGS = {"format": "--input-format", "output_format": "--format", "intercept": "--no-intercept", "folder": "--from"}
 _FLAGS["per_file"] = "--for"
 _MOST_NOTES = 25
@@ -25,12 +25,13 @@ _QUIET_SECONDS = 0.5
 
 
 def worded(message: str) -> str:
-    """With each setting that a message of the library names as its option."""
+    """Replace each setting that a library message names with its command-line flag."""
     return Message.of(message).worded(lambda setting: _FLAGS.get(setting, f"--{setting.replace('_', '-')}"))
 
 
 def say(message: str) -> None:
-    sys.stderr.write(for_terminal(worded(message)) + "\n")  # in one piece, as a reading thread may speak too
+    # A single write, because the thread that reads the input may print messages too.
+    sys.stderr.write(for_terminal(worded(message)) + "\n")
 
 
 def show(result: str) -> None:
@@ -38,7 +39,7 @@ def show(result: str) -> None:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Windows reports one as an invalid argument."""
+    """True if the reader of standard output has closed it. Windows reports that as an invalid argument."""
     if error.errno == errno.EINVAL and error.filename is None:
         return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
     return isinstance(error, BrokenPipeError)
@@ -67,7 +68,11 @@ class Messages:
         self.tell(Notice("error", message))
 
     def _tell_problem(self, notice: Notice) -> None:
-        """Messages that differ only in their place and numbers are shown a few times, and then counted."""
+        """Print a warning or an error.
+
+        Messages that differ only in their location and numbers are printed a few times, and after that they are only
+        counted.
+        """
         text, is_error = worded(notice.message), notice.severity == "error"
         without_place = text.partition(": ")[2] or text
         kind = Notice(notice.severity, re.sub(r"(?<![\w-])\d[\d,]*", "N", without_place))
@@ -129,7 +134,7 @@ def working(description: str) -> Iterator[None]:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Numbers are set to the right. No cell is cut or wrapped, however narrow the terminal."""
+    """Print a table, with numbers aligned to the right. No cell is cut or wrapped, even on a narrow terminal."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -145,9 +150,10 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 
 
 def print_tables(tables: Sequence[Any]) -> None:
-    """Each with its notes, but for the warnings, which have been given already."""
+    """Print each table with its notes. Warnings are skipped, because they were printed earlier."""
     for place, table in enumerate(tables):
-        print(end="\n" if place else "")
+        if place:
+            print()
         print_table(table.header, table.rows)
         for note in table.notes:
             if not note.startswith("Warning"):

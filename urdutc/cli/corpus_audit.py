@@ -10,18 +10,24 @@ from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("audit", cls=Command)
+@click.command("audit", cls=Command, main_options=["language", "seed"])
 @corpus_inputs
 @click.option(
-    "-o", "--output", type=options.FILE, required=True, help="The list to write: .csv, .tsv, .jsonl, .xlsx or .parquet."
+    "-o",
+    "--output",
+    type=options.FILE,
+    required=True,
+    help="Write the list to this .csv, .tsv, .jsonl, .xlsx or .parquet file.",
 )
 @options.language
-@click.option("--seed", type=int, default=0, metavar="N", help="Default: 0.")
+@click.option(
+    "--seed", type=int, default=0, metavar="N", help="The random seed for the folds and for training. Default: 0."
+)
 def command(inputs: Inputs, output: Path, language: str, seed: int) -> None:
     """List the documents whose labels are probably wrong.
 
-    Each document is judged by a model that was trained on the others. The list has those for which that model
-    prefers another label, with the label that it suggests. The likeliest mistake comes first.
+    Each document is classified by a model that was trained on other documents of the corpus. If that model prefers
+    another label, the document is listed with the suggested label. The most likely mistake comes first.
 
     \b
     Example:
@@ -36,4 +42,7 @@ def command(inputs: Inputs, output: Path, language: str, seed: int) -> None:
     write_suspects(suspects, output)
     say(f"Wrote {output}, with {len(suspects):,} of the {len(documents):,} documents.")
     if suspects:
-        say("Check them from the top, and stop when most labels are right. Lower down, it is the model that is wrong.")
+        say(
+            "Check them from the top, and stop when most of your labels are right. "
+            "Further down the list, it is usually the model that is wrong."
+        )

@@ -12,19 +12,26 @@ from urdutc.cli.help import Command
 @click.command("build", cls=Command)
 @click.argument("recipe")
 @click.option(
-    "-o", "--output", type=options.FILE, required=True, help="The JSONL file to write. Its manifest goes beside it."
+    "-o",
+    "--output",
+    type=options.FILE,
+    required=True,
+    help="The JSONL file to write. A manifest that describes the corpus is written next to it.",
 )
 @click.option(
     "--from",
     "folder",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Take the sources from here, not from GitHub.",
+    help="Read the recipe's sources from this folder instead of downloading them from GitHub.",
 )
 def command(recipe: str, output: Path, folder: Path | None) -> None:
-    """Build a corpus from a recipe: a TOML file, or one that is shipped.
+    """Build a corpus from a recipe.
 
-    Those are news4, news4-clean and sib200, for benchmarks; pool, topics-train and news-text, which the ready
-    models and the word vectors learn from; and transfer, topics-test and everyday, which they are measured on.
+    \b
+    RECIPE is a TOML file, or the name of a built-in recipe:
+      news4, news4-clean, sib200       For benchmarks.
+      pool, topics-train, news-text    For training the ready models and the word vectors.
+      transfer, topics-test, everyday  For testing them.
 
     \b
     Example:

@@ -10,17 +10,20 @@ from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("check", cls=Command)
+@click.command("check", cls=Command, main_options=["language"])
 @corpus_inputs
 @click.option(
-    "--against", type=click.Path(exists=True), metavar="CORPUS", help="Also look for overlap with this corpus."
+    "--against",
+    type=click.Path(exists=True),
+    metavar="CORPUS",
+    help="Also look for documents that are in this other corpus too, such as a test set.",
 )
 @options.language
 @options.report_format
 def command(inputs: Inputs, against: str | None, language: str, style: str) -> None:
-    """Look for what would make a corpus's scores misleading.
+    """Look for problems in a corpus that would make its scores misleading.
 
-    Findings don't change the exit code. --format json lists the ids behind each.
+    The problems that it finds don't change the exit code. --format json lists the documents' ids for each problem.
 
     \b
     Example:

@@ -21,31 +21,59 @@ _UNMAPPED_SHOWN = 10
     "--out",
     type=options.FOLDER,
     required=True,
-    help="The folder for the corpus and its state. Run again to resume.",
+    help="The folder for the corpus and the saved progress. Run the same command again to resume.",
 )
 @click.option(
-    "--outlets", type=options.Listed(), help="Default: those in --config, else voa. With a release to import: none."
+    "--outlets",
+    type=options.Listed(),
+    help="The outlets to collect from. Default: those in --config, or else voa. With --mot, --xlsum or "
+    "--from-list, the default is none.",
 )
-@click.option("--config", type=_EXISTING, metavar="TOML", help="Further outlets, or changes to the built-in ones.")
+@click.option(
+    "--config", type=_EXISTING, metavar="TOML", help="A file that adds outlets, or changes the built-in ones."
+)
 @click.option("--include-bbc", is_flag=True, help="Use the BBC's text, although its terms forbid building datasets.")
-@click.option("--since", type=_DATE, metavar="DATE", help="First day of publication. Default: 2011-11-01.")
-@click.option("--until", type=_DATE, metavar="DATE", help="Last day. Default: 2013-01-31, or today with --since.")
 @click.option(
-    "--quotas", type=options.Listed(options.named_number), metavar="LABEL=N,...", help="Default: the paper's four."
+    "--since",
+    type=_DATE,
+    metavar="DATE",
+    help="Collect articles that were published on or after this day, as YYYY-MM-DD. Default: 2011-11-01.",
+)
+@click.option(
+    "--until",
+    type=_DATE,
+    metavar="DATE",
+    help="Collect articles that were published on or before this day. Default: 2013-01-31, or today if you give "
+    "--since.",
+)
+@click.option(
+    "--quotas",
+    type=options.Listed(options.named_number),
+    metavar="LABEL=N,...",
+    help="How many articles to collect for each label. Default: as in the paper, politics=1500, commerce=1300, "
+    "sports=1500 and entertainment=1200.",
 )
 @click.option("--skip-wire", is_flag=True, help="Leave out AP, AFP and Reuters stories, instead of marking them.")
-@click.option("--mot", type=_EXISTING, help="Import a MOT release of VOA Urdu.")
-@click.option("--xlsum", type=_EXISTING, help="Import XL-Sum's Urdu release. Needs --include-bbc.")
-@click.option("--from-list", type=_EXISTING, metavar="URLS", help="Rebuild the corpus of this urls.jsonl.")
-@click.option("--refresh", is_flag=True, help="Read the listings again, and retry pages that were refused.")
-@click.option("--contact", metavar="EMAIL", help="Goes into the user agent, so that a publisher can reach you.")
+@click.option("--mot", type=_EXISTING, help="Import the articles in this MOT release of VOA Urdu.")
+@click.option(
+    "--xlsum", type=_EXISTING, help="Import the articles in this Urdu release of XL-Sum. It needs --include-bbc."
+)
+@click.option(
+    "--from-list", type=_EXISTING, metavar="URLS", help="Rebuild a corpus from the urls.jsonl of an earlier run."
+)
+@click.option(
+    "--refresh", is_flag=True, help="Read the sitemaps, feeds and indexes again, and retry the pages that were refused."
+)
+@click.option(
+    "--contact", metavar="EMAIL", help="Put this address in the User-Agent header, so that a publisher can contact you."
+)
 @click.option(
     "--delay",
     type=click.FloatRange(0),
     default=1.0,
     show_default=True,
     metavar="SECONDS",
-    help="Between requests to a host.",
+    help="How long to wait between two requests to the same host.",
 )
 @click.option(
     "--timeout",
@@ -53,7 +81,7 @@ _UNMAPPED_SHOWN = 10
     default=30.0,
     show_default=True,
     metavar="SECONDS",
-    help="For a silent server.",
+    help="How long to wait for a server that doesn't answer.",
 )
 def command(
     out: Path,
@@ -67,9 +95,10 @@ def command(
     timeout: float,
     **origins: Any,
 ) -> None:
-    """Collect labelled news: by default, the corpus of Zia et al. 2015 from VOA.
+    """Collect labelled articles from news sites.
 
-    Writes corpus.jsonl, urls.jsonl (the same without text, to share) and report.json.
+    By default, it collects from VOA, with the period and the class sizes of Zia et al. 2015. It writes corpus.jsonl,
+    report.json and urls.jsonl. urls.jsonl lists the same articles without their text, so that you can share it.
 
     \b
     Examples:
@@ -82,7 +111,7 @@ def command(
 
     plan = CollectionPlan.of(since and since.date(), until and until.date(), dict(quotas or ()), skip_wire)
     messages = Messages()
-    with closing(PoliteClient(contact, delay, timeout, note=say)) as client, progress("Articles") as update:
+    with closing(PoliteClient(contact, delay, timeout, note=say)) as client, progress("Collecting") as update:
         report = run_collection(
             out, plan, Origins(**origins), client, refresh=refresh, note=say, fail=messages.fail, progress=update
         )
@@ -97,12 +126,12 @@ def _show(report: dict[str, Any]) -> None:
         ["Label", "Documents", "Wanted"], [[label, report["labels"].get(label, 0), n] for label, n in quotas.items()]
     )
     if "since" in report:
-        say(f"The period was {report['since']} to {report['until']}; --since and --until change it.")
+        say(f"The period was {report['since']} to {report['until']}. To change it, use --since and --until.")
     for label, missing in report.get("shortfall", {}).items():
-        say(f"Quota not met: {label} is {missing:,} short.")
+        say(f"Quota not met: {label} needs {missing:,} more.")
     if report["wire_stories"]:
-        say(f"{report['wire_stories']:,} wire stories are marked: they are not public domain.")
+        say(f"{report['wire_stories']:,} wire stories are marked, because they are not in the public domain.")
     if report.get("passed_over"):
-        say("Passed over: " + "; ".join(f"{count:,} {why}" for why, count in report["passed_over"].items()) + ".")
+        say("Skipped: " + "; ".join(f"{count:,} {why}" for why, count in report["passed_over"].items()) + ".")
     for section, count in list(report.get("sections_without_label", {}).items())[:_UNMAPPED_SHOWN]:
         say(f"No label for {count:,} article(s) in {section}")

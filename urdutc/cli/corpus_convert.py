@@ -14,11 +14,17 @@ from urdutc.files.writing import WRITERS, write_corpus
 @corpus_inputs
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="The file or new folder to write.")
 @click.option(
-    "--to", type=click.Choice(list(WRITERS)), help="Default: by the output's name; without an ending, folders."
+    "--to",
+    type=click.Choice(list(WRITERS)),
+    help="The format to write. Default: the format that the extension of -o names, or folders if it has no extension.",
 )
-@click.option("--dedupe", is_flag=True, help="Drop near-duplicates, and all copies of a text with two labels.")
+@click.option(
+    "--dedupe",
+    is_flag=True,
+    help="Remove near-duplicates. If copies of a text have different labels, remove all of them.",
+)
 def command(inputs: Inputs, output: Path, to: str | None, dedupe: bool) -> None:
-    """Write any readable corpus as JSONL, CSV, xlsx, Parquet, folders, fastText or ARFF.
+    """Convert a corpus to JSONL, CSV, xlsx, Parquet, folders, fastText or ARFF.
 
     \b
     Example:

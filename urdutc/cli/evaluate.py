@@ -12,12 +12,18 @@ from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
 
-@click.command("evaluate", cls=Command)
+@click.command("evaluate", cls=Command, main_options=["labels"])
 @corpus_inputs
-@click.option("--model", "models", multiple=True, metavar=options.MODEL_NAMES, help="A ready model, or a model file.")
-@click.option("--errors", type=options.FILE, help="List the mistakes in this file, the most confident first.")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar=options.MODEL_NAMES,
+    help="The model to score: a ready model, or a model file. Default: news.",
+)
+@click.option("--errors", type=options.FILE, help="Write the model's mistakes to this file, the most confident first.")
 @options.labels
-@click.option("--precision", type=float, metavar="P", help="Check this precision too, beside the usual ones.")
+@click.option("--precision", type=float, metavar="P", help="Add this precision to the table of precisions.")
 @options.report_format
 def command(
     inputs: Inputs,
@@ -29,9 +35,11 @@ def command(
 ) -> None:
     """Score a model on labelled documents.
 
-    A declined document counts as wrong. With --labels, documents whose main label is another are left out.
-    For a tagger, a document without a label counts as having none. The table of precisions shows what share of
-    your documents would pass `classify --precision`, and whether the promise holds for them.
+    A declined document counts as wrong. With --labels, a document is left out if its main label is not in that
+    list. For a tagger, a document without a label counts as an example that has none of the labels.
+
+    The table of precisions shows what share of your documents would need no review with `classify --precision`. It
+    also shows whether their labels really reach that precision.
 
     \b
     Example:
@@ -42,7 +50,7 @@ def command(
     from urdutc.model.model import is_tagger, load
 
     if len(models) > 1:
-        say(f"Only the last --model, {models[-1]}, is evaluated. To set several side by side, use urdutc compare.")
+        say(f"Only the last --model, {models[-1]}, is evaluated. To compare several models, use urdutc compare.")
     inputs.protect(errors, *models)
     model = load(models[-1] if models else None)
     evaluation = evaluate(model, inputs.documents(), labels, precision=precision)
@@ -54,7 +62,8 @@ def command(
         if result[key]:
             say(f"Left out {result[key]:,} document(s) with {why}.")
     if result["unknown_labels"]:
-        say(f"The model has no {', '.join(result['unknown_labels'])}: these count as wrong. --labels leaves them out.")
+        unknown = ", ".join(result["unknown_labels"])
+        say(f"The model has no {unknown}: these labels count as wrong. To leave them out, use --labels.")
     if style == "json":
         show(json.dumps(result, ensure_ascii=False, indent=2))
         return

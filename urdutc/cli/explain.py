@@ -15,19 +15,25 @@ if TYPE_CHECKING:
     from urdutc.batch.explaining import Explained
 
 
-@click.command("explain", cls=Command)
+@click.command("explain", cls=Command, main_options=["labels"])
 @text_inputs
 @options.model
 @options.labels
 @click.option(
-    "--top", type=click.IntRange(1), default=8, show_default=True, metavar="N", help="Words to list on each side."
+    "--top",
+    type=click.IntRange(1),
+    default=8,
+    show_default=True,
+    metavar="N",
+    help="How many words to list for the label, and how many against it.",
 )
-@click.option("--html", type=options.FILE, help="Also write a page with the words highlighted in each text.")
+@click.option("--html", type=options.FILE, help="Also write an HTML page that highlights the words in each text.")
 def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, top: int, html: Path | None) -> None:
-    """Show the words that spoke for and against each label.
+    """Show the words that count for and against each document's label.
 
-    The contributions add up to the margin: the label's lead over the runner-up. A tagger's labels are
-    explained one by one, and --labels shows why a text didn't get one.
+    The words' contributions and the model's bias add up to the margin. The margin is the label's lead over the
+    model's second choice. A tagger's labels are explained one by one. To see why a tagger didn't give a label, name
+    that label in --labels.
 
     \b
     Example:
@@ -41,7 +47,8 @@ def command(inputs: Inputs, model: str | None, labels: tuple[str, ...] | None, t
     explained: Iterable[Explained] = explain_items(loaded, inputs.items(), labels)
     if html:
         explained = list(explained)
-        write_page(html, explained, loaded)  # before printing, which a closed pipe would cut short
+        # Write the page first, because a closed pipe would stop the command while it prints.
+        write_page(html, explained, loaded)
         say(f"Wrote {html}.")
     for each in explained:
         _show(each, top, is_tagger(loaded))

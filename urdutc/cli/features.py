@@ -20,7 +20,7 @@ from urdutc.cli.inputs import Inputs, corpus_inputs
 @options.report_format
 @options.terms
 def command(inputs: Inputs, top: int, style: str, **settings: Any) -> None:
-    """List the top terms, with their scores and the class that each points to.
+    """List the terms that score highest in feature selection, and the class that each one indicates.
 
     \b
     Example:

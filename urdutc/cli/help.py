@@ -1,13 +1,13 @@
 """The layout of --help: the options that most people need come first, and the research settings come last."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import click
 
 _MAIN = "Options"
-# An option that isn't listed here is one of its command's main options.
+# An option that isn't listed here is one of its command's main options, and comes in the first section.
 _SECTIONS = {
     "Choosing labels": "labels min_confidence top_k",
     "Long and unattended runs": "resume summary date_column max_declined jobs scheduler",
@@ -25,22 +25,34 @@ _MOST_IN_ONE_LIST = 12
 
 
 class Command(click.Command):
+    """A command whose --help has sections. `main_options` names options that it moves up to the first section."""
+
+    def __init__(self, *arguments: Any, main_options: Collection[str] = (), **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._main_options = main_options
+
     def get_short_help_str(self, limit: int = 45) -> str:
-        """The whole first paragraph. Click would cut it off to fit one line."""
+        """Return the whole first paragraph of the help. Click would cut it to fit one line."""
         return " ".join(inspect.cleandoc(self.help or "").partition("\n\n")[0].split())
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [parameter for parameter in self.get_params(ctx) if isinstance(parameter, click.Option)]
-        records = {option.name: row for option in options if (row := option.get_help_record(ctx))}
-        section_of = _SECTION_OF if len(records) > _MOST_IN_ONE_LIST else {}
-        for section in (_MAIN, *_SECTIONS):
-            if rows := [row for name, row in records.items() if section_of.get(name or "", _MAIN) == section]:
+        records = {option.name or "": row for option in options if (row := option.get_help_record(ctx))}
+        sections: dict[str, list[tuple[str, str]]] = {section: [] for section in (_MAIN, *_SECTIONS)}
+        for name, row in records.items():
+            is_main = len(records) <= _MOST_IN_ONE_LIST or name in self._main_options
+            sections[_MAIN if is_main else _SECTION_OF.get(name, _MAIN)].append(row)
+        for section, rows in sections.items():
+            if rows:
                 with formatter.section(section):
                     formatter.write_dl(rows)
 
 
 class OptionWithNames(click.Option):
-    """Its help has {names}, which come from a table. The table is slow to import, so that waits for --help."""
+    """An option whose help has the placeholder {names}.
+
+    The names come from a module that is slow to import, so they are filled in only when the help is shown.
+    """
 
     def __init__(self, *arguments: Any, names: Callable[[], list[str]], **options: Any) -> None:
         super().__init__(*arguments, **options)

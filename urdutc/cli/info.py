@@ -13,7 +13,7 @@ from urdutc.cli.help import Command
 @options.model
 @options.report_format
 def command(model: str | None, style: str) -> None:
-    """Print a model's card: its data, recipe, scores and limits.
+    """Print a model's card, which describes its training data, settings, scores and limits.
 
     \b
     Example:

@@ -1,4 +1,4 @@
-"""The input options of every command, and the documents that they lead to."""
+"""The input options that the commands share, and the reading of the documents."""
 
 import functools
 import os
@@ -27,20 +27,40 @@ def _per_file(given: Iterable[tuple[str, str]]) -> dict[str, dict[str, Any]]:
 
 _READING = {
     "format": click.option(
-        "--input-format", "format", metavar="F", help="text, csv, jsonl, html, ... Default: by name and content."
+        "--input-format",
+        "format",
+        metavar="F",
+        help="The format of the input, such as text, csv, jsonl or html. By default, urdutc detects it from each "
+        "file's name and content.",
     ),
-    "encoding": click.option("--encoding", metavar="E", help="Default: UTF-8, UTF-16 or Windows-1256, as found."),
-    "lines": click.option("--lines", is_flag=True, help="Each line of a text file is a document."),
+    "encoding": click.option(
+        "--encoding",
+        metavar="E",
+        help="The encoding of the input. By default, urdutc detects UTF-8, UTF-16 and Windows-1256.",
+    ),
+    "lines": click.option("--lines", is_flag=True, help="Read each line of a text file as a separate document."),
     "split": click.option(
-        "--split", metavar="REGEX", help="What stands between the documents of a text, as '^-{3,}$'."
+        "--split",
+        metavar="REGEX",
+        help="Split a text file into documents wherever this pattern matches, as in --split '^-{3,}$'.",
     ),
-    "stories": click.option("--stories", is_flag=True, help="Each story of an InPage file is a document."),
-    "sheet": click.option("--sheet", metavar="S", help="The one sheet to read, by name or number."),
-    "header_row": click.option("--header-row", metavar="N|none", help="The row with the columns' names."),
-    "delimiter": click.option("--delimiter", metavar="D", help="What stands between cells: a character, or tab."),
-    "text_column": click.option("--text-column", metavar="C", help="The column with the text, by name or number."),
-    "title_column": click.option("--title-column", metavar="C", help="The column with the title."),
-    "id_column": click.option("--id-column", metavar="C", help="The column with the id."),
+    "stories": click.option(
+        "--stories", is_flag=True, help="Read each story of an InPage file as a separate document."
+    ),
+    "sheet": click.option("--sheet", metavar="S", help="Read only this sheet of a workbook. Give its name or number."),
+    "header_row": click.option(
+        "--header-row",
+        metavar="N|none",
+        help="The number of the row that has the column names, or none if there is no such row.",
+    ),
+    "delimiter": click.option(
+        "--delimiter", metavar="D", help="The character between the cells of a table. For a tab, write tab."
+    ),
+    "text_column": click.option(
+        "--text-column", metavar="C", help="The column that has the text. Give its name or number."
+    ),
+    "title_column": click.option("--title-column", metavar="C", help="The column that has the title."),
+    "id_column": click.option("--id-column", metavar="C", help="The column that has the id."),
     "per_file": click.option(
         "--for",
         "per_file",
@@ -48,22 +68,34 @@ _READING = {
         multiple=True,
         metavar="GLOB OPTION=VALUE",
         callback=lambda context, parameter, given: _per_file(given),
-        help="An input option for some files only, as in --for '*.xlsx' text-column=body. Can be repeated.",
+        help="Apply an input option only to the files that match GLOB, as in --for '*.xlsx' text-column=body. Can be "
+        "repeated.",
     ),
 }
 _LABELLED = {
-    "label_column": click.option("--label-column", metavar="C", help="The column with the label."),
+    "label_column": click.option("--label-column", metavar="C", help="The column that has the label."),
     "label_separator": click.option(
-        "--label-separator", metavar="S", help="What stands between several labels in one cell, the main one first."
+        "--label-separator",
+        metavar="S",
+        help="The text between the labels in a cell that has several. The first label is the main one.",
     ),
     "label_pattern": click.option(
-        "--label-pattern", metavar="REGEX", help="Take the label from each file's name, as with '^[a-z]+'."
+        "--label-pattern",
+        metavar="REGEX",
+        help="Take each file's label from the part of its name that matches this pattern, such as '^[a-z]+'.",
     ),
     "categories": click.option(
-        "--categories", type=Listed(), help="Of EMILLE, Reuters or WebKB; or all. Default: the paper's."
+        "--categories",
+        type=Listed(),
+        help="The categories to read from the EMILLE, Reuters or WebKB corpus, or all. Default: those that the paper "
+        "used.",
     ),
     "passages": click.option(
-        "--passages", type=click.IntRange(1), metavar="WORDS", help="Cut documents into passages, kept in one fold."
+        "--passages",
+        type=click.IntRange(1),
+        metavar="WORDS",
+        help="Cut each document into passages of about this many words. All the passages of a document stay in one "
+        "fold.",
     ),
 }
 
@@ -75,7 +107,7 @@ class Inputs:
     reading: dict[str, Any]
     passages: int | None = None
     messages: Messages = field(default_factory=Messages)
-    lost: list[str] = field(default_factory=list)  # the files that gave nothing, or broke off
+    lost: list[str] = field(default_factory=list)  # files that gave no document, or that ended in an error
 
     def feed(self, paths: tuple[str, ...] | None = None, **reading: Any) -> Feed:
         paths = self.paths if paths is None else paths
@@ -101,7 +133,10 @@ class Inputs:
 
 
 def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorator:
-    """Adds the arguments and options to a command, which gets them as one `inputs`."""
+    """Return a decorator that adds the arguments and options to a command.
+
+    The command receives all their values in one parameter, `inputs`.
+    """
 
     def decorate(function: Any) -> Any:
         @functools.wraps(function)
@@ -115,8 +150,8 @@ def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorat
 
                 prepare_for(paths[0])
             if any(" " in path and not os.path.exists(path) for path in paths):
-                say("Each argument is read as a path. To give a text itself, use --text.")
-            if os.name == "posix":  # as UTF-8, whatever the locale is
+                say("Each argument is read as a path. To give the text directly, use --text.")
+            if os.name == "posix":  # decode the arguments as UTF-8, whatever the locale is
                 texts = tuple(os.fsencode(text).decode(errors="surrogateescape") for text in texts)
             reading = {name: given.pop(name) for name in options}
             passages = reading.pop("passages", None)
@@ -135,7 +170,7 @@ def _collecting(options: dict[str, Decorator], *arguments: Decorator) -> Decorat
 text_inputs = _collecting(
     _READING,
     click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False), metavar="[PATH|-]..."),
-    click.option("--text", "texts", multiple=True, metavar="STR", help="A text itself. Can be repeated."),
+    click.option("--text", "texts", multiple=True, metavar="STR", help="Use this text as a document. Can be repeated."),
 )
 corpus_inputs = _collecting(
     _READING | _LABELLED,

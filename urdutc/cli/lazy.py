@@ -9,7 +9,7 @@ from urdutc.cli.help import Command
 
 
 class LazyGroup(click.Group):
-    """`modules` maps each command's name to the module that has it as `command`."""
+    """`modules` maps each command's name to the module that defines it, under the name `command`."""
 
     def __init__(self, *arguments: Any, modules: dict[str, str], **options: Any) -> None:
         super().__init__(*arguments, **options)

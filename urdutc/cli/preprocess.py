@@ -9,14 +9,14 @@ from urdutc.cli.console import show
 from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, text_inputs
 from urdutc.documents import Document
-from urdutc.text.preprocessor import Preprocessor
+from urdutc.text.preprocessor import STEPS, Preprocessor
 
 
-@click.command("preprocess", cls=Command)
+@click.command("preprocess", cls=Command, main_options=[*STEPS, "stemmer"])
 @text_inputs
 @options.preprocessing
 def command(inputs: Inputs, **steps: Any) -> None:
-    """Print each document's tokens on one line.
+    """Print each document's tokens after preprocessing, one document on each line.
 
     \b
     Example:

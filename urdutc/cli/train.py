@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     "--base",
     type=click.Path(),
     metavar=options.MODEL_NAMES,
-    help="Build on this model: keep its labels and all that it knows, and learn your corrections and new labels.",
+    help="Build on this model. The new model keeps its labels and what it has learned, and also learns your "
+    "corrections and new labels.",
 )
 @click.option(
     "--independent",
     is_flag=True,
-    help="Train a tagger: a text gets any number of labels, or none. A row with an empty label cell has none of them.",
+    help="Train a tagger, which gives a text any number of labels, or none. A row with an empty label cell is an "
+    "example that has none of the labels.",
 )
 @click.option(
     "--unlabelled",
@@ -50,12 +52,14 @@ def command(
 ) -> None:
     """Train a model on labelled documents.
 
-    With no options it follows Zia et al. 2015: naive Bayes on 500 terms for under 1,000 documents, else a
-    linear SVM on 5,000, selected by information gain. With up to about 100 examples a class, --preset few does
-    far better, and learns from unlabelled rows too. Where a text comes twice, the later label wins.
+    By default, training follows Zia et al. 2015. It uses naive Bayes with 500 terms for under 1,000 documents, and
+    otherwise a linear SVM with 5,000 terms. It selects the terms by information gain. If you have up to about 100
+    examples per class, --preset few does far better, and it also learns from rows without a label. If a text occurs
+    twice, its later label is used.
 
-    To correct a model or to add a label to it, give it as --base. One correction is enough, and about ten
-    examples for a new label. Add some of your usual stories with --unlabelled, to show what ordinary ones look like.
+    To correct a model or to add a label to it, give that model as --base. A single correction is enough, but a new
+    label needs about ten examples. Add some of your usual stories with --unlabelled. They show the model what
+    ordinary stories look like.
 
     \b
     Examples:
@@ -75,7 +79,7 @@ def command(
 
     settings = options.given_settings(options.without_defaults(settings))
     training = Training(settings, base, independent, source_field)
-    if training.is_tagger:  # with a base, an empty cell is an unlabelled row
+    if training.is_tagger:  # with a base, an empty label cell means that the row is unlabelled
         inputs.reading["empty_is_no_label"] = "lists" if base else "all"
     check_storable(settings["stem"] if isinstance(settings.get("stem"), str) else None)
     inputs.protect(output, *unlabelled)
@@ -101,7 +105,10 @@ def command(
 def _without_a_lone_folders_label(
     documents: list[Document], paths: tuple[str, ...], training: "Training"
 ) -> list[Document]:
-    """In `train corrections.csv inbox/ --base topics`, the folder holds ordinary stories. Its name is no new label."""
+    """Remove the label that documents got from the name of the only folder among the paths.
+
+    In `train corrections.csv inbox/ --base topics`, the folder holds ordinary stories. "inbox" is not a new label.
+    """
     from urdutc.model.model import vocabulary_of
 
     folders = [Path(path) for path in paths if Path(path).is_dir()]
@@ -113,7 +120,7 @@ def _without_a_lone_folders_label(
     if not any(is_from_folder) or not others or name in others or vocabulary_of(training.base.model).meant_by(name):
         return documents
     say(
-        f"Read the stories in {folders[0]} as unlabelled. To learn {name!r} as a new label, "
+        f"The stories in {folders[0]} were read as unlabelled. To learn {name!r} as a new label, "
         "put that folder inside another one, and give the outer folder."
     )
     return [relabelled(d, []) if is_its else d for d, is_its in zip(documents, is_from_folder, strict=True)]
