@@ -89,7 +89,7 @@ def test_a_failure_that_has_been_mended_is_not_carried_on(many, tmp_path):
     run("classify", *arguments, code=1)
     expected = (tmp_path / "out.csv").read_bytes()
     assert b"parquet" in stopped(signal.SIGKILL, *arguments, first="import sys; sys.modules['pyarrow'] = None").stderr
-    assert "what can be read of the input changed" in run("classify", *arguments, "--resume", code=1).stderr
+    assert "the readable part of the input changed" in run("classify", *arguments, "--resume", code=1).stderr
     assert (tmp_path / "out.csv").read_bytes() == expected
 
 

@@ -1,1 +1,1 @@
-"""Labelling a stream of documents into a file or a pipe."""
+"""Labelling a stream of documents, and writing the results to a file or a pipe."""

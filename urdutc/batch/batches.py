@@ -1,4 +1,4 @@
-"""Gathers documents into batches: large ones from files, and whatever has arrived so far from a live pipe."""
+"""Groups documents into batches. Files give large batches, and a live pipe gives whatever has arrived so far."""
 
 import queue
 import threading
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 _MOST_DOCUMENTS, _MOST_CHARACTERS = 2000, 600_000
 _MOST_FILES, _MOST_BYTES = 200, 1_000_000
 _LONGEST_HEADLINE = 200
-_PATIENCE = 0.1  # seconds for which a live pipe's documents wait for others
+_PATIENCE = 0.1  # how many seconds a live pipe's documents wait for more to arrive
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """What is kept of a document beside its id and its text."""
+    """What a batch keeps of each document, in addition to its id and its text."""
 
     columns: bool = False
     headline: bool = False
@@ -36,11 +36,11 @@ class Wanted:
 
 @dataclass
 class Batch:
-    """It has either documents, or files that its worker will read."""
+    """One unit of work. It holds either documents, or small files that the worker will read, but never both."""
 
     wanted: Wanted
     ids: list[str | int] = field(default_factory=list)
-    texts: list[str | None] = field(default_factory=list)  # None for an unreadable one
+    texts: list[str | None] = field(default_factory=list)  # None for a document that can't be read
     columns: list[dict[str, Any]] = field(default_factory=list)
     headlines: list[str | None] = field(default_factory=list)
     months: list[str | None] = field(default_factory=list)
@@ -70,7 +70,8 @@ class Batch:
 
     def _add_item(self, item: Item) -> None:
         document = item if isinstance(item, Document) else None
-        text, wanted = document.full_text if document else None, self.wanted
+        text = document.full_text if document else None
+        wanted = self.wanted
         self.ids.append(item.id)
         self.texts.append(text)
         if wanted.columns:
@@ -82,11 +83,12 @@ class Batch:
         self.size += len(text or "")
 
     def leading_columns(self) -> list[dict[str, Any]]:
+        """Return the columns that come before the results in each row: the input's own columns, or else the id."""
         return self.columns or [{"id": identifier} for identifier in self.ids]
 
 
 def _headline(text: str) -> str:
-    """The title, or the opening of a text that has none."""
+    """Return the text's first line, which is the title if it has one. A long line is shortened."""
     line = text[: _LONGEST_HEADLINE + 1].strip().partition("\n")[0].strip()
     return line if len(line) <= _LONGEST_HEADLINE else line.rsplit(maxsplit=1)[0] + " …"
 
@@ -103,15 +105,18 @@ def in_batches(parts: Iterable["Part"], wanted: Wanted) -> Iterator[Batch]:
 
 
 class LiveBatches:
-    """A thread does the reading, so that a pause in the input holds up nothing that came before it."""
+    """Batches from a live pipe.
+
+    A separate thread reads, so that a pause in the input doesn't delay earlier documents.
+    """
 
     def __init__(self, items: Iterable[Item], wanted: Wanted) -> None:
         self._items, self._open = items, Batch(wanted)
-        self._lock = threading.Lock()  # over `_open`, and the order in which batches leave it
+        self._lock = threading.Lock()  # guards `_open`, and keeps the batches in order
         self._ready: queue.Queue[Batch | BaseException | None] = queue.Queue(1)
 
     def __iter__(self) -> Iterator[Batch | None]:
-        """None says that nothing has come for a while."""
+        """Yield each batch, or None if nothing has arrived for a while."""
         threading.Thread(target=self._read, daemon=True).start()
         while True:
             try:
@@ -140,6 +145,7 @@ class LiveBatches:
             self._ready.put(error)
 
     def _take_early(self) -> Batch | None:
+        """Take the batch that is being filled, unless it is empty or an earlier batch is still waiting."""
         if not self._lock.acquire(timeout=_PATIENCE):  # the reader may hold it while it waits for this thread
             return None
         try:

@@ -49,9 +49,9 @@ def classify_files(
     The arguments are the options of `urdutc classify`, and `reading` takes its input options, such as `text_column`.
     `model` and `also` are names of ready models, or paths. If `output` is None, the rows go to standard output.
 
-    A document that can't be read gets a row with the reason "unreadable", and the run goes on. `on_notice` is given
-    each message, with its `severity`: "note", "warning", "error" or "result". Without it, warnings and errors go to the
-    "urdutc" logger. `on_progress` is given the number of documents that are done.
+    A document that can't be read gets a row with the reason "unreadable", and the run continues. `on_notice` is called
+    with each message, which has a `severity`: "note", "warning", "error" or "result". Without `on_notice`, warnings and
+    errors go to the "urdutc" logger. `on_progress` is called with the number of documents that are done.
     """
     feed = Feed(_names("paths", paths), as_texts(texts), _checked(reading), on_notice or _log_problem)
     models = [DEFAULT if model is None else _names("model", [model])[0], *_names("also", also)]
@@ -64,7 +64,8 @@ def classify_files(
     panel = Panel(load(model), load_further_models(models[1:]))
     wishes = panel.wishes(labels, min_confidence, precision, names)
     labeller = labeller_for(panel, wishes, output_path, output_format, top_k, keep_columns)
-    hashes = list(map(model_hash, [model, *models[1:]]))  # now, since a model's file may be replaced during the run
+    # Hash the models now, because a model's file may be replaced during the run.
+    hashes = list(map(model_hash, [model, *models[1:]]))
     run = Run(labeller, hashes, feed, output_path, jobs, scheduler, resume, bool(summary or date_column), date_column)
 
     def report() -> dict[str, Any]:
@@ -81,7 +82,7 @@ def classify_files(
     try:
         run.write(on_progress or ignore)
     except (KeyboardInterrupt, SystemExit):
-        if feed.is_piped() and not output:  # this is how a live feed's run ends
+        if feed.is_piped() and not output:  # a live feed normally ends with an interruption
             feed.tell(Notice("result", ""))
             report()
         raise
@@ -97,7 +98,7 @@ def _log_problem(notice: Notice) -> None:
 
 
 def _names(setting: str, given: Any) -> list[str]:
-    """One path or several, as a list of strings."""
+    """Convert one path or several to a list of strings."""
     try:
         return [os.fsdecode(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
     except TypeError:
@@ -115,6 +116,6 @@ def _check_outputs(output: Path | None, summary: Path | None, inputs: list[str])
     if summary:
         check_summary_name(summary)
         if output and summary.resolve() == output.resolve():
-            raise SettingError(Message("", "{summary} and {output} name the same file. Change one."))
+            raise SettingError(Message("", "{summary} and {output} name the same file. Change one of them."))
     for path in filter(None, (output, summary)):
         protect_inputs(path, inputs)

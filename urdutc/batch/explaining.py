@@ -18,13 +18,13 @@ class Explained(NamedTuple):
 
     @property
     def label(self) -> str | None:
-        """The one that is explained. For a tagger that gives none, it is the nearest."""
+        """The label that is explained. If a tagger gives no label, this is its most likely one."""
         prediction = self.explanation.prediction
         return prediction.label or max(prediction.scores, key=prediction.scores.__getitem__, default=None)
 
 
 def explain_items(model: Model, items: Iterable[Item], labels: Sequence[str] | None) -> Iterator[Explained]:
-    """One for each document. With a tagger, one for each label that a document gets."""
+    """Yield an explanation for each document. With a tagger, yield one for each label that a document gets."""
     for item in items:
         if not isinstance(item, Document):
             yield Explained(item.id, Explanation("", Prediction(None, reason=UNREADABLE)))

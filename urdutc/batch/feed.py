@@ -18,24 +18,24 @@ Found = TypeVar("Found")
 
 @dataclass
 class Feed:
-    """The readers are imported only if there is a path, so that labelling a typed text starts quickly."""
+    """The input of one run. The file readers are imported only if there is a path, so a typed text starts quickly."""
 
     paths: Sequence[str]
     texts: Sequence[str]
     reading: Mapping[str, Any]  # fields of `ReadOptions`
     tell: Callable[[Notice], None]
-    lost: list[str] = field(default_factory=list)  # the files that gave nothing, or that ended in an error
+    lost: list[str] = field(default_factory=list)  # files that gave no document, or that ended in an error
 
     def is_piped(self) -> bool:
-        """True if some input is a pipe. It can be read only once, and may pause."""
+        """True if some input is a pipe. A pipe can be read only once, and may pause."""
         return any(path == "-" or is_device(path) for path in self.paths)
 
     def items(self, labelled: bool = False) -> Iterator[Item]:
-        """Every document, in order. Each one that can't be read is reported as an error."""
+        """Yield every document, in order. Each one that can't be read is also reported as an error."""
         return self.parts(labelled=labelled)
 
     def parts(self, labelled: bool = False, in_blocks: bool = False, for_workers: bool = False) -> Iterator[Any]:
-        """As `items`. With `in_blocks` there may be a `TextBlock`, and with `for_workers` an unread `SmallFile`."""
+        """Like `items`, but `in_blocks` may also yield a `TextBlock`, and `for_workers` an unread `SmallFile`."""
         if not self.paths:
             return reported(self._typed(), self.tell)
         from urdutc.files.reading import read_paths
@@ -65,6 +65,7 @@ class Feed:
 
 
 def reported(found: Iterable[Found], tell: Callable[[Notice], None]) -> Iterator[Found]:
+    """Yield the items unchanged, and report each `Unreadable` as an error."""
     for each in found:
         if isinstance(each, Unreadable):
             tell(Notice("error", each.message))

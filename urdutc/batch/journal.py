@@ -1,4 +1,4 @@
-"""The finished pieces of a run, kept beside its output so that a killed run can be carried on."""
+"""The journal saves a run's finished pieces next to its output, so that an interrupted run can be resumed."""
 
 import json
 import os
@@ -13,14 +13,14 @@ from urdutc.batch.pieces import Piece
 from urdutc.batch.tally import Tally
 from urdutc.errors import InputError, Message
 
-_SECONDS_AT_RISK = 0.5
+_SECONDS_AT_RISK = 0.5  # the time between commits. A killed run loses about this much work
 _SCHEMA = """
     PRAGMA page_size = 65536; PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL;
     BEGIN EXCLUSIVE;
     CREATE TABLE IF NOT EXISTS run (aspect TEXT, value TEXT);
     CREATE TABLE IF NOT EXISTS pieces (tally TEXT, cells TEXT, text BLOB);
 """
-Identity = dict[str, str]  # what the output depends on, each under a name for the user
+Identity = dict[str, str]  # a hash of each thing that the output depends on, under a name that messages show
 
 
 class Journal:
@@ -28,10 +28,12 @@ class Journal:
         self._database, self._due = database, 0.0
 
     def start(self, identity: Identity, resume: bool, say: Callable[[str], None]) -> None:
+        """Keep the saved pieces if the run resumes and nothing has changed. Otherwise, start an empty journal."""
         earlier = dict(self._database.execute("SELECT aspect, value FROM run"))
         tallies = [tally for (tally,) in self._database.execute("SELECT tally FROM pieces")]
         changed = [aspect for aspect, value in identity.items() if earlier.get(aspect) != value]
-        if resume and tallies and not changed:  # only then are they sure to be in this version's form
+        # Parse the tallies only in this case. Otherwise another version may have written them.
+        if resume and tallies and not changed:
             done = sum(Tally.from_lists(json.loads(tally)).documents for tally in tallies)
             say(f"Resuming after the {done:,} documents that the stopped run had labelled.")
             return
@@ -48,7 +50,7 @@ class Journal:
         self._database.execute("DELETE FROM pieces")
 
     def pieces(self) -> Iterator[Piece]:
-        """Without their leading columns, which the input still has."""
+        """Yield the saved pieces. Their leading columns are not saved, because the input still has them."""
         for tally, cells, text in self._database.execute("SELECT tally, cells, text FROM pieces ORDER BY rowid"):
             yield Piece(Tally.from_lists(json.loads(tally)), text.decode(errors="surrogatepass"), json.loads(cells))
 
@@ -62,7 +64,11 @@ class Journal:
 
 @contextmanager
 def journal_for(output: Path, identity: Identity, resume: bool, say: Callable[[str], None]) -> Iterator[Journal | None]:
-    """Only a kill leaves it behind, unless `resume` was asked for. Without that, a run can do without one."""
+    """Open the output's journal, and delete it when the run succeeds.
+
+    After an error or an interruption, the journal is kept only if `resume` is set. A killed process always leaves it.
+    If the journal can't be opened, a run with `resume` fails, and any other run gets None and works without it.
+    """
     path = beside(output, ".resume")
     try:
         database = _open(path)
@@ -71,7 +77,8 @@ def journal_for(output: Path, identity: Identity, resume: bool, say: Callable[[s
             if "locked" not in str(error) and not path.stat().st_size:
                 path.unlink()
         if resume:
-            cause = "another run is writing it" if "locked" in str(error) else f"its progress can't be kept ({error})"
+            is_locked = "locked" in str(error)
+            cause = "another run is writing it" if is_locked else f"the run's progress can't be saved ({error})"
             raise InputError(Message(f"{output}: {cause}.", "Try again later, or without {resume}.")) from error
         database = None
     if database is None:
@@ -88,10 +95,13 @@ def journal_for(output: Path, identity: Identity, resume: bool, say: Callable[[s
                 is_kept = False
             finally:
                 with suppress(sqlite3.Error):
-                    database.commit() if is_kept else database.rollback()
+                    if is_kept:
+                        database.commit()
+                    else:
+                        database.rollback()
     except sqlite3.Error as error:
         raise InputError(
-            f"{output}: its progress can't be kept ({error}). Check the free space, or remove {path}."
+            f"{output}: the run's progress can't be saved ({error}). Check the free disk space, or remove {path}."
         ) from error
     finally:
         if not is_kept:
@@ -107,13 +117,13 @@ def _open(path: Path) -> sqlite3.Connection:
         database.close()
         if isinstance(error, sqlite3.OperationalError):
             raise
-        path.unlink()  # damaged, and only ever a saving of time
+        path.unlink()  # it is damaged. Deleting it loses only time, and no data
         return _open(path)
     return database
 
 
 def stamps(paths: Sequence[str]) -> list[object]:
-    """The name, size and times of each file in the paths: what any change to one would alter."""
+    """Return the name, size and times of each file in the paths. Any change to a file changes this list."""
     from urdutc.files.archives import folder_members
 
     found: list[object] = []

@@ -1,6 +1,6 @@
 """A batch's decisions as JSON Lines.
 
-The lines are put together from columns that are encoded already: orjson encodes the ids, and numpy writes the digits.
+Each column is encoded first, and then the lines are joined. orjson encodes the ids, and numpy writes the digits.
 Encoding an object for each row would add a fifth to the time of `classify` on headlines. It would also write 0.000004
 as 4e-6, which changes the released output.
 """
@@ -44,7 +44,7 @@ def _encoded(value: Any) -> bytes:
 
 
 def _few_values(values: Iterable[Any]) -> list[bytes]:
-    """For a column in which the same values come again and again."""
+    """Encode a column that has only a few distinct values. A cache encodes each of them once."""
     return list(map(_encoded, values))
 
 
@@ -56,7 +56,7 @@ def _ids(ids: Sequence[str | int]) -> list[bytes]:
 
 
 def _six_decimals(probabilities: Floats) -> NDArray[np.uint8]:
-    """The eight characters of each number, such as 0.250000, along a new last axis."""
+    """Write each probability as eight characters, such as 0.250000. They are on a new last axis."""
     characters = np.full((*probabilities.shape, 8), ord("."), np.uint8)
     rest = np.rint(probabilities * 1e6).astype(np.uint32)
     for place in (7, 6, 5, 4, 3, 2, 0):
@@ -67,7 +67,7 @@ def _six_decimals(probabilities: Floats) -> NDArray[np.uint8]:
 
 
 def _scores(decisions: Decisions, top_k: int | None) -> list[bytes]:
-    """Each text's object of labels and probabilities, with the likeliest label first."""
+    """Return each text's JSON object of labels and probabilities, with the most likely label first."""
     order, probabilities = decisions.ranked(top_k)
     entries = _blank_entries(decisions.names).take(order, axis=0)  # (texts, ranks, bytes)
     entries[:, :, -10:-2] = _six_decimals(probabilities)
@@ -80,7 +80,10 @@ def _scores(decisions: Decisions, top_k: int | None) -> list[bytes]:
 
 
 def _blank_entries(names: list[str]) -> NDArray[np.uint8]:
-    """A row of bytes for each label, padded at its start so that all the rows have the same length."""
+    """Return a row of bytes for each label, with a probability of 0.
+
+    Padding at the start makes all rows equally long.
+    """
     entries = [_encoded(name) + b": 0.000000, " for name in names]
     width = max(map(len, entries))
     return np.frombuffer(b"".join(entry.rjust(width, _PADDING) for entry in entries), np.uint8).reshape(-1, width)

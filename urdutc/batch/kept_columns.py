@@ -1,4 +1,4 @@
-"""Rows whose header isn't known until the last of them, as when the inputs' own columns are kept."""
+"""Writing rows whose header is known only after the last row, as when the inputs' own columns are kept."""
 
 import pickle
 import tempfile
@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-Rows = list[tuple[dict[str, Any], list[Any]]]  # for each document, its own columns and our cells
+Rows = list[tuple[dict[str, Any], list[Any]]]  # for each document: the input's columns, and the result cells
 
 
 @contextmanager
 def aligned(batches: Iterable[Rows], ours: list[str]) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
-    """The header and the rows under it. The rows wait on disk while their columns are gathered."""
+    """Yield the header and the rows. The rows are stored in a temporary file until all the columns are known.
+
+    `ours` names the result columns, which come after the input's columns.
+    """
     theirs: dict[str, Any] = {}
     with tempfile.TemporaryFile() as spool:
         count = 0
@@ -21,7 +24,7 @@ def aligned(batches: Iterable[Rows], ours: list[str]) -> Iterator[tuple[list[str
             pickle.dump(batch, spool)
             count += 1
         spool.seek(0)
-        while theirs.keys() & set(ours):  # the input is an earlier output
+        while theirs.keys() & set(ours):  # the names clash if the input is an earlier run's output
             ours = [f"{name}_new" for name in ours]
         rows = ([*map(leading.get, theirs), *cells] for _ in range(count) for leading, cells in pickle.load(spool))
         yield [*theirs, *ours], rows

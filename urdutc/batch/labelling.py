@@ -1,4 +1,4 @@
-"""A stream of documents to one row each, in a file or on standard output."""
+"""Labels a stream of documents, and writes one row for each to a file or to standard output."""
 
 import hashlib
 from collections.abc import Callable, Generator, Iterator
@@ -31,11 +31,14 @@ if TYPE_CHECKING:
 
 
 class _NothingReadError(Exception):
-    """A mistyped input or column shouldn't cost the results of an earlier run."""
+    """No document could be read. The output is kept, so that a mistyped path or column can't erase earlier results."""
 
 
 class _StaleProgressError(Exception):
-    """The files are the same, but not what can be read of them: an extra has been installed since, or a disk freed."""
+    """The journal is out of date: the files are the same, but they now give different documents.
+
+    This happens if an extra was installed, or disk space was freed, after the interrupted run.
+    """
 
 
 def labeller_for(
@@ -50,7 +53,10 @@ def labeller_for(
 
 @dataclass
 class Run:
-    """With no `output`, the rows go to standard output as they are made. A file appears whole or not at all."""
+    """One run of `classify`.
+
+    Without an `output`, the rows go to standard output as they are made. A file appears only when it is complete.
+    """
 
     labeller: Labeller
     model_hashes: list[str]
@@ -68,21 +74,25 @@ class Run:
             try:
                 self._write(journal, progress)
             except _StaleProgressError:
-                self._say("Starting from the beginning: what can be read of the input changed since the stopped run.")
+                self._say("Starting from the beginning: the readable part of the input changed since the stopped run.")
                 self.tally = Tally()
                 self._write(journal, progress)
 
     def _write(self, journal: "Journal | None", progress: Callable[[int], None]) -> None:
         try:
             with closing(self._counted(self._pieces(journal), progress)) as pieces:
-                self._write_cells(pieces) if self.labeller.as_cells else self._write_text(pieces)
+                if self.labeller.as_cells:
+                    self._write_cells(pieces)
+                else:
+                    self._write_text(pieces)
         except _NothingReadError:
             self.feed.tell(Notice("error", f"No document could be read, so {self.output} was left as it was."))
 
     def _journal(self) -> AbstractContextManager["Journal | None"]:
         if self.output is None or is_device(self.output) or self.feed.is_piped():
             if self.resume:
-                raise SettingError(Message("", "{resume} needs files to read, not a pipe, and a file as {output}."))
+                advice = "{resume} needs files as input, not a pipe. It also needs a file as {output}."
+                raise SettingError(Message("", advice))
             return nullcontext()
         from urdutc.batch.journal import journal_for, stamps
 
@@ -121,7 +131,7 @@ class Run:
             yield piece
 
     def _finished_pieces(self, journal: "Journal", items: Iterator[Item]) -> Iterator[Piece]:
-        """Those of a stopped run. Their items are read past."""
+        """Yield the pieces that an interrupted run saved, and advance `items` past their documents."""
         for piece in journal.pieces():
             done = Batch(self._wanted)
             for item in islice(items, piece.tally.documents):
@@ -142,7 +152,8 @@ class Run:
 
     def _write_text(self, pieces: Iterator[Piece]) -> None:
         texts = (piece.text for piece in pieces)
-        first = self.labeller.header() + next(texts, "")  # after the first notes
+        # Wait for the first piece, so that the notes on reading are printed before the header.
+        first = self.labeller.header() + next(texts, "")
         write_pieces(chain([first], texts), self.output, self.labeller.format)
 
     def _write_cells(self, pieces: Iterator[Piece]) -> None:
@@ -166,7 +177,7 @@ def _output_format(asked: str | None, output: Path | None, keep_columns: bool) -
         raise SettingError(Message(f"{format} needs a file.", f"Give {{output}} a name that ends in .{format}."))
     if output and suffix in (".xls", ".ods", ".xlsx") and (format, output.suffix.lower()) != ("xlsx", ".xlsx"):
         fact = f"{output}: a workbook can only be written as plain .xlsx."
-        raise SettingError(Message(fact, "Change the name, or {output_format}."))
+        raise SettingError(Message(fact, "Change the file's name or {output_format}."))
     if format == "table" and keep_columns:
-        raise SettingError(Message("", "{keep_columns} needs {output_format} csv, tsv, jsonl or xlsx."))
+        raise SettingError(Message("", "{keep_columns} needs {output_format} csv, tsv, jsonl, xlsx or parquet."))
     return format

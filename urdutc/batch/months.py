@@ -1,4 +1,4 @@
-"""The month of a date as a newspaper's files give it."""
+"""Finds the month in a date, in the many formats that newspapers' files use."""
 
 import datetime
 import re
@@ -19,7 +19,8 @@ _YEAR_FIRST = re.compile(r"(?<![\d./-])(\d{4})(?:[-/.](\d\d?)(?!\d)|(\d\d)\d\d(?
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)(?:[-/.](\d{4})|/(\d\d))(?!\d)")
 _SHORT_YEAR_AFTER_NAME = re.compile(r"(?<!\d)\d\d?[-/ ][^\W\d]+[-/ ](\d\d)(?![\d:])")  # as in 05-Mar-24
 _UNIX_TIME = re.compile(r"(1[0-8]\d{8}|[6-9]\d{8})(?:\d{3}){0,3}(?:\.\d+)?")  # 1989 to 2030, in seconds or finer
-# The likeliest first. The readers rename the plainest names to "date", and the others must keep their own.
+# The names of date columns, the most likely first. The readers rename the most obvious ones to "date". The other
+# columns must keep their own names, so they are listed here.
 _DATE_COLUMNS = [
     name_key(name)
     for name in """date published_at date_published publish_date published_date publication_date published_on
@@ -29,7 +30,7 @@ _DATE_COLUMNS = [
 
 
 def month_of_document(document: Document, column: str | None) -> str | None:
-    """From the column of that name, or else from the likeliest date column that has a date."""
+    """Return the month in `column`. If no column is given, use the most likely date column that has a date."""
     fields = {**document.meta, **(document.row or {})} if column else document.meta
     return next(filter(None, (month_of(fields[name]) for name in _date_fields(tuple(fields), column))), None)
 
@@ -43,7 +44,11 @@ def _date_fields(names: tuple[str, ...], column: str | None) -> list[str]:
 
 
 def month_of(date: Any) -> str | None:
-    """As 2024-03. Where the day and the month can't be told apart, as in 05/03/2024, it is 2024-05-03 for now."""
+    """Return the month, such as "2024-03", or None.
+
+    In a date such as 05/03/2024, either number may be the month. Then both are kept, as "2024-05-03", and `settled`
+    chooses later.
+    """
     if isinstance(date, datetime.date):
         return f"{date.year:04}-{date.month:02}"
     return _month_in(str(date).strip()[:60]) if isinstance(date, str | int | float) else None
@@ -62,14 +67,16 @@ def _month_in(text: str) -> str | None:
     name, year_found = _NAME.search(plain), _YEAR.search(text) or _SHORT_YEAR_AFTER_NAME.search(plain)
     if name and year_found:
         return _month(_whole_year(year_found[1]), _NUMBERS[name[1]])
-    found = _YEAR_FIRST.search(text)  # after a weekday, say
+    found = _YEAR_FIRST.search(text)  # for example, after the name of a weekday
     return _month_after_year(found) if found else None
 
 
 def _whole_year(digits: str) -> str:
     """Two digits are read as `strptime` reads them: 69 to 99 are in the 1900s."""
     year = int(digits)
-    return str(year if len(digits) > 2 else year + (1900 if year >= 69 else 2000))
+    if len(digits) <= 2:
+        year += 1900 if year >= 69 else 2000
+    return str(year)
 
 
 def _month_after_year(found: re.Match[str]) -> str | None:
@@ -81,14 +88,19 @@ def _month(year: str, number: int) -> str | None:
 
 
 def settled(months: Iterable[str]) -> tuple[dict[str, str], bool]:
-    """Maps what `month_of` gave to months, and says if any is a guess. The plain dates decide for the doubtful ones."""
+    """Map each result of `month_of` to a month, and also return whether the order of day and month was guessed.
+
+    A date with a number over 12 shows the order, and the ambiguous dates follow it. If no date shows the order, or if
+    the dates disagree, the day is assumed to come first.
+    """
     numbers = {month: [int(part) for part in month.split("-")[1:]] for month in months}
     pairs = [pair for pair in numbers.values() if len(pair) == 2]
-    day_first, month_first = (any(pair[place] > 12 for pair in pairs) for place in (0, 1))
+    day_first = any(first > 12 for first, _ in pairs)
+    month_first = any(second > 12 for _, second in pairs)
     place = 0 if month_first and not day_first else -1
-    chosen = {
-        month: f"{month[:4]}-{pair[place] if max(pair) <= 12 else min(pair):02}" for month, pair in numbers.items()
-    }
-    return chosen, day_first == month_first and any(
-        first != second and max(first, second) <= 12 for first, second in pairs
-    )
+    chosen = {}
+    for month, pair in numbers.items():
+        number = pair[place] if max(pair) <= 12 else min(pair)
+        chosen[month] = f"{month[:4]}-{number:02}"
+    has_ambiguous_date = any(first != second and max(first, second) <= 12 for first, second in pairs)
+    return chosen, has_ambiguous_date and day_first == month_first

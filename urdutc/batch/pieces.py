@@ -1,4 +1,4 @@
-"""A batch, labelled: the job of a worker process."""
+"""Labelling one batch, which is the job of a worker process."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,19 +14,26 @@ from urdutc.parallel import ordered_map
 
 @dataclass
 class Piece:
-    """Rows as finished `text`, or as the `columns` that lead and the `cells` that follow them."""
+    """The result of one batch.
+
+    It has either finished `text`, or the leading `columns` and the result `cells` of each row.
+    """
 
     tally: Tally = field(default_factory=Tally)
     text: str = ""
     cells: list[list[Any]] = field(default_factory=list)
     columns: list[dict[str, Any]] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)  # from reading its files
+    notices: list[Notice] = field(default_factory=list)  # the messages from reading the batch's files
 
 
 def label_batches(
     labeller: Labeller, batches: Iterator[Batch | None], jobs: int, scheduler: str | None
 ) -> Iterator[Piece]:
-    """A worker that can't see a batch's files sends the batch back. Later files are then sent with their bytes."""
+    """Yield a piece for each batch, in order.
+
+    A worker on another machine may not see a batch's files. It then sends the batch back, and this process labels it.
+    After that, files are sent to the workers with their contents.
+    """
     sends_bytes = False
 
     def prepared(batch: Batch | None) -> Batch | None:
@@ -44,7 +51,8 @@ def _label_if_visible(labeller: Labeller, batch: Batch) -> Piece | Batch:
 def _label(labeller: Labeller, whole: Batch) -> Piece:
     piece, texts = Piece(), []
     items = reported((part for file in whole.files for part in file.read(piece.notices)), piece.notices.append)
-    for batch in in_batches(items, whole.wanted) if whole.files else [whole]:
+    batches = in_batches(items, whole.wanted) if whole.files else [whole]
+    for batch in batches:
         verdicts = labeller.decide(batch.texts)
         piece.tally.add(labeller.tally(verdicts, batch.months))
         if labeller.as_cells:

@@ -1,4 +1,4 @@
-"""Decisions as rows, and rows as text. Runs in the worker processes too, and makes no object per prediction."""
+"""Turns decisions into rows, and rows into text. Workers run this too. For speed, it makes no `Prediction` objects."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from urdutc.text.damage import for_terminal
 
 _DIGITS = 6
 _USUAL_PRECISION = 0.9
-_ALSO_WIDTH = 24  # of a further model's column in the table
+_ALSO_WIDTH = 24  # the width of a further model's column in the table
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Labeller:
 
     @property
     def labels(self) -> list[str]:
-        """The main model's, as they are written."""
+        """The main model's labels, with the names that the output uses."""
         return self.wishes.names[0]
 
     @property
@@ -40,11 +40,15 @@ class Labeller:
 
     @property
     def tallied_precision(self) -> float | None:
-        """What the tally's count for review is for. Without a precision it is the usual one, so that drift shows."""
+        """The precision for which the tally counts the documents that need review.
+
+        If the run has no precision, it is the usual one. The summary can then still show when the input drifts.
+        """
         return self.precision or (_USUAL_PRECISION if self._least_sure else None)
 
     @cached_property
     def _least_sure(self) -> float | None:
+        """The confidence that a main label needs for the usual precision. None if the model has no such threshold."""
         promise = parameters_of(self.panel.model).promise
         can_reach = promise and promise.highest >= _USUAL_PRECISION and not is_tagger(self.panel.model)
         return promise.least_confidence(_USUAL_PRECISION) if promise and can_reach else None
@@ -54,7 +58,7 @@ class Labeller:
 
     @property
     def as_cells(self) -> bool:
-        """The rows can't be written until the last of them is known."""
+        """True if the rows stay as cells instead of text, because they can't be written until the last one is known."""
         return self.keep_columns or self.format in BINARY_FORMATS
 
     @property
@@ -65,18 +69,19 @@ class Labeller:
         return with_unreadable(self.panel.decide(texts, self.wishes), texts)
 
     def _ranked_rows(self, decisions: Decisions, count: int) -> Iterator[tuple[list[str], list[float]]]:
-        """For each text, its `count` likeliest labels and their probabilities."""
+        """For each text, give its `count` most likely labels and their probabilities."""
         order, probabilities = decisions.ranked(count)
         return zip(np.array(decisions.names, object)[order].tolist(), probabilities.tolist(), strict=True)
 
     def columns(self) -> list[str]:
-        """Of a flat row, after its id. Those that only some runs have come last, so that the others never move."""
+        """Return the names of the columns after the id. Optional columns come last, so that the others never move."""
         if self.top_k is None:
             scores = [f"score_{label}" for label in self.labels]
         else:
             scores = [f"{name}_{rank}" for rank in range(2, self._shown + 1) for name in ("label", "confidence")]
         optional = {"labels": self._has_sets, "headline": self.has_headlines, "review": self.precision}
-        return ["label", "confidence", "reason", *scores, *filter(optional.get, optional), *self.panel.also]
+        present = [name for name, is_present in optional.items() if is_present]
+        return ["label", "confidence", "reason", *scores, *present, *self.panel.also]
 
     def cells(self, verdicts: Verdicts, headlines: Sequence[str | None] = ()) -> list[list[Any]]:
         decisions = verdicts.main
@@ -91,10 +96,11 @@ class Labeller:
         leading = zip(decisions.main_labels(), decisions.confidence.round(_DIGITS).tolist(), scores, strict=True)
         rows = [[label, confidence, None, *row] for label, confidence, row in leading]
         for place, reason in decisions.reasons.items():
-            rows[place][2:] = [reason, *(scores[place] if decisions.is_scored(place) else [None] * len(scores[place]))]
+            shown = scores[place] if decisions.is_scored(place) else [None] * len(scores[place])
+            rows[place][2:] = [reason, *shown]
         sets = decisions.label_sets() if self._has_sets else []
         review = [] if decisions.review is None else decisions.review.tolist()
-        for column in (sets, headlines, review, *verdicts.also.values()):  # one that this run lacks is empty
+        for column in (sets, headlines, review, *verdicts.also.values()):  # a column that this run lacks is empty
             for row, cell in zip(rows, column, strict=False):
                 row.append(cell)
         return rows
@@ -148,4 +154,5 @@ class Labeller:
         if self.precision:
             cells.append(review.ljust(len("REVIEW")))
         cells += [labels.ljust(_ALSO_WIDTH) for labels in also]
-        return for_terminal("  ".join([*cells, identifier])) + "\n"  # the id last, where its Urdu disturbs no column
+        # The id comes last, because right-to-left text would disturb the columns after it.
+        return for_terminal("  ".join([*cells, identifier])) + "\n"

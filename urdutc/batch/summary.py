@@ -1,4 +1,4 @@
-"""A run's tally in a file: JSON for a monitor, or a page for editors."""
+"""A run's summary file: JSON for monitoring software, or an HTML page for editors."""
 
 import datetime
 import json
@@ -17,11 +17,13 @@ _PAGES = (".html", ".htm")
 
 def check_summary_name(path: Path) -> None:
     if path.suffix.lower() not in (".json", *_PAGES):
-        raise SettingError(Message(f"{path}: a summary is JSON or a page.", "End {summary} in .json or .html."))
+        raise SettingError(
+            Message(f"{path}: a summary must be a JSON file or an HTML page.", "End {summary} in .json or .html.")
+        )
 
 
 def summary_of(tally: Tally, labeller: Labeller, model_name: str, model_hash: str) -> dict[str, Any]:
-    """Every label is counted, even with no document, so that a monitor finds its key."""
+    """Return the summary. It lists every label, even with a count of 0, so that monitoring software finds its key."""
     sizes, months, is_guess = tally.by_month()
     counts = with_zeros(tally.labels, labeller.labels)
     further_models = zip(labeller.panel.also, labeller.wishes.names[1:], strict=True)
@@ -31,8 +33,10 @@ def summary_of(tally: Tally, labeller: Labeller, model_name: str, model_hash: st
         return {label: count for label in labels if (count := months[month][model][label])}
 
     def about(month: str) -> dict[str, Any]:
-        own = {"labels": in_month(month, MAIN, counts), "declined": months[month][MAIN][None]}
-        return own | ({"also": {name: in_month(month, name, also[name]) for name in also}} if also else {})
+        entry = {"labels": in_month(month, MAIN, counts), "declined": months[month][MAIN][None]}
+        if also:
+            entry["also"] = {name: in_month(month, name, also[name]) for name in also}
+        return entry
 
     precision, confidence = labeller.tallied_precision, tally.mean_confidence
     return {

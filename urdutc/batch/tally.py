@@ -11,30 +11,32 @@ from urdutc.batch.months import settled
 from urdutc.errors import InputError, Message
 from urdutc.model.panel import Verdicts
 
-MAIN = ""  # stands for the main model, where the further ones have their names
+MAIN = ""  # the key of the main model. A further model's key is its name
 _MILLION = 1_000_000
-_MOST_LINES = 20  # of labels, at the end of a run
-Month = dict[str, Counter[str | None]]  # by model and label. The main model has None for the declined
+_MOST_LINES = 20  # how many labels to list at the end of a run
+# Counts by model and label. For the main model, the label None counts the declined documents.
+Month = dict[str, Counter[str | None]]
 
 
 @dataclass
 class Tally:
-    labels: Counter[str] = field(default_factory=Counter)  # main labels; or all the labels of a tagger
+    labels: Counter[str] = field(default_factory=Counter)  # counts the main labels, or all of a tagger's labels
     declined: Counter[str] = field(default_factory=Counter)
     also: Counter[tuple[str, str]] = field(default_factory=Counter)  # by further model and label
     dated: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)  # by `month_of`, model and label
     months: Counter[str] = field(default_factory=Counter)  # documents, by `month_of`
-    # Of "documents", those "untagged" and those for "review"; and "confidence" in millionths, so that sums are exact.
+    # The counts "documents", "untagged" and "review", and the sum "confidence". The confidence is in whole millionths,
+    # so that sums are exact.
     totals: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, verdicts: Verdicts, months: list[str | None], is_tagger: bool, least_sure: float | None) -> Self:
-        """Without a `review` in the verdicts, a main label under the confidence `least_sure` counts for one."""
+        """Count one batch. If the verdicts have no `review`, a confidence below `least_sure` counts as needing one."""
         main = verdicts.main
         labels = main.main_labels()
         is_labelled = np.ones(len(labels), bool)
         is_labelled[[*main.reasons, *main.untagged]] = False
-        confidence = main.confidence * is_labelled
+        confidence = np.where(is_labelled, main.confidence, 0.0)
         review = confidence < (least_sure or 0) if main.review is None else main.review
         tally = cls(declined=Counter(main.reasons.values()), months=Counter(filter(None, months)))
         tally.labels.update(chain.from_iterable(main.label_sets()) if is_tagger else filter(None, labels))
@@ -43,7 +45,8 @@ class Tally:
         for name, sets in verdicts.also.items():
             tally.also.update({(name, label): count for label, count in Counter(chain.from_iterable(sets)).items()})
         if tally.months:
-            of_main = main.label_sets() if is_tagger else [[label] if label else [] for label in labels]
+            main_only = ([label] if label else [] for label in labels)
+            of_main = main.label_sets() if is_tagger else list(main_only)
             for name, sets in ({MAIN: of_main} | verdicts.also).items():
                 pairs = zip(months, sets, strict=True)
                 tally.dated.update((month, name, label) for month, own in pairs if month for label in own)
@@ -80,7 +83,7 @@ class Tally:
         return Counter({label: count for (model, label), count in self.also.items() if model == name})
 
     def by_month(self) -> tuple[Counter[str], dict[str, Month], bool]:
-        """The documents of each month, their labels, and whether the order of day and month had to be guessed."""
+        """Return each month's number of documents, its label counts, and whether the day-month order was guessed."""
         month_of, is_guess = settled(self.months)
         sizes: Counter[str] = Counter()
         months: dict[str, Month] = defaultdict(lambda: defaultdict(Counter))
@@ -91,7 +94,10 @@ class Tally:
         return sizes, {month: months[month] for month in sorted(sizes)}, is_guess
 
     def lines(self, has_review: bool = False) -> list[str]:
-        """Each label comes last in its line, where Urdu disturbs no column."""
+        """Return the lines to print after a run.
+
+        A label comes last in its line, so that Urdu can't disturb the columns.
+        """
         rows = ranked(self.labels)
         if len(rows) > _MOST_LINES + 1:
             others = rows[_MOST_LINES:]
@@ -106,17 +112,19 @@ class Tally:
 
     def check_declined(self, most: float) -> None:
         if not self.documents:
-            raise InputError(Message("There was no document.", "Check the input; {max_declined} makes this a failure."))
+            raise InputError(
+                Message("There was no document.", "Check the input. With {max_declined}, that is an error.")
+            )
         if (share := self.declined.total() / self.documents) > most:
             fact = f"{share:.1%} of the documents were declined, most often as {ranked(self.declined)[0][0]}."
-            raise InputError(Message(fact, f"Check the input; {{max_declined}} allows {most:.1%}."))
+            raise InputError(Message(fact, f"Check the input. {{max_declined}} allows {most:.1%}."))
 
 
 def ranked(counts: Counter[str]) -> list[tuple[str, int]]:
-    """The largest first, and ties by name, however the work was shared."""
+    """Sort by count, the largest first. Ties are sorted by name, so the order doesn't depend on the workers."""
     return sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
 
 
 def with_zeros(counts: Counter[str], labels: list[str]) -> dict[str, int]:
-    """Ranked, and then the labels that have no document."""
+    """Return the ranked counts, followed by a count of 0 for each label that has no document."""
     return dict(ranked(counts)) | {label: 0 for label in labels if label not in counts}

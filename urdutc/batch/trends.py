@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-_LONGEST_GAP = 12  # months without a document, beyond which a few dates count as strays
+_LONGEST_GAP = 12  # after a gap of more than this many months, a few isolated dates count as strays (outliers)
 _STRAY_SHARE, _STRAY_DOCUMENTS = 0.02, 2
 _MOST_BARS = 24
-_LENGTHS = {1: "month", 3: "quarter", 12: "year", 120: "decade"}  # of a bar, in months
+_LENGTHS = {1: "month", 3: "quarter", 12: "year", 120: "decade"}  # how many months one bar may cover
 _MOST_CHARTS = 18  # for each model
 _MOST_CHANGES = 6  # in each direction
-_CLEAR = 2.0  # standard errors
+_CLEAR = 2.0  # a change is clear if it is more than this many standard errors
 
 
 @dataclass(frozen=True)
 class Period:
     name: str
-    short_name: str  # under its bar
-    year: str  # under the first bar of each year, where the bars are shorter than one
+    short_name: str  # shown under its bar
+    year: str  # shown under the first bar of each year, if a bar covers less than a year
     documents: int
 
 
@@ -28,7 +28,7 @@ class Period:
 class Series:
     label: str
     counts: list[int]
-    shares: list[float]  # of each period's documents
+    shares: list[float]  # the label's share of each period's documents
     before: float  # its share in the earlier half of the periods
     after: float
     is_clear: bool  # the difference is larger than chance would explain
@@ -39,7 +39,7 @@ class Group:
     """One model's labels."""
 
     name: str
-    charted: list[Series]  # the commonest, and any others that changed most
+    charted: list[Series]  # the most common labels, and any others that changed most
     grown: list[Series]
     shrunk: list[Series]
     every: list[Series]
@@ -51,7 +51,7 @@ class Trends:
     periods: list[Period]
     half: int  # the number of periods in the earlier half
     groups: list[Group]
-    strays: dict[str, int]  # months that are far from the rest, with their documents
+    strays: dict[str, int]  # months that are far from the rest, with their numbers of documents
 
 
 def trends_of(summary: dict[str, Any]) -> Trends | None:
@@ -86,7 +86,7 @@ def _number(month: str) -> int:
 
 
 def _without_strays(sizes: dict[str, int]) -> list[str]:
-    """A mistyped year would squeeze all the other months into a corner of the chart."""
+    """Return the months without the strays. One mistyped year would squeeze the others into a corner of the chart."""
     months = sorted(sizes)
     runs = [months[:1]]
     for previous, month in pairwise(months):

@@ -12,7 +12,7 @@ from urdutc.model.prediction import REASON_WORDS
 
 
 def write_labelled(path: Path, header: list[str], rows: Iterable[list[Any]], labeller: Labeller, tally: Tally) -> None:
-    """The columns of scores are folded away, which brings the headline to the label and moves no column."""
+    """Write the workbook. The score columns are collapsed, so the headline shows near the label and no column moves."""
     ours = enumerate(labeller.columns(), len(header) - len(labeller.columns()))
     counts = list(with_zeros(tally.labels, labeller.labels).items())
     counts += [(f"No label: {REASON_WORDS[reason]}", count) for reason, count in ranked(tally.declined)]
