@@ -106,7 +106,7 @@ def test_two_labels_are_never_written_the_same():
     [
         (["--model", FIXTURES / "format-2.urdutc", "--precision", 0.9], "from an earlier release"),
         (["--also", FIXTURES / "format-2.urdutc", "--precision", 0.9], "The model format-2 has no thresholds"),
-        (["--model", "topics", "--precision", 1], "Its highest is 0.9"),
+        (["--model", "topics", "--precision", 1], "Its highest precision is 0.9"),
         (["--also", "labels.urdutc"], "the output already uses that name"),
         (["--also", "tag"], "can't open the model"),
     ],

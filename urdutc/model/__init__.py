@@ -1,1 +1,1 @@
-"""The trained model: predict, explain, its file and its card. Needs numpy only."""
+"""The trained model: prediction, explanation, the model file and the card. It needs only numpy."""

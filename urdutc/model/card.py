@@ -5,7 +5,8 @@ from typing import Any
 
 from urdutc.text.damage import for_terminal
 
-# What a card may say of each label. Urdu comes last, where a terminal garbles nothing else.
+# The details that a card may have for each label. Urdu comes last, so that it can't disturb the other columns in a
+# terminal.
 LABEL_COLUMNS = {
     "codes": "IPTC code",
     "parents": "Part of",
@@ -34,7 +35,7 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 
 
 def describe_scores(scores: dict[str, float]) -> str:
-    if "accuracy" not in scores:  # a tagger's
+    if "accuracy" not in scores:  # a tagger's scores
         return f"micro-F1 was {scores['micro_f1']:.1%} and macro-F1 {scores['macro_f1']:.1%}"
     main = f"macro-F1 was {scores['macro_f1']:.1%} and accuracy {scores['accuracy']:.1%}"
     if "set_micro_f1" not in scores:
@@ -43,7 +44,7 @@ def describe_scores(scores: dict[str, float]) -> str:
 
 
 def render_card(card: dict[str, Any]) -> str:
-    """`sections` maps further headings to Markdown, for what only the model's maker knows."""
+    """Return the card as Markdown. Its optional `sections` maps more headings to text from the model's author."""
     data = card["data"]
     columns = {heading: card[key] for key, heading in LABEL_COLUMNS.items() if card.get(key)}
     labels = [

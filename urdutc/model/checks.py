@@ -1,4 +1,4 @@
-"""Whether a model file's contents make sense. An edited one must be refused, not give wrong answers."""
+"""Checks that a model file's contents are valid. A wrongly edited file must be refused, and not give wrong answers."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from urdutc.text.preprocessor import analyzer_of
 
 
 def check_parameters(parameters: Parameters) -> None:
-    """Raises ValueError, or whatever error using them would."""
+    """Raise ValueError if the parameters are not valid. Some faults raise the error that using them would raise."""
     terms, calibration = parameters.terms, parameters.calibration
     fewest = 1 if parameters.tagging else 2
     if len(parameters.labels) < fewest or len(Vocabulary(parameters.labels)) < len(parameters.labels):

@@ -1,4 +1,4 @@
-"""The commonest chunks of Urdu news, analyzed when a ready model is built, so that no user's run has to.
+"""The most common chunks of Urdu news. They are analyzed when the ready models are built, and not in each run.
 
 They only save time: a model gives the same answers without them.
 """
@@ -21,7 +21,10 @@ _KEPT = 80_000
 
 
 def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes:
-    """They serve any model with this one's preprocessor and language rules, and no character n-grams."""
+    """Analyze the most common chunks of the texts, and return them as the bytes of an .npz file.
+
+    Any model can use them if it has the same preprocessor and language rules as this one, and no character n-grams.
+    """
     analyzer = analyzer_of(parameters.preprocessor)
     language = LanguageCheck(parameters.language_rules, analyzer.lexicon)
     counts = Counter(chunk for text in texts for chunk in analyzer.chunks(text))
@@ -30,7 +33,7 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
     encoded = Encoder(parameters.preprocessor).encode_prepared(chunks)
     evidence, kinds = np.unique([language.signs(chunk) for chunk in chunks], axis=0, return_inverse=True)
     buffer = io.BytesIO()
-    np.savez(  # not compressed, which would double the time to unpack it
+    np.savez(  # not compressed, because that would double the time to load it
         buffer,
         chunks=ChunkIndex("").pack(chunks)[1],
         word_counts=encoded.tokens_per_chunk.astype(np.uint8),
@@ -44,7 +47,7 @@ def analyze_common_chunks(parameters: Parameters, texts: Iterable[str]) -> bytes
 
 
 class CommonChunks:
-    """Unpacked on first use. A word's number is its place in `words`."""
+    """The stored chunks, which are unpacked on first use. A word's number is its index in `words`."""
 
     def __init__(self, packed: bytes) -> None:
         self._packed = packed

@@ -1,4 +1,4 @@
-"""The two ways to decide: labels that compete to be the main one, and a tagger's independent labels."""
+"""The two ways to choose labels. A classifier's labels compete to be the main one, and a tagger's are independent."""
 
 from dataclasses import dataclass
 
@@ -24,20 +24,22 @@ class Competing:
     def decide(self, scores: Scores, choice: Choice) -> Decisions:
         parameters, chosen, texts = self.parameters, choice.places, np.arange(len(scores.margins))
         calibration, promise = parameters.calibration, parameters.promise
-        margins = scores.margins.take(chosen, axis=1)  # by rows, so that a row adds up alike in any batch
+        # `take` stores the result row by row, so a row's sum is exactly the same in any batch.
+        margins = scores.margins.take(chosen, axis=1)
         probabilities = calibration.probabilities(margins, scores.known_terms)
         best = margins.argmax(axis=1)
         doubtful = np.flatnonzero(probabilities[texts, best] < choice.min_confidence).tolist()
         reasons = dict.fromkeys(doubtful, LOW_CONFIDENCE) | scores.declined
         probabilities[list(scores.declined)] = 0
 
-        # The rest is judged among all the model's labels, so that narrowing the choice makes nothing seem surer.
+        # Further labels and review use all the model's labels, so that choosing among fewer labels doesn't make any
+        # seem surer.
         further, review = {}, None
         if parameters.further:
             excess = parameters.further.excess(calibration.logits(scores.margins, scores.known_terms))
-            least = (
-                promise.least_further(choice.precision, len(parameters.labels)) if promise and choice.precision else 0
-            )
+            least: Floats | float = 0
+            if promise and choice.precision:
+                least = promise.least_further(choice.precision, len(parameters.labels))
             applies = (excess >= least)[:, chosen]
             applies[list(reasons)] = False
             further = further_labels(applies, best, margins)
@@ -58,7 +60,7 @@ class Competing:
 
 @dataclass(frozen=True)
 class Independent:
-    """A text gets every label whose own probability is high enough. Getting none is an answer, not a refusal."""
+    """A text gets every label whose own probability is high enough. A text that gets none is not declined."""
 
     parameters: Parameters
     tagging: Tagging
@@ -77,8 +79,9 @@ class Independent:
             applies &= ~is_unsure
             review = np.count_nonzero(is_unsure, axis=1) > 0
             review[declined] = True
-            if parameters.promise.unmeasured:  # such a label may be the likeliest, and still not be given
-                best = np.where(applies.any(axis=1), (probabilities * applies).argmax(axis=1), best)
+            if parameters.promise.unmeasured:  # an unmeasured label is never given, even if it is the most likely one
+                best_given = np.where(applies, probabilities, 0.0).argmax(axis=1)
+                best = np.where(applies.any(axis=1), best_given, best)
         is_untagged = ~applies[np.arange(len(best)), best]
         is_untagged[declined] = False
         further, untagged = further_labels(applies, best, probabilities), np.flatnonzero(is_untagged).tolist()
@@ -86,5 +89,5 @@ class Independent:
         return Decisions(names, probabilities, best, dict(scores.declined), further, untagged, review)
 
     def contest(self, decisions: Decisions, margins: Floats, choice: Choice) -> tuple[int, int | None] | None:
-        """The likeliest label, even if it isn't given: its words then show what was missing."""
+        """Return the most likely label, even if it isn't given. Its words then show what was missing."""
         return None if decisions.reasons else (choice.places[decisions.best[0]], None)

@@ -1,4 +1,4 @@
-"""The last step of prediction: from scores to probabilities, labels and reasons, still as arrays."""
+"""The last step of prediction: it turns scores into probabilities, labels and reasons, which are still arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from urdutc.validation import listed
 
 
 def choose_labels(known: Sequence[str], wanted: Sequence[str] | None) -> list[int]:
-    """The places of the wanted labels among a model's, in the model's order. None is all of them."""
+    """Return the indices of the wanted labels in `known`, in increasing order. None means all the labels."""
     if wanted is None or wanted == known:
         return list(range(len(known)))
     vocabulary = Vocabulary(known)
@@ -30,20 +30,20 @@ def choose_labels(known: Sequence[str], wanted: Sequence[str] | None) -> list[in
 
 @dataclass(frozen=True)
 class Choice:
-    """What a caller asks of one model."""
+    """The caller's settings for one model's decisions."""
 
-    places: list[int]  # of the labels to choose among
+    places: list[int]  # the indices of the labels to choose among
     min_confidence: float = 0.0
-    precision: float | None = None  # one that the model can reach
+    precision: float | None = None  # already checked: the model can reach it
 
 
 @dataclass(frozen=True)
 class Decisions:
     names: list[str]  # the labels that were chosen among
     probabilities: Floats  # (texts, names); a row of zeros for a text that couldn't be scored
-    best: Integers  # a place in `names`
-    reasons: dict[int, str]  # a declined text's place, to the reason
-    further: dict[int, list[int]]  # a text's place, to its labels beyond the main one, the likeliest first
+    best: Integers  # for each text, the index of its best label in `names`
+    reasons: dict[int, str]  # maps a declined text's index to the reason
+    further: dict[int, list[int]]  # maps a text's index to its further labels, the most likely first
     untagged: list[int] = field(default_factory=list)  # texts to which a tagger gives no label
     review: NDArray[np.bool_] | None = None  # with a precision: the texts that a person should check
 
@@ -67,10 +67,11 @@ class Decisions:
         return sets
 
     def is_scored(self, place: int) -> bool:
+        """True if the text has scores. A declined text has them only if the reason is low confidence."""
         return self.reasons.get(place, LOW_CONFIDENCE) == LOW_CONFIDENCE
 
     def ranked(self, count: int | None) -> tuple[Integers, Floats]:
-        """For each text, the places of its `count` likeliest labels, and their probabilities."""
+        """For each text, return the indices of its `count` most likely labels, and their probabilities."""
         order = np.argsort(-self.probabilities, axis=1, kind="stable")[:, :count]
         return order, np.take_along_axis(self.probabilities, order, axis=1)
 
@@ -84,16 +85,19 @@ class Decisions:
 
 
 class Decider(Protocol):
-    """The one thing in which the kinds of model differ: how margins become labels."""
+    """Turns margins into labels. This is the only step in which classifiers and taggers differ."""
 
     def decide(self, scores: Scores, choice: Choice) -> Decisions: ...
 
     def contest(self, decisions: Decisions, margins: Floats, choice: Choice) -> tuple[int, int | None] | None:
-        """For one text, the label to explain and its rival, if it has one. None where there is nothing to explain."""
+        """For one text, return the label to explain and its rival, if any.
+
+        Return None if there is nothing to explain.
+        """
 
 
 def further_labels(applies: NDArray[np.bool_], best: Integers, ranking: Floats) -> dict[int, list[int]]:
-    """For each text, the labels that apply beside its `best`, the highest in `ranking` first."""
+    """For each text, return the labels that apply in addition to its `best`, the highest in `ranking` first."""
     texts, labels = np.divmod(np.flatnonzero(applies), applies.shape[1])
     texts, labels = texts[labels != best[texts]], labels[labels != best[texts]]
     order = np.argsort(-ranking[texts, labels], kind="stable")

@@ -18,12 +18,14 @@ _PUNCTUATION = "۔،؛؟٪.,;:!?()[]{}<>\"'‘’“”«»-–—…"
 
 @dataclass(frozen=True)
 class Explanation:
-    """`margin` is the label's lead over the runner-up, `rival`. It equals `bias` plus all contributions.
+    """Why a text got its label.
 
-    `spans` has (start, end, contribution) for each place in `text` that counted. A positive contribution
-    spoke for the label and a negative one for the rival. A declined text has none.
+    `margin` is the label's lead over the model's second choice, `rival`. It equals `bias` plus all the contributions.
 
-    A tagger's label has no rival: `margin` is then the own margin of the likeliest label, whether or not it is given.
+    `spans` has (start, end, contribution) for each part of `text` that counted. A positive contribution supports the
+    label, and a negative one supports the rival. A declined text has no spans.
+
+    A tagger's label has no rival. `margin` is then the margin of the most likely label, whether or not it is given.
     """
 
     text: str
@@ -35,7 +37,7 @@ class Explanation:
 
     @property
     def words(self) -> list[tuple[str, float]]:
-        """Each word as it was spelled, with its contributions summed, from most for to most against."""
+        """Each word as the text spells it, with the sum of its contributions. The highest sum comes first."""
         totals: dict[str, float] = {}
         for start, end, contribution in self.spans:
             totals[self.text[start:end]] = totals.get(self.text[start:end], 0.0) + contribution
@@ -43,7 +45,7 @@ class Explanation:
 
 
 def pieces(explanation: Explanation) -> Iterator[tuple[str, float]]:
-    """The whole text in order, cut at the spans, each piece with its contribution."""
+    """Yield the whole text in order, cut at the edges of the spans. Each piece comes with its contribution."""
     position = 0
     for start, end, contribution in explanation.spans:
         yield explanation.text[position:start], 0.0
@@ -71,7 +73,10 @@ def explain(predictor: Predictor, text: str, chosen: list[int]) -> Explanation:
 
 
 def _locate(text: str, matches: Matches, terms: Terms, by_term: NDArray[np.float64]) -> list[tuple[int, int, float]]:
-    """Shares each term's contribution equally among its occurrences, and a pair's between its two words."""
+    """Return the spans.
+
+    A term's contribution is divided equally among its occurrences, and a pair's between its words.
+    """
     _, term, occurrences = np.unique(matches.column, return_inverse=True, return_counts=True)
     share = (by_term / occurrences)[term]
     is_pair = (matches.column >= len(terms.singles)) & (matches.column < len(terms.singles) + len(terms.pairs))

@@ -1,5 +1,7 @@
-"""Finds a model's terms in texts. Prediction spends most of its time here, so Python code runs only once for each
-distinct chunk, and numpy does the work for each token.
+"""Finds a model's terms in texts.
+
+Prediction spends most of its time here. So Python code runs only once for each distinct chunk (a piece of text between
+spaces or separators), and numpy does the work for each token.
 """
 
 from dataclasses import dataclass
@@ -26,18 +28,21 @@ _WORTH_UNPACKING = 20_000
 
 @dataclass(frozen=True)
 class Matches:
-    """Each occurrence of a term in a batch. A pair is at its first token."""
+    """The occurrences of terms in a batch.
+
+    `token` and `column` have an entry for each. A pair is at its first token.
+    """
 
     encoded: Encoded
-    position: Integers  # of each token, in the model's words
+    position: Integers  # for each token, its index in the model's words, or -1
     token: Integers
     column: Integers
     plainness: Floats  # the mean over each text's chunks; see `LanguageCheck.plainness`
-    is_doubtful: NDArray[np.bool_]  # for each text: it needs the full language check
+    is_doubtful: NDArray[np.bool_]  # true for each text that needs the full language check
 
 
 class Matcher:
-    """Remembers what it found for each chunk and word. Not safe for two threads at once."""
+    """Finds terms, and caches what it found for each chunk and word. Two threads must not use it at once."""
 
     def __init__(
         self,
@@ -49,7 +54,8 @@ class Matcher:
         self._preprocessor, self._prepare = preprocessor, analyzer_of(preprocessor).prepare
         self._lookup = TermLookup(terms)
         self._has_subwords = len(terms.subwords) > 0
-        self._language, self._common = language, None if self._has_subwords else common
+        self._language = language
+        self._common = None if self._has_subwords else common
         self._forget()
 
     @property
@@ -60,7 +66,7 @@ class Matcher:
         words = common.words if common else []
         self._encoder = Encoder(self._preprocessor, common.analyzed if common else None, len(words))
         self._tests = QuickLanguageTests(self._language, common)
-        self._position = GrowingArray(np.int64)  # by word, as are the next two
+        self._position = GrowingArray(np.int64)  # this and the next two are indexed by word number
         self._subword_start = GrowingArray(np.int64)
         self._subword_count = GrowingArray(np.int64)
         self._subword_columns = GrowingArray(np.int64)
@@ -72,7 +78,7 @@ class Matcher:
         return self._match_prepared(list(map(self._prepare, texts)))
 
     def count_in_long(self, text: str) -> tuple[Integers, bool]:
-        """How often each term occurs, and whether the text needs the full language check.
+        """Return how often each term occurs, and whether the text needs the full language check.
 
         The text is read piece by piece, to limit the memory.
         """
@@ -93,7 +99,7 @@ class Matcher:
             if self._unused_common and sum(map(len, texts)) >= _WORTH_UNPACKING:
                 self._forget(self._unused_common)
             matches = self._match(texts)
-        except BaseException:  # an interruption may have left the tables out of step
+        except BaseException:  # an interruption may have left the caches inconsistent
             self._forget()
             raise
         longest = max(map(len, matches.encoded.new_chunks), default=0)

@@ -1,4 +1,4 @@
-"""A trained linear model: texts to term vectors, to a matrix of scores, to decisions."""
+"""A trained linear model. It turns texts into term vectors, those into scores, and the scores into decisions."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -49,28 +49,35 @@ class Model:
         min_confidence: float = 0.0,
         precision: float | None = None,
     ) -> list[Prediction]:
-        """One prediction per text, chosen among `labels` if they are given. A missing value counts as empty.
+        """Return one prediction for each text. A missing value counts as an empty text.
 
-        With a `precision`, it has only the further labels, or a tagger's labels, that are sure enough.
+        With `labels`, the model chooses among those labels only. With a `precision`, further labels and a tagger's
+        labels are given only if they are sure enough.
         """
         return decisions_of(self, texts, labels, min_confidence, precision).predictions()
 
     def needs_review(self, texts: Iterable[str | None], precision: float) -> list[bool]:
-        """For each text, whether a person should check its main label, for the rest to have this precision."""
+        """For each text, return whether a person should check its main label. The other texts reach this precision."""
         review = decisions_of(self, texts, precision=check_number("precision", precision, 0.5, 1)).review
         return [] if review is None else review.tolist()
 
     def predict_proba(self, texts: Iterable[str | None]) -> Floats:
-        """Texts by `labels`: the `scores` of each prediction. A declined text has a row of zeros."""
+        """Return the probabilities, with a row for each text and a column for each of `labels`.
+
+        They are the `scores` of each prediction. A declined text has a row of zeros.
+        """
         return decisions_of(self, texts).probabilities
 
     def explain(self, text: str | None, labels: Sequence[str] | None = None) -> Explanation:
-        """The prediction, and the words that spoke for and against it. For one label of a tagger, give that alone."""
+        """Return the prediction, with the words that count for and against it.
+
+        To explain one label of a tagger, give only that label in `labels`.
+        """
         return explain(self._predictor, as_text(text), choose_labels(self.labels, labels))
 
 
 def predictor_of(model: Model) -> Predictor:
-    """For the other parts of the package. It is not public."""
+    """Give the other parts of the package access to the model's predictor. This is not public."""
     return model._predictor
 
 
@@ -110,13 +117,13 @@ def decisions_of(
     min_confidence: float = 0.0,
     precision: float | None = None,
 ) -> Decisions:
-    """What `predict` gives, before an object is made for each text."""
+    """Return the same answers as `predict`, but as arrays instead of an object for each text."""
     choice = choice_for(model, labels, min_confidence, precision)
     return decider_of(parameters_of(model)).decide(model._predictor.score(as_texts(texts)), choice)
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:
-    """The model in a file, or a ready one by its name. The default is "news"."""
+    """Load a model from a file, or a ready model by its name. The default is "news"."""
     if not isinstance(path, str | bytes | os.PathLike | None):
         raise unusable("path", path, f"a model file, or one of: {', '.join(READY_MODELS)}")
     found = model_path(path)
@@ -135,5 +142,5 @@ _default_model = cache(load)
 
 
 def classify(text: str | None) -> Prediction:
-    """The prediction of the ready model "news" for one text."""
+    """Classify one text with the ready model "news"."""
     return _default_model().predict([text])[0]

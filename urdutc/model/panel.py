@@ -1,4 +1,4 @@
-"""A main model and further ones, which label the same texts. Each text is analyzed once for all that read alike."""
+"""A main model and further models that label the same texts. Models that preprocess alike share that work."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,13 +16,13 @@ from urdutc.model.predictor import Predictor, Scores, read_alike
 from urdutc.text.values import as_texts
 from urdutc.validation import check_choice
 
-NAME_STYLES = {"key": "name", "urdu": "urdu_name", "iptc": "code"}  # to the label's detail that is written
+NAME_STYLES = {"key": "name", "urdu": "urdu_name", "iptc": "code"}  # maps each style to an attribute of the label
 _OWN_KEYS = ("id", "label", "confidence", "scores", "reason", "labels", "headline", "review")
 
 
 @dataclass(frozen=True)
 class Wishes:
-    """A choice for each of a panel's models, and the names to write for their labels."""
+    """The caller's settings for each of a panel's models, and the names to write for each model's labels."""
 
     choices: list[Choice]
     names: list[list[str]]
@@ -35,7 +35,7 @@ class Verdicts:
 
 
 class Panel:
-    """It can be shared between threads, and pickled."""
+    """Runs several models on the same texts. It can be shared between threads, and pickled."""
 
     def __init__(self, model: Model, also: Mapping[str, Model] | None = None) -> None:
         self.model, self.also = model, dict(also or {})
@@ -44,10 +44,10 @@ class Panel:
         self._deciders = list(map(decider_of, parameters))
         self._predictors: list[tuple[list[int], Predictor]] = []
         for places in _groups_that_read_alike(parameters):
-            is_alone = len(places) == 1
-            predictor = (
-                predictor_of(self._models[places[0]]) if is_alone else Predictor(*(parameters[n] for n in places))
-            )
+            if len(places) == 1:
+                predictor = predictor_of(self._models[places[0]])
+            else:
+                predictor = Predictor(*(parameters[place] for place in places))
             self._predictors.append((places, predictor))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -60,7 +60,7 @@ class Panel:
         precision: float | None = None,
         names: str = "key",
     ) -> Wishes:
-        """`labels` and `min_confidence` are for the main model alone."""
+        """Check the caller's settings, and return them. `labels` and `min_confidence` apply only to the main model."""
         choices = [choice_for(self.model, labels, min_confidence, precision)]
         choices += [
             choice_for(model, precision=precision, name=f"The model {name}") for name, model in self.also.items()
@@ -95,14 +95,14 @@ def _groups_that_read_alike(parameters: list[Parameters]) -> list[list[int]]:
 
 
 def with_unreadable(verdicts: Verdicts, texts: Sequence[str | None]) -> Verdicts:
-    """For texts from files, where None stands for a document that couldn't be read."""
+    """Give the reason "unreadable" to each text that is None, which stands for a document that couldn't be read."""
     reasons = verdicts.main.reasons
     unreadable = {place: UNREADABLE for place in reasons if texts[place] is None}
     return replace(verdicts, main=replace(verdicts.main, reasons=reasons | unreadable))
 
 
 def _sure_labels(model: Model, decisions: Decisions) -> list[list[str]]:
-    """A further model has no `review` of its own, so a main label that would need one is left out."""
+    """Return a further model's labels. It has no `review` column, so a main label that needs review is left out."""
     sets = decisions.label_sets()
     if decisions.review is None or is_tagger(model):
         return sets
@@ -110,14 +110,17 @@ def _sure_labels(model: Model, decisions: Decisions) -> list[list[str]]:
 
 
 def _written_names(model: Model, detail: str) -> list[str]:
-    """A label keeps its key if it has no such name, or if another label would be written the same."""
+    """Return the name to write for each label.
+
+    A label keeps its key if it lacks that kind of name, or if another label would get the same name.
+    """
     names = [getattr(label, detail) or label.name for label in vocabulary_of(model)]
     counts = Counter(names)
     return [name if counts[name] == 1 else key for name, key in zip(names, model.labels, strict=True)]
 
 
 def load_further_models(names_or_paths: Iterable[str]) -> dict[str, Model]:
-    """Each by the name of its key or column in the output."""
+    """Load the models. Each one's key is the name of its column or JSON key in the output."""
     models: dict[str, Model] = {}
     for given in dict.fromkeys(names_or_paths):
         name = Path(given).stem

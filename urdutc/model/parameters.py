@@ -1,4 +1,4 @@
-"""All that prediction depends on."""
+"""The parameters of a trained model: everything that prediction depends on."""
 
 import math
 from dataclasses import dataclass, field
@@ -18,8 +18,8 @@ BEND_AT = math.log(0.2 / 0.8)
 class Calibration:
     """Probabilities are softmax(margins * sharpness * matches ^ length_exponent).
 
-    `matches` is the number of distinct terms that the text shares with the model: the same margin means
-    less on a headline than on an article. The order of the labels never changes.
+    `matches` is the number of distinct terms that the text shares with the model. It matters because the same margin
+    means less on a headline than on an article. Calibration never changes the ranking of the labels.
     """
 
     sharpness: float = 1.0
@@ -29,7 +29,7 @@ class Calibration:
         return self.sharpness * np.maximum(matches, 1) ** self.length_exponent
 
     def logits(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
-        """The best label's is 0."""
+        """Return the scaled margins, shifted so that each text's best label has 0."""
         return (margins - margins.max(axis=1, keepdims=True)) * self.factor(matches)[:, None]
 
     def probabilities(self, margins: NDArray[Any], matches: NDArray[Any]) -> NDArray[np.float64]:
@@ -39,10 +39,10 @@ class Calibration:
 
 @dataclass(frozen=True)
 class FurtherLabels:
-    """A label applies beside the main one where its `strength` reaches its threshold.
+    """A label is given in addition to the main one if its `strength` reaches its threshold.
 
-    With a `rivalry` of 1, the strength is the log of its probability of being the main label. With 0, it is its
-    lead over the average label, which a very clear main label doesn't drown.
+    With a `rivalry` of 1, the strength is the log of the label's probability of being the main label. With 0, it is the
+    label's lead over the average label. That lead can be high even when the main label is very clear.
     """
 
     rivalry: float
@@ -61,11 +61,13 @@ class FurtherLabels:
 
 @dataclass(frozen=True)
 class Tagging:
-    """What makes a model a tagger. A label is given where its own probability reaches `threshold`.
+    """The parameters that only a tagger has. A label is given if its own probability reaches `threshold`.
 
-    Its log-odds are its margin times the calibration's factor, plus its offset, plus `length_offset` times the log
-    of the number of terms that the text shares with the model. Under a probability of 0.2, which is below every
-    threshold, they fall faster by the share `bend`: a classifier's low margins are surer than a straight line allows.
+    A label's log-odds are margin * the calibration's factor + its offset + `length_offset` * log(matches), where
+    `matches` is the number of terms that the text shares with the model.
+
+    Below a probability of 0.2, the log-odds fall (1 + `bend`) times as fast. The reason is that a low margin rules a
+    label out more surely than a straight line predicts. Every threshold is above 0.2.
     """
 
     threshold: float
@@ -75,7 +77,7 @@ class Tagging:
     bend: float = 0.0
 
     def log_odds(self, margins: NDArray[Any], matches: NDArray[Any], calibration: Calibration) -> NDArray[np.float64]:
-        """Without the bend."""
+        """Return the log-odds before `bend` is applied."""
         log_odds = margins * calibration.factor(matches)[:, None]
         log_odds += self.offsets
         log_odds += self.length_offset * np.log(np.maximum(matches, 1))[:, None]
@@ -84,7 +86,7 @@ class Tagging:
     def probabilities(
         self, margins: NDArray[Any], matches: NDArray[Any], calibration: Calibration
     ) -> NDArray[np.float64]:
-        # In place, since with a hundred labels each new array costs as much as the arithmetic.
+        # The arithmetic is in place. With a hundred labels, making each new array would cost as much as the arithmetic.
         values = self.log_odds(margins, matches, calibration)
         values += self.bend * (np.minimum(values, BEND_AT) - BEND_AT)
         with np.errstate(over="ignore"):
@@ -93,6 +95,7 @@ class Tagging:
         return np.reciprocal(values, out=values)
 
     def in_steps(self, weights: NDArray[Any]) -> NDArray[np.float32]:
+        """Round each weight to a multiple of `weight_step`."""
         return (np.rint(weights / self.weight_step) * self.weight_step).astype(np.float32)
 
 
@@ -110,5 +113,6 @@ class Parameters:
     further: FurtherLabels | None = None  # for a model that can give several labels
     tagging: Tagging | None = None
     promise: Promise | None = None
-    # Of a ready model, and not saved with it. Pickles of 1.1 have an older form under another name, which is ignored.
+    # The common chunks, for a ready model only. They are not saved in the model file. Pickles of 1.1 have an older form
+    # under another name, which is ignored.
     analyzed_chunks: bytes | None = field(default=None, repr=False)

@@ -9,7 +9,7 @@ EMPTY = "empty"
 NO_KNOWN_WORDS = "no_known_words"
 LOW_CONFIDENCE = "low_confidence"
 UNREADABLE = "unreadable"
-# For pages and workbooks that editors read.
+# How pages and workbooks word each reason for editors.
 REASON_WORDS = {
     EMPTY: "No text",
     NOT_URDU: "Not Urdu",
@@ -24,10 +24,11 @@ REASON_WORDS = {
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """`label` is the main label, and `labels` every label that applies, the main one first.
+    """`label` is the main label, and `labels` lists every label that applies, the main one first.
 
     `scores` maps labels to their probabilities of being the main one, and `confidence` is the highest of them.
-    When the model declines, `label` is None and `reason` says why. Only `low_confidence` keeps its scores.
+    When the model declines, `label` is None and `reason` says why. `scores` is then empty, unless the reason is
+    `low_confidence`.
 
     A tagger's scores are independent, and don't add up to 1. If no label applies, `label` and `reason` are both None.
     """
@@ -44,9 +45,9 @@ class Prediction:
 
 
 def _restore(prediction: Prediction, state: list[Any]) -> None:
-    """Pickles of 1.0 lack the last field."""
+    """Restore a pickled prediction. Pickles of 1.0 lack the last field, which then gets its default."""
     Prediction.__init__(prediction, *state)
 
 
-# Set from outside, because early releases of Python 3.11 replace a frozen dataclass's own.
+# This is set outside the class, because early releases of Python 3.11 replace a frozen dataclass's `__setstate__`.
 Prediction.__setstate__ = _restore  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""The second step of prediction: a matrix of scores, texts by labels, and which texts can't be scored."""
+"""The second step of prediction: it scores each text for each label, and finds the texts that can't be scored."""
 
 import threading
 from functools import cached_property
@@ -26,17 +26,17 @@ _BLOCK, _BLOCKS_AT_ONCE = 16, 256
 class Scores(NamedTuple):
     margins: Floats  # (texts, labels)
     known_terms: Integers  # how many of the model's terms each text has
-    declined: dict[int, str]  # a text's place, to the reason that its margins mean nothing
+    declined: dict[int, str]  # maps a declined text's index to the reason. Its margins mean nothing
 
 
 def read_alike(first: Parameters, second: Parameters) -> bool:
-    """Whether two models find the same words in every text, and decline the same texts for their language."""
+    """True if two models find the same words in every text, and decline the same texts for their language."""
     states = [analyzer_of(parameters.preprocessor).state for parameters in (first, second)]
     return states[0] == states[1] and first.language_rules == second.language_rules
 
 
 class Predictor:
-    """For one model, or for several that `read_alike`. It can be shared between threads."""
+    """Scores texts with one model, or with several that `read_alike`. It can be shared between threads."""
 
     def __init__(self, parameters: Parameters, *others: Parameters) -> None:
         self.parameters = parameters
@@ -53,14 +53,15 @@ class Predictor:
             ]
         self.matcher = Matcher(parameters.preprocessor, self._terms, self.language, common)
         self._lock = threading.Lock()
-        # Once glibc has freed so large a block, it keeps a batch's memory for the next: a fifth of the time.
+        # Allocate a large block and free it at once. After that, glibc keeps each batch's memory for the next batch
+        # instead of returning it to the system. This saves a fifth of the time.
         np.empty(_BATCH_BYTES, np.uint8)
 
     def score(self, texts: list[str]) -> Scores:
         return self.score_each(texts)[0]
 
     def score_each(self, texts: list[str]) -> list[Scores]:
-        """The scores of each model."""
+        """Return the scores of each model."""
         wholes = [
             Scores(np.empty((len(texts), len(weights.parameters.labels))), np.empty(len(texts), np.int64), {})
             for weights in self._weights
@@ -75,7 +76,7 @@ class Predictor:
         return wholes
 
     def objections(self, texts: list[str]) -> dict[int, str]:
-        """The language check alone: a text's place, to the reason that it is declined."""
+        """Run only the language check. Return a map from each declined text's index to the reason."""
         found: dict[int, str] = {}
         for batch in batches(texts):
             objections = self._objections(texts[batch], self._count(texts[batch])[1])
@@ -83,7 +84,7 @@ class Predictor:
         return found
 
     def trace(self, texts: list[str]) -> tuple[Matches, TermVectors, Scores]:
-        """One batch's scores from a single model, with the steps that led to them."""
+        """Score one batch with a single model. Return the matches and the term vectors too, for an explanation."""
         [weights] = self._weights
         with self._lock:
             matches = self.matcher.match(texts)
@@ -110,7 +111,10 @@ def _inverse(columns: Integers, size: int) -> Integers:
 
 
 class _Weights:
-    """One model's part in scoring. `own_column` has its column for each term that is counted for several, or -1."""
+    """Scores texts with one model's weights.
+
+    If several models share the counting, `own_column` maps each shared term to this model's column, or to -1.
+    """
 
     def __init__(self, parameters: Parameters, own_column: Integers | None = None) -> None:
         self.parameters, self._own_column = parameters, own_column
@@ -118,7 +122,9 @@ class _Weights:
         self._precision = np.float32 if parameters.tagging else np.float64
 
     def vectors(self, counts: TermCounts) -> TermVectors:
-        return (counts if self._own_column is None else counts.renumbered(self._own_column)).weighed(self.parameters)
+        if self._own_column is not None:
+            counts = counts.renumbered(self._own_column)
+        return counts.weighed(self.parameters)
 
     def scores(self, texts: list[str], vectors: TermVectors, objections: dict[int, str]) -> Scores:
         known_terms = vectors.terms_per_text
@@ -133,11 +139,13 @@ class _Weights:
         return np.ascontiguousarray(self.parameters.weights.T)
 
     def _margins(self, vectors: TermVectors) -> Floats:
-        """Each text's entries are padded to whole blocks, and each block is one product. With a single product, the
-        order of adding, and so the last digits, would depend on the rest of the batch.
+        """Multiply the term vectors by the weights, and add the bias.
+
+        Each text's entries are padded to whole blocks, and each block is multiplied separately. In one large product,
+        the order of the additions would depend on the other texts in the batch, and so would the last digits.
         """
         sizes = vectors.terms_per_text
-        blocks = -(-sizes // _BLOCK)
+        blocks = (sizes + _BLOCK - 1) // _BLOCK  # rounded up
         places = spans(_BLOCK * (np.cumsum(blocks) - blocks), sizes)
         columns = np.zeros((blocks.sum(), _BLOCK), np.int64)
         values = np.zeros((blocks.sum(), 1, _BLOCK), self._precision)

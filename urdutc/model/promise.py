@@ -1,4 +1,4 @@
-"""How sure a model must be of a label, for a chosen share of such labels to be right."""
+"""The thresholds for a chosen precision: how sure a model must be, so that this share of its labels is right."""
 
 import math
 from dataclasses import dataclass
@@ -9,16 +9,17 @@ from urdutc.errors import Message, SettingError
 from urdutc.features.arrays import Floats
 from urdutc.validation import check_number
 
-Thresholds = tuple[tuple[float, float], ...]  # (precision, the least score that reaches it), by rising precision
+# Pairs of a precision and the lowest score that reaches it, sorted by precision.
+Thresholds = tuple[tuple[float, float], ...]
 
 
 @dataclass(frozen=True)
 class Promise:
-    """Measured on held-out documents. A precision that they didn't reach has no entry."""
+    """A model's thresholds, measured on held-out documents. A precision that was not reached on them has no entry."""
 
     confidence: Thresholds  # for the main label's probability; in a tagger, for any label's
     further: Thresholds = ()  # for a further label's strength above its usual threshold
-    unmeasured: tuple[int, ...] = ()  # the places of labels that were added later, which are never sure enough
+    unmeasured: tuple[int, ...] = ()  # the indices of labels that were added later. They never count as sure enough
 
     @property
     def highest(self) -> float:
@@ -44,13 +45,13 @@ def least_score(thresholds: Thresholds, precision: float) -> float:
 
 
 def promise_for(promise: Promise | None, precision: float, name: str = "The model") -> Promise:
-    """Raises unless the model can reach the precision."""
+    """Return the promise, or raise SettingError if the model can't reach the precision."""
     precision = check_number("precision", precision, 0.5, 1)
     if promise is None:
         fact = f"{name} has no thresholds for a precision. It is from an earlier release, or had too few examples."
         raise SettingError(Message(fact, "Train it again, or remove {precision}."))
     if precision > promise.highest:
-        best = f"Its highest is {promise.highest:g}." if promise.confidence else "It didn't reach 0.5."
+        best = f"Its highest precision is {promise.highest:g}." if promise.confidence else "It didn't reach 0.5."
         fact = f"{name} couldn't reach a precision of {precision:g} on documents that it had not trained on. {best}"
         raise SettingError(Message(fact, "Lower {precision}, or train it on more examples."))
     return promise

@@ -1,5 +1,6 @@
-"""The two quick tests of the language check, for a whole batch at once. Only a text that fails both gets the full
-check. That makes `classify` about a tenth faster on headlines.
+"""The two quick tests of the language check, run on a whole batch at once.
+
+Only a text that fails both gets the full check. That makes `classify` about a tenth faster on headlines.
 """
 
 import numpy as np
@@ -15,25 +16,28 @@ _NOT_YET_KNOWN = -1
 
 
 class QuickLanguageTests:
-    """Remembers what the language check says about each chunk, by the chunk's number. The `common` ones come first."""
+    """Caches what the language check says about each chunk, by the chunk's number. The `common` chunks come first."""
 
     def __init__(self, language: LanguageCheck, common: CommonChunks | None) -> None:
         self._language = language
         self._plainness = GrowingArray(np.int64)
         self._signs = GrowingArray(np.int32, _FIELDS)
-        self._later_chunks: list[str] = []  # those that are not common
+        self._later_chunks: list[str] = []  # the chunks that are not among the common ones
         if common:
             self._plainness.extend(common.plainness)
             self._signs.extend(common.signs)
 
     def add(self, chunks: list[str]) -> None:
-        """New chunks, in the order of their numbers. Their signs are found later, since few articles need them."""
+        """Add new chunks, in the order of their numbers.
+
+        Their signs are computed later, since few articles need them.
+        """
         self._plainness.extend(list(map(self._language.plainness, chunks)))
         self._signs.extend(np.full((len(chunks), _FIELDS), _NOT_YET_KNOWN))
         self._later_chunks += chunks
 
     def plainness(self, chunks: Chunks) -> Floats:
-        """The mean over each text's chunks."""
+        """Return the mean plainness of each text's chunks. See `LanguageCheck.plainness`."""
         return sums_of_runs(self._plainness.rows.take(chunks.number), chunks.per_text) / np.maximum(chunks.per_text, 1)
 
     def doubtful(self, chunks: Chunks, plainness: Floats) -> NDArray[np.bool_]:

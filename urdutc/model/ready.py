@@ -17,12 +17,12 @@ def ready_path(name: str) -> Path:
 
 
 def common_chunks_path() -> Path:
-    """One file serves all the ready models, since they analyze text alike."""
+    """Return the path of the common chunks. All the ready models share this file, since they analyze text alike."""
     return bundled("resources", "common-chunks.npz")
 
 
 def model_path(name_or_path: str | os.PathLike[str] | None) -> str | os.PathLike[str]:
-    """A file comes before a ready model of the same name."""
+    """Return the model's path. If a file has the same name as a ready model, the file is used."""
     if name_or_path is None:
         return ready_path(DEFAULT)
     if name_or_path in READY_MODELS and not os.path.isfile(name_or_path):
@@ -31,5 +31,5 @@ def model_path(name_or_path: str | os.PathLike[str] | None) -> str | os.PathLike
 
 
 def model_hash(name_or_path: str | os.PathLike[str] | None) -> str:
-    """The SHA-256 of its file."""
+    """Return the SHA-256 of the model's file."""
     return hashlib.sha256(Path(model_path(name_or_path)).read_bytes()).hexdigest()

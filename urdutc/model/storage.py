@@ -20,9 +20,11 @@ from urdutc.model.parameters import Calibration, FurtherLabels, Parameters, Tagg
 from urdutc.model.promise import Promise, Thresholds
 from urdutc.text.preprocessor import analyzer_of, restore_preprocessor
 
-FORMAT = 3  # the newest that is read; a model is written in the lowest that can hold it
+FORMAT = 3  # the newest format that this release reads. A model is written in the oldest format that can hold it
 _MANIFEST = "urdutc.json"
-_FREE_CONTENT, _MOST_EXPANSION = 64 << 20, 50  # a tagger's weights are mostly zeros, and compress well
+# A file may unpack to _FREE_CONTENT bytes, or to _MOST_EXPANSION times its size if that is more. The limit is high
+# because a tagger's weights are mostly zeros, and compress well.
+_FREE_CONTENT, _MOST_EXPANSION = 64 << 20, 50
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, SyntaxError)
 
@@ -34,7 +36,10 @@ def check_storable(own_stemmer: str | None) -> None:
 
 
 def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
-    """The same model gives the same bytes. Only a tagger's arrays are compressed, since that slows loading."""
+    """Return the contents of the model file. The same model always gives the same bytes.
+
+    Only a tagger's arrays are compressed, because compression makes loading slower.
+    """
     check_storable(analyzer_of(parameters.preprocessor).own_stemmer)
     terms = parameters.terms
     manifest: dict[str, Any] = {
@@ -49,7 +54,7 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
         manifest |= {"format": 3, "tagging": asdict(parameters.tagging)}
     if analyzer_of(parameters.preprocessor).state["settings"]["tokenizer"] == "social":
         manifest["format"] = 3
-    if parameters.promise:  # it needs no new format: a release that doesn't know it gives the same answers
+    if parameters.promise:  # This needs no new format, because an older release that ignores it gives the same answers.
         manifest["promise"] = asdict(parameters.promise)
     documents = {
         _MANIFEST: manifest,
@@ -77,13 +82,16 @@ def to_bytes(parameters: Parameters, card: dict[str, Any]) -> bytes:
 
 
 def _narrowest(values: NDArray[np.float32]) -> NDArray[Any]:
-    """Half precision where that loses nothing."""
+    """Convert to half precision if that loses nothing, and otherwise to single precision."""
     with np.errstate(over="ignore"):
         return values.astype("<f2" if np.array_equal(values.astype(np.float16), values) else "<f4", "C")
 
 
 def _in_steps(weights: NDArray[np.float32], tagging: Tagging) -> NDArray[Any]:
-    """Small integers, most of them 0. A term's lie together, as scoring needs them."""
+    """Return the weights as multiples of the weight step, in the smallest integer type that holds them.
+
+    Most are 0. The weights of one term are stored together, as scoring needs them.
+    """
     steps = np.rint(weights / tagging.weight_step)
     return steps.astype(np.min_scalar_type(-1 - int(np.abs(steps).max(initial=0))).newbyteorder("<"), "F")
 
@@ -120,7 +128,7 @@ def from_bytes(data: bytes, name: str) -> tuple[Parameters, dict[str, Any]]:
                 f"formats up to {FORMAT}. Upgrade urdutc."
             )
         card = dict(json.loads(archive.read("card.json")))
-        render_card(card)  # raises unless it has all that a card has
+        render_card(card)  # this raises an error if the card lacks a required field
         return _parameters(archive, manifest), card
     except ModelFileError:
         raise
@@ -136,9 +144,8 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
 
     def array(name: str, dtype: type, *shape: int) -> NDArray[Any]:
         stored = _read_array(archive.read(f"{name}.npy"))
-        values: NDArray[Any] = stored.astype(
-            dtype, "F", "same_kind", copy=False
-        )  # scoring takes a term's weights at once
+        # Fortran order keeps the weights of one term together, and scoring reads them together.
+        values: NDArray[Any] = stored.astype(dtype, "F", "same_kind", copy=False)
         if values.shape != (shape or (values.size,)) or not np.isfinite(values).all():
             raise ValueError(f"{name}.npy has the wrong shape or values")
         return values
@@ -168,7 +175,7 @@ def _parameters(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Parameter
 
 
 def _read_array(data: bytes) -> NDArray[Any]:
-    """Not `np.load`, which allocates whatever the header says before it finds the data missing."""
+    """Read an .npy file. `np.load` would allocate whatever size the header claims, even if the data is missing."""
     stream = io.BytesIO(data)
     np.lib.format.read_magic(stream)
     shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(stream)

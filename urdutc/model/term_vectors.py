@@ -1,4 +1,4 @@
-"""The first step of prediction: texts as vectors over a model's terms."""
+"""The first step of prediction: it turns texts into vectors over a model's terms."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class TermVectors(NamedTuple):
 
 
 class TermCounts(NamedTuple):
-    """How often each text has each term, sorted in the same way."""
+    """How often each term occurs in each text. The entries are sorted as in `TermVectors`."""
 
     rows: Integers
     columns: Integers
@@ -33,9 +33,10 @@ class TermCounts(NamedTuple):
 
     @classmethod
     def of(cls, matches: Matches, terms: int) -> "TermCounts":
+        """Count the matches. Each is packed into one integer (text, column), so that sorting groups the repeats."""
         bits = terms.bit_length()
         cells = matches.encoded.text.take(matches.token) << bits | matches.column
-        narrow = cells.max(initial=0) < 2**31  # and so twice as fast to sort
+        narrow = cells.max(initial=0) < 2**31  # 32-bit integers are twice as fast to sort
         cells = np.sort(cells.astype(np.int32) if narrow else cells)
         bounds = np.ones(len(cells) + 1, bool)
         np.not_equal(cells[1:], cells[:-1], out=bounds[1:-1])
@@ -49,7 +50,7 @@ class TermCounts(NamedTuple):
         return cls(np.zeros_like(columns), columns, counts[columns], 1)
 
     def renumbered(self, new_column: Integers) -> "TermCounts":
-        """A term whose new column is -1 is left out."""
+        """Move each term to its new column. A term whose new column is -1 is left out."""
         columns = new_column.take(self.columns)
         kept = np.flatnonzero(columns >= 0)
         return TermCounts(self.rows.take(kept), columns.take(kept), self.counts.take(kept), self.texts)
