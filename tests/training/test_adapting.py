@@ -146,12 +146,16 @@ def test_what_it_cant_do_gets_a_clear_message(arguments, message):
 
 def test_it_warns_of_what_a_user_may_not_have_meant(ready, caplog):
     urdutc.train([SPORTS, COMMERCE, ENGLISH], ["sport", "money", "money"], base=ready, stem=True)
-    for warning in ("'sport' became a new label, beside 'sports'", "Left out 1 labelled", "No example has a label of"):
+    for warning in (
+        "'sport' became a new label, but it looks like 'sports'",
+        "Left out 1 labelled",
+        "No example has a label of",
+    ):
         assert warning in caplog.text
     documents = invented(5)
     texts, names = [d.text for d in documents], [d.label for d in documents]
     urdutc.train(texts, names, base=urdutc.train(texts, names))
-    assert "trained from the start with word vectors is often more accurate" in caplog.text
+    assert "trained from scratch with word vectors is often more accurate" in caplog.text
 
 
 def test_the_command_takes_unlabelled_files_and_may_replace_its_base(tmp_path):

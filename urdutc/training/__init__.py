@@ -1,1 +1,4 @@
-"""Recipe, then fit, then calibrate, then Model. Benchmarks fit with the same code."""
+"""Training: it fits a classifier with a `Recipe`'s settings, calibrates it, and makes a `Model`.
+
+Benchmarks fit their classifiers with the same code.
+"""

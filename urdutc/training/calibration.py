@@ -1,4 +1,4 @@
-"""Turning margins into probabilities, fitted on documents that the classifier didn't see."""
+"""Calibration turns margins into probabilities. It is fitted on documents that the classifier was not trained on."""
 
 from dataclasses import dataclass, field, replace
 
@@ -28,18 +28,20 @@ class Calibrated:
     method: str
     scores: dict[str, float] = field(default_factory=dict)
     f1_by_label: dict[str, float] = field(default_factory=dict)
-    further: FurtherLabels | None = None  # where some document has several labels
+    further: FurtherLabels | None = None  # set only if some document has several labels
     tagging: Tagging | None = None
     promise: Promise | None = None
 
 
 def calibrate(dataset: Dataset, groups: Integers, recipe: Recipe) -> Calibrated:
-    # It is used when there is too little to hold out. It is also the start and the weak prior of a fit.
+    # The typical calibration is used if there are too few documents to hold out. It is also the starting point of the
+    # fit, and a weak prior for it.
     typical = Calibration(*classifier_named(recipe.classifier).typical_calibration)
     if (held := hold_out(dataset, groups, recipe, fit_classifier)) is None:
         further = typical_rule(len(dataset.labels)) if dataset.has_label_sets else None
         return Calibrated(typical, NOT_CALIBRATED, further=further)
-    weights = document_weights(dataset, held.documents, replace(recipe, class_weights={})) * (held.known_terms > 0)
+    weights = document_weights(dataset, held.documents, replace(recipe, class_weights={}))
+    weights[held.known_terms == 0] = 0
     calibration = fit_calibration(held.margins, held.known_terms, dataset.classes[held.documents], weights, typical)
     logits = calibration.logits(held.margins, held.known_terms)
     further = fit_rule(logits, dataset.membership[held.documents]) if dataset.has_label_sets else None
@@ -74,7 +76,7 @@ def _promise(dataset: Dataset, held: HeldOut, logits: Floats, further: FurtherLa
 
 
 def _predicted(held: HeldOut) -> Integers:
-    """For each whole document; -1 if it would be declined."""
+    """Return the predicted class of each whole document, or -1 if the model would decline it."""
     return np.where(held.is_answered, held.margins.argmax(axis=1), -1)[held.is_whole]
 
 
@@ -101,7 +103,10 @@ def _f1_by_label(dataset: Dataset, held: HeldOut) -> dict[str, float]:
 def fit_calibration(
     margins: Floats, matches: Integers, classes: Integers, weights: Floats, start: Calibration
 ) -> Calibration:
-    """Least log loss against targets softened as in Platt scaling, so that a flawless sample has an optimum."""
+    """Find the calibration with the lowest log loss.
+
+    The targets are softened as in Platt scaling. Otherwise a sample without errors would have no optimum.
+    """
     count, width = margins.shape
     targets = np.full(margins.shape, 1 / (count + 2) / (width - 1))
     targets[np.arange(count), classes] = (count + 1) / (count + 2)

@@ -17,11 +17,14 @@ from urdutc.training.recipe import Recipe
 from urdutc.training.word_prior import WordPrior, prior_words, word_prior
 
 _LEAD_WORDS = 20
-MOST_SELF_TRAINED_CLASSES = 60  # with more, self-training takes four times as long, and loses about a point
+MOST_SELF_TRAINED_CLASSES = 60  # with more classes, self-training takes four times as long and loses about a point
 
 
 def short_form(document: Document) -> str:
-    """The title, or else the opening of a long text; empty where the document is short itself."""
+    """Return the document's title, or else the first words of a long text.
+
+    Return "" if the document is already short.
+    """
     if document.title:
         return document.title if document.text else ""
     words = document.text.split(maxsplit=2 * _LEAD_WORDS)
@@ -34,13 +37,15 @@ def _none_of(documents: Integers) -> Integers:
 
 @dataclass(frozen=True)
 class Dataset:
-    """Row i is document i. Then come short forms, of which `short_row` gives each document's, or -1, and then the
-    rows of texts without a label.
+    """The term counts and the labels of a corpus.
+
+    Row i of `counts` is document i. The documents' short forms come next, and then the texts without a label.
+    `short_row` has the row of each document's short form, or -1 if it has none.
     """
 
     labels: list[str]
     classes: Integers  # each document's main label
-    membership: NDArray[np.bool_]  # (documents, labels): all its labels
+    membership: NDArray[np.bool_]  # (documents, labels): true for every label that a document has
     sources: Integers
     preprocessor: Preprocessor
     terms: Terms
@@ -48,7 +53,7 @@ class Dataset:
     short_row: Integers
     unlabelled_rows: Integers
     prior: WordPrior | None
-    held_out_parts: list[str | None] | None = None  # each document's, where the caller chooses the folds
+    held_out_parts: list[str | None] | None = None  # each document's fold, if the caller chooses the folds
     # Given some documents, it returns those that the model's language check will decline.
     declined_among: Callable[[Integers], Integers] = _none_of
     progress: Progress = ignore
@@ -95,11 +100,11 @@ class Dataset:
         return bool(self.membership.sum() > len(self.classes))
 
     def with_terms(self, columns: Integers) -> "Dataset":
-        """Only these columns, which must include every single word."""
+        """Return a dataset with only these columns, which must include every single word."""
         return replace(self, terms=self.terms.subset(columns), counts=self.counts[:, columns])
 
     def of_documents(self, documents: Integers) -> "Dataset":
-        """Only these documents, and only the labels that they have. The terms stay as they are."""
+        """Return a dataset with only these documents, and only the labels that they have. The terms don't change."""
         labels = np.flatnonzero(self.membership[documents].any(axis=0))
         shorts = self.short_row[documents]
         rows = np.r_[documents, shorts[shorts >= 0], self.unlabelled_rows]
@@ -115,13 +120,16 @@ class Dataset:
         )
 
     def examples(self, documents: Integers) -> tuple[Integers, Integers]:
-        """One for each label of each document, the main labels first: its place in `documents`, and its class."""
+        """Make an example for each label of each document, with the main labels first.
+
+        Return each example's index in `documents`, and its class.
+        """
         further = self.membership[documents]
         further[np.arange(len(documents)), self.classes[documents]] = False
         places, classes = np.nonzero(further)
         return np.r_[: len(documents), places], np.r_[self.classes[documents], classes]
 
     def with_short_forms(self, documents: Integers) -> tuple[Integers, Integers]:
-        """The documents' rows and their short forms' rows, and for each row its place in `documents`."""
+        """Return the rows of the documents and of their short forms, and each row's index in `documents`."""
         places = np.flatnonzero(self.short_row[documents] >= 0)
         return np.concatenate([documents, self.short_row[documents[places]]]), np.r_[: len(documents), places]

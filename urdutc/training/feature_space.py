@@ -1,4 +1,4 @@
-"""How a dataset's rows become a classifier's vectors, and how its weights become a model's."""
+"""Turns a dataset's rows into a classifier's input vectors, and the classifier's weights into a model's weights."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -34,7 +34,11 @@ class FeatureSpace:
         return sparse.hstack([terms, _as_sparse(terms @ self.projection)], format="csr")
 
     def with_prior(self, prior: WordPrior, training_vectors: Any, weight: float) -> "FeatureSpace":
-        """Each block is scaled to its share of `weight` times the mean length of the training rows' term vectors."""
+        """Return the space with a projection onto the prior's blocks.
+
+        Each block is scaled so that its features have a set mean length on the training rows. That length is the
+        block's share, times `weight`, times the mean length of the term vectors.
+        """
         term_length = np.sqrt(training_vectors.power(2).sum(axis=1)).mean()
         ends = np.cumsum([matrix.shape[1] for matrix, _ in prior.blocks])
         projection, places = np.zeros((len(self.columns), ends[-1])), self.columns.searchsorted(prior.columns)
@@ -49,7 +53,7 @@ class FeatureSpace:
         return replace(self, projection=projection)
 
     def folded(self, linear: Linear) -> Linear:
-        """The same margins from the term vector alone."""
+        """Fold the projection into the weights, so that the term vector alone gives the same margins."""
         if self.projection is None:
             return linear
         own, projected = np.split(linear.weights, [len(self.columns)])
@@ -57,7 +61,7 @@ class FeatureSpace:
 
 
 def _as_sparse(dense: Floats) -> Any:
-    """As `csr_matrix(dense)`, which is ten times slower on a matrix with few zeros."""
+    """Do the same as `csr_matrix(dense)`, but ten times as fast on a matrix with few zeros."""
     rows, width = dense.shape
     matrix = sparse.csr_matrix(
         (dense.ravel(), np.tile(np.arange(width), rows), width * np.arange(rows + 1)), dense.shape

@@ -24,7 +24,10 @@ class Split:
 
 
 def groups_of(documents: Sequence[Document]) -> Integers:
-    """A number for each document, the same for those that must stay in one fold: copies of a text, and a `group`."""
+    """Return a group number for each document. A group must stay in one fold.
+
+    Copies of a text are in the same group, and so are documents with the same `group` field.
+    """
     first_of_group: dict[object, int] = {}
     places = np.arange(len(documents))
     keys = (group_of(document) or place for place, document in enumerate(documents))
@@ -34,22 +37,26 @@ def groups_of(documents: Sequence[Document]) -> Integers:
 
 
 def without_leaks(split: Split, groups: Integers) -> Split:
-    """For a split that wasn't made by these groups: the training part loses those that are also in the test part."""
+    """Remove from the training part every group that is also in the test part.
+
+    This is for splits that were made without regard to the groups.
+    """
     return replace(split, train=split.train[~np.isin(groups[split.train], groups[split.test])])
 
 
 def stratified_splits(classes: Integers, groups: Integers, folds: int, seed: int) -> list[Split]:
-    """Deals groups, largest first, to the fold that has least of their class.
+    """Make stratified folds. Each group, largest first, goes to the fold that has the fewest documents of its class.
 
-    scikit-learn's splitters refuse a corpus whose classes are all thinner than the number of folds.
+    scikit-learn's splitters would refuse a corpus in which every class has fewer documents than there are folds.
     """
     tally = np.zeros((groups.max() + 1, classes.max() + 1), int)
     np.add.at(tally, (groups, classes), 1)
     if not 2 <= folds <= len(tally):
         fact = f"Can't make {folds} folds of {len(tally)} distinct documents or groups."
-        raise SettingError(Message(fact, "Give {folds} from 2 to that."))
+        raise SettingError(Message(fact, "{folds} must be at least 2, and at most that number."))
     sizes = tally.sum(axis=1)
-    order = np.random.RandomState(seed).permutation(len(tally))  # the generator whose stream numpy keeps fixed
+    # Numpy keeps RandomState's numbers the same in every release.
+    order = np.random.RandomState(seed).permutation(len(tally))
     filled = np.zeros((folds, tally.shape[1]), int)
     fold_of = np.empty(len(tally), int)
     for group in order[np.argsort(-sizes[order], kind="stable")]:
@@ -59,11 +66,11 @@ def stratified_splits(classes: Integers, groups: Integers, folds: int, seed: int
 
 
 def group_splits(values: Sequence[str]) -> list[Split]:
-    """Leaves each value out in turn."""
+    """Make one split for each distinct value. Its test part has the documents with that value."""
     names, numbers = np.unique(values, return_inverse=True)
     if len(names) > _MOST_GROUPS:
         fact = f"That field has {len(names):,} values, and each would be a fold."
-        raise SettingError(Message(fact, "Give {group_by} one with fewer."))
+        raise SettingError(Message(fact, "Set {group_by} to a field with fewer values."))
     return [_split(name, numbers == number) for number, name in enumerate(names.tolist())]
 
 

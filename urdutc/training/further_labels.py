@@ -1,4 +1,4 @@
-"""Fitting the rule for when a label applies beside the main one."""
+"""Fits the rule that decides when a text gets a further label in addition to its main one."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,8 @@ from urdutc.model.parameters import FurtherLabels
 
 _TYPICAL_PROBABILITY = 0.15
 _RIVALRIES = (1.0, 0.75, 0.5, 0.25, 0.0)
-_SHARES_GIVEN = np.geomspace(1e-4, 1, 120)  # of the labels that aren't a row's main one
+# Each candidate threshold gives one of these shares of the labels that aren't a row's main one.
+_SHARES_GIVEN = np.geomspace(1e-4, 1, 120)
 _STANDARD_ERRORS = 2.0
 
 
@@ -21,7 +22,7 @@ def given_labels(rule: FurtherLabels, logits: Floats) -> NDArray[np.bool_]:
 
 
 def fit_rule(logits: Floats, membership: NDArray[np.bool_]) -> FurtherLabels:
-    """The rule with the best micro-F1 on these held-out rows."""
+    """Return the rule with the best micro-F1 on these held-out rows."""
     rules = [_fit_thresholds(rivalry, logits, membership) for rivalry in _RIVALRIES]
 
     def micro_f1(rule: FurtherLabels) -> float:
@@ -32,7 +33,7 @@ def fit_rule(logits: Floats, membership: NDArray[np.bool_]) -> FurtherLabels:
 
 
 def _fit_thresholds(rivalry: float, logits: Floats, membership: NDArray[np.bool_]) -> FurtherLabels:
-    """All labels share one threshold, but for those that do clearly better with their own."""
+    """Fit one threshold for all the labels. A label gets its own threshold only if that is clearly better."""
     strength, is_main = FurtherLabels(rivalry, ()).strength(logits), _is_main(logits)
     others = strength[~is_main]
     candidates = np.r_[others.max() + 1, np.quantile(others, 1 - _SHARES_GIVEN)]
@@ -42,7 +43,7 @@ def _fit_thresholds(rivalry: float, logits: Floats, membership: NDArray[np.bool_
     f1 = 2 * right.sum(axis=1) / (given.sum(axis=1) + membership.sum())
     shared = middle_of_best(f1)
 
-    # Giving a label raises micro-F1 wherever it is right more often than half of that F1.
+    # Giving a label raises micro-F1 if its chance of being right is more than half of that F1.
     break_even = f1[shared] / 2
     gain = (right - right[shared]) - break_even * (given - given[shared])
     noise = np.sqrt(np.abs(given - given[shared]) * break_even * (1 - break_even))
@@ -58,6 +59,9 @@ def _is_main(logits: Floats) -> NDArray[np.bool_]:
 
 
 def middle_of_best(merits: Floats) -> int:
-    """Of candidates that tie, the middle one is the farthest from any held-out row."""
+    """Return the index of the best candidate.
+
+    If several tie, take the middle one, which is farthest from any held-out row.
+    """
     best = np.flatnonzero(merits == merits.max())
     return int(best[len(best) // 2])

@@ -1,4 +1,4 @@
-"""A recipe's margins on documents that it didn't see, for calibration and for the card's scores."""
+"""Computes margins on documents that were held out of training. Calibration and the card's scores use them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ FOLDS, _FEWEST_FOLDS = 5, 3
 _ENOUGH_FROM_SOURCES, _ENOUGH_FROM_FOLDS = 5000, 1800
 _ENOUGH_MARGINS = 150_000  # documents times classes. With hundreds of classes, each fold is slow
 _FEWEST = 10
-Fit = Callable[[Dataset, Integers, Recipe], tuple[FeatureSpace, Linear]]  # on some of a dataset's documents
+Fit = Callable[[Dataset, Integers, Recipe], tuple[FeatureSpace, Linear]]  # trains on some of a dataset's documents
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class HeldOut:
     margins: Floats  # (rows, labels)
     known_terms: Integers
     documents: Integers
-    is_whole: NDArray[np.bool_]  # not a short form
+    is_whole: NDArray[np.bool_]  # False for a short form
     is_answered: NDArray[np.bool_]  # False if the model would decline the row. A score counts that as wrong
     method: str
 
 
 def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit) -> HeldOut | None:
-    """None where too few documents can be held out."""
+    """Train on each fold, and return the margins of its held-out documents. Return None if there are too few."""
     splits, method = _splits(dataset, groups, recipe.seed)
     folds = []
     for number, split in enumerate(splits):
@@ -55,7 +55,11 @@ def hold_out(dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit) -> He
 
 
 def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split], str]:
-    """Whole sources where there are several, since new text will come from yet another. Else folds."""
+    """Return the splits, and the words that describe them on the card.
+
+    If there are several sources, it holds out whole sources, because new text will come from yet another source.
+    Otherwise it uses stratified folds.
+    """
     if parts := dataset.held_out_parts:
         splits = [split for split in group_splits([part or "" for part in parts]) if split.name]
         return [without_leaks(split, groups) for split in splits], "several whole sources at a time"
@@ -72,7 +76,8 @@ def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split],
         # A few large folds hold out enough documents with fewer fits.
         folds = max(len(classes) // enough, _FEWEST_FOLDS) if len(classes) > enough else FOLDS
         folds = min(folds, FOLDS, int(groups.max()) + 1)
-        splits, method = (stratified_splits(classes, groups, folds, seed) if folds > 1 else [], "by cross-validation")
+        splits = stratified_splits(classes, groups, folds, seed) if folds > 1 else []
+        method = "by cross-validation"
     held_out = np.cumsum([0] + [len(split.test) for split in splits])
     return [split for split, before in zip(splits, held_out, strict=False) if before < enough], method
 
@@ -80,7 +85,7 @@ def _splits(dataset: Dataset, groups: Integers, seed: int) -> tuple[list[Split],
 def _run_fold(
     dataset: Dataset, groups: Integers, recipe: Recipe, fit: Fit, split: Split, method: str
 ) -> HeldOut | None:
-    # A document with a label that the training part would lack stays in it, and so do its copies.
+    # If the training part lacks a label, the test documents with that label move into it, and so do their copies.
     lacking = ~dataset.membership[split.train].any(axis=0)
     needed = split.test[dataset.membership[split.test][:, lacking].any(axis=1)]
     stays = np.isin(groups[split.test], groups[needed])

@@ -1,4 +1,4 @@
-"""Which of the given documents can be learned from, and their fields."""
+"""Checks the documents before training, chooses those to learn from, and reads their fields."""
 
 import random
 from collections import Counter
@@ -13,14 +13,14 @@ from urdutc.text.language import bundled_check
 from urdutc.training.recipe import Recipe
 from urdutc.validation import check_text
 
-MOST_UNLABELLED = 3000  # more gain little, and training should take seconds
+MOST_UNLABELLED = 3000  # more would add little accuracy, and training should take only seconds
 _LEAST_DOCUMENTS = 4
 _LANGUAGE_SAMPLE = 100
 _SEPARATORS = ";|#,\N{ARABIC COMMA}\N{ARABIC SEMICOLON}"
 
 
 def usable(documents: Iterable[Document], note: Callable[[str], None], for_training: bool = True) -> list[Document]:
-    """Those with a label and a text. Says how many lack one, and stops if too little is left to learn from."""
+    """Return the documents that have a label and a text. Report how many lack one, and raise if too few are left."""
     documents = with_usual_spellings(documents)
     labelled = [document for document in documents if document.label]
     if not labelled:
@@ -29,27 +29,27 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
             advice = f"If a person has checked the column {KEPT_PREFIX}label, give that as {{label_column}}."
         raise InputError(Message("No document has a label.", advice))
     kept = [document for document in labelled if document.full_text.strip()]
-    for lack, left in (
-        ("label", [document for document in documents if not document.label]),
-        ("text", [document for document in labelled if not document.full_text.strip()]),
-    ):
+    without_label = [document for document in documents if not document.label]
+    without_text = [document for document in labelled if not document.full_text.strip()]
+    for lack, left in (("label", without_label), ("text", without_text)):
         if left:
             note(f"Left out {len(left):,} document(s) with no {lack}, such as {left[0].id}.")
     if for_training and len({document.label for document in kept}) == 1:
         raise InputError(f"There is a single class, {kept[0].label!r}. Add documents of at least one more class.")
     if len(kept) < (_LEAST_DOCUMENTS if for_training else 1):
-        raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per class.")
+        raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}. 50 per class is better.")
     return kept
 
 
 def prepared(
     documents: Iterable[Document], note: Callable[[str], None], is_tagger: bool = False, corrections: bool = True
 ) -> list[Document]:
-    """The labelled documents as `train`, `benchmark` and `ablate` all learn from them."""
+    """Return the labelled documents that `train`, `benchmark` and `ablate` learn from."""
     check = usable_for_a_tagger if is_tagger else usable
     documents = check(documents, note)
     if corrections:
-        documents = check(with_corrections(documents, note), note)  # again, since they may leave a single class
+        # Check again, because the corrections may leave only one class.
+        documents = check(with_corrections(documents, note), note)
     warn_of_joined_labels(documents, note)
     return documents
 
@@ -58,7 +58,7 @@ def usable_for_a_tagger(documents: Iterable[Document], note: Callable[[str], Non
     kept = usable(documents, note, for_training=False)
     sizes = Counter(label for document in kept for label in document.labels)
     if len(kept) < _LEAST_DOCUMENTS:
-        raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}, and better 50 per label.")
+        raise InputError(f"Too few documents: {len(kept)}. Give at least {_LEAST_DOCUMENTS}. 50 per label is better.")
     if sizes.keys() == {NO_LABEL}:
         raise InputError(Message("Every document's list of labels is empty.", "Check {label_column}."))
     for label in sizes:
@@ -82,7 +82,10 @@ def language_warning(documents: Sequence[Document], recipe: Recipe) -> Message |
 def set_unlabelled_aside(
     documents: Iterable[Document], seed: int, note: Callable[[str], None]
 ) -> tuple[list[Document], list[str]]:
-    """The other documents, and the unlabelled texts to learn from: distinct ones that no labelled document has."""
+    """Separate the texts without a label. Return the other documents, and those texts.
+
+    A text is left out if it is a copy of a labelled document, or of an earlier unlabelled text.
+    """
     documents = with_usual_spellings(documents)
     rest = [document for document in documents if document.label or not document.full_text.strip()]
     aside = [document for document in documents if not document.label and document.full_text.strip()]
@@ -94,7 +97,7 @@ def set_unlabelled_aside(
 
 
 def with_corrections(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
-    """Where copies of a text have different labels, all get those of the last, so that a file of corrections works."""
+    """Give all copies of a text the labels of its last copy, so that a later file of corrections takes effect."""
     stories = _first_of_story(documents)
     last_copy = dict(zip(stories, documents, strict=True))
     corrected = []
@@ -115,13 +118,13 @@ def with_corrections(documents: Sequence[Document], note: Callable[[str], None])
 
 
 def one_of_each_story(documents: Sequence[Document], note: Callable[[str], None]) -> list[Document]:
-    """The first copy of each story, with the labels of its last copy."""
+    """Return the first copy of each story, with the labels of its last copy."""
     corrected = with_corrections(documents, note)
     return [corrected[place] for place in dict.fromkeys(_first_of_story(documents))]
 
 
 def _first_of_story(documents: Sequence[Document]) -> list[int]:
-    """For each document, the position of the first document that is the same story.
+    """For each document, return the position of the first document that is the same story.
 
     That is an exact copy, or a correction: the same text without its title, or under the same id with a new title.
     """
@@ -145,13 +148,16 @@ def warn_of_joined_labels(
     for label in sorted(labels):
         for separator in _SEPARATORS:
             if separator in label and not labels.isdisjoint(map(str.strip, label.split(separator))):
-                advice = f"If it is several, give {separator!r} as {{label_separator}}."
+                advice = f"If it is several labels, give {separator!r} as {{label_separator}}."
                 note(Message(f"{label!r} is taken as one label.", advice))
                 return
 
 
 def field_values(documents: Sequence[Document], field: str, setting: str) -> list[str]:
-    """Each document's value of the field that `setting` names."""
+    """Return each document's value of the field.
+
+    `setting` is the option that named the field, for the error message.
+    """
     names = sorted({name for document in documents for name in document.meta})
     matches = [name for name in names if label_key(name) == label_key(check_text(setting, field))]
     if not matches:

@@ -22,7 +22,7 @@ _MOST_ADVISED_FOR_BAYES, _RICH_FEATURES = 500, 60_000
 
 
 def is_small(documents: int, classes: int) -> bool:
-    """Whether the preset `few` is the one to advise."""
+    """True if the corpus is small enough to recommend the preset `few`."""
     return documents < SMALL_CORPUS or documents <= _FEW_PER_CLASS * classes
 
 
@@ -33,13 +33,16 @@ def _check_class_weights(setting: str, weights: Any) -> dict[str, float]:
 
 
 def _checked(default: Any, check: Callable[..., Any], **limits: Any) -> Any:
-    """A field whose value `check` vets and makes plain. If its default is None, None is allowed."""
+    """Make a field whose value `check` validates and converts to a plain type.
+
+    If its default is None, None is allowed.
+    """
     return field(default=default, metadata={"check": partial(check, **limits)})
 
 
 @dataclass(frozen=True)
 class Recipe:
-    preset: str = _checked("paper", check_choice, choices=PRESETS)  # `of` applies it; here it is only a record
+    preset: str = _checked("paper", check_choice, choices=PRESETS)  # only a record. `Recipe.of` applies the preset
 
     language: str = _checked("ur", check_choice, choices=LANGUAGES)
     normalizer: str = _checked("default", check_choice, choices=NORMALIZERS)
@@ -61,7 +64,7 @@ class Recipe:
     scorer: str = _checked("ig", scorer_name)
     features: int | str | None = _checked(None, check_feature_count)
     min_df: int = _checked(1, check_count, least=1)
-    prior: str | None = None  # `check_scorer` vets it, with the aggregation
+    prior: str | None = None  # `check_scorer` validates this and the aggregation
     aggregation: str | None = None
     cfs_candidates: int = _checked(CFS_CANDIDATES, check_count, least=1, most=10_000)
 
@@ -87,9 +90,8 @@ class Recipe:
                 object.__setattr__(self, setting.name, check(setting.name, value))
         check_scorer(self.scorer, self.scorer_options())
         if self.vectors and self.language != "ur":
-            raise SettingError(
-                Message("The word vectors are for Urdu only.", "Drop {vectors} or {preset}, or {language}.")
-            )
+            advice = "Remove {vectors}, or the {preset} that turns them on. If the texts are Urdu, remove {language}."
+            raise SettingError(Message("The word vectors are for Urdu only.", advice))
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Recipe":
@@ -111,13 +113,13 @@ class Recipe:
         return ScorerOptions(self.prior, self.aggregation, self.cfs_candidates, self.min_df)
 
     def is_advised(self, features: int) -> bool:
-        """Whether Zia et al. advise this selection of terms for the classifier."""
+        """True if Zia et al. advise this scorer and this number of terms for the classifier."""
         if self.classifier == "nb":
             return self.scorer == "ig" and features <= _MOST_ADVISED_FOR_BAYES
         return self.scorer in ("ig", "chi")
 
     def settled(self, documents: int) -> "Recipe":
-        """With the classifier, feature count and weighting filled in where they were left open."""
+        """Return the recipe with a default for the classifier, the feature count and the weighting, if it has none."""
         classifier = self.classifier or ("nb" if documents < SMALL_CORPUS and not self.vectors else "svm")
         entry = classifier_named(classifier)
         features = self.features or (_RICH_FEATURES if self.pairs or self.subwords else entry.features)
@@ -126,33 +128,38 @@ class Recipe:
         return replace(self, classifier=classifier, features=features, weighting=weighting, vectors=vectors)
 
     def idle_settings(self) -> dict[str, str]:
-        """Of a settled recipe, those that the other settings leave without effect, each with the reason as advice."""
+        """Return the settings that have no effect because of the other settings, each with the reason.
+
+        The recipe must be settled. A reason may name settings in braces, as the advice of a `Message` does.
+        """
         idle = {}
         for name in dict.fromkeys(name for entry in CLASSIFIERS.values() for name in entry.settings):
             readers = [classifier for classifier, entry in CLASSIFIERS.items() if name in entry.settings]
-            is_for_self_training = self.self_training and name in ("cost", "intercept")  # an SVM labels its rows
+            is_for_self_training = self.self_training and name in ("cost", "intercept")  # self-training uses an SVM
             if name not in classifier_named(self.classifier).settings and not is_for_self_training:
-                idle[name] = f"the classifier is {self.classifier}, and it is for {', '.join(readers)}"
+                idle[name] = f"the classifier is {self.classifier}, and this setting is for {', '.join(readers)}"
         for name in {"prior", "aggregation", "cfs_candidates"} - options_read(self.scorer, self.scorer_options()):
             idle[name] = f"the scorer {self.scorer} doesn't use it here"
         if self.weighting != "tfidf":
-            idle["concentration"] = f"the weighting is {self.weighting}, and it needs {{weighting}} tfidf"
+            idle["concentration"] = f"the weighting is {self.weighting}, and this setting needs {{weighting}} tfidf"
         if not self.vectors:
             idle = dict.fromkeys(("vector_weight", "topic_hints"), "it needs {vectors}") | idle
         if self.language == "en":
-            idle |= dict.fromkeys(("normalizer", "keep_diacritics", "language_check"), "it is for Urdu")
+            idle |= dict.fromkeys(("normalizer", "keep_diacritics", "language_check"), "it is for Urdu only")
         return idle
 
 
 def for_a_tagger(settings: Mapping[str, Any]) -> Mapping[str, Any]:
-    """With a tagger's defaults, unless a preset is chosen."""
+    """Add a tagger's default settings, unless the user chose a preset."""
     if settings.get("preset"):
         return settings
-    return ({"preset": "tags"} if settings.get("language", "ur") == "ur" else {"classifier": "svm"}) | dict(settings)
+    is_urdu = settings.get("language", "ur") == "ur"
+    defaults = {"preset": "tags"} if is_urdu else {"classifier": "svm"}
+    return defaults | dict(settings)
 
 
 def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], None]) -> set[str]:
-    """The settings that have no effect in any of the recipes. Warns of those that were changed from the preset's."""
+    """Return the settings that have no effect in any of the recipes. Warn about those that differ from the preset."""
     recipes = list(settled)
     idle = {
         name: reason
@@ -168,7 +175,7 @@ def report_idle(asked: Recipe, settled: Iterable[Recipe], warn: Callable[[str], 
 
 
 def recorded(recipe: Recipe, idle: set[str]) -> dict[str, Any]:
-    """For a card or a report: the settings that had an effect, and no path of this machine."""
+    """Return the settings for a card or a report. Leave out those without effect, and the folders of local paths."""
     settings = asdict(recipe) | {"stopwords": os.path.basename(recipe.stopwords)}
     return {
         name: str(value) if isinstance(value, Plugin) else value for name, value in settings.items() if name not in idle

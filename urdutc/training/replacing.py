@@ -1,4 +1,4 @@
-"""Whether a model of what could be read may take the place of an earlier one."""
+"""Decides whether a new model may overwrite an earlier one when some of the input couldn't be read."""
 
 import mimetypes
 from collections.abc import Sequence
@@ -13,23 +13,25 @@ from urdutc.model.model import load
 def check_replaceable(
     output: Path, documents: Sequence[Document], lost: Sequence[str], has_failures: bool, keeps_labels: bool
 ) -> None:
-    """`lost` names the files that gave nothing, or broke off. A model that has a base `keeps_labels` anyway."""
+    """Raise InputError if the new model would overwrite `output` although important input is missing.
+
+    `lost` names the files that gave no document, or ended in an error. `keeps_labels` is true for a model with a base,
+    which can't lose any label.
+    """
     if not (has_failures and output.is_file()):
         return
     if broken := [name for name in lost if not _is_media(name)]:
         harm = f"{broken[0]} couldn't be read"
     elif not keeps_labels and (missing := _missing_labels(output, documents)):
-        # A table that was cut short shows only as a bad last row.
+        # The only sign of a truncated table is a bad last row.
         harm = f"Some rows couldn't be read, and the rest lack the label(s) {', '.join(missing)}"
     else:
         return
-    raise InputError(
-        Message(f"{harm}, so {output} was left as it was.", "Mend the input, or give {output} a new name.")
-    )
+    raise InputError(Message(f"{harm}, so {output} was left as it was.", "Fix the input, or give {output} a new name."))
 
 
 def _is_media(name: str) -> bool:
-    """A photo that lies among the stories was never one of them."""
+    """True for an image, audio or video file. Such a file among the stories is not a lost story."""
     return (mimetypes.guess_type(name)[0] or "").startswith(("image/", "audio/", "video/"))
 
 

@@ -1,7 +1,8 @@
-"""Learning from unlabelled rows: the SVM labels them, and those that it is surest of join the examples.
+"""Self-training: the SVM labels the unlabelled rows, and the rows that it is surest of become examples.
 
-A class that is rare among the unlabelled rows wins mostly rows of other classes, and would learn the wrong words from
-them. So the number of each class's rows is estimated first, and limits what is taken.
+If a class is rare among the unlabelled rows, most of the rows that get its label really belong to other classes. It
+would learn the wrong words from them. So each class's number of rows is estimated first, and limits how many rows the
+class takes.
 """
 
 from dataclasses import replace
@@ -15,13 +16,13 @@ from urdutc.classifiers.fold_vectors import FoldVectors
 from urdutc.classifiers.linear import svm
 from urdutc.features.arrays import Floats, Integers
 
-_SHARES = (0.3, 0.5, 0.7)  # of each class's rows, taken afresh in each round
+_SHARES = (0.3, 0.5, 0.7)  # the share of each class's rows to take in each round. Each round chooses again
 _ROW_WEIGHT = 0.4
-_MOST_WEIGHT = 3.0  # of the rows that a class takes, against its examples'
+_MOST_WEIGHT = 3.0  # the rows that a class takes may weigh at most this many times its own examples
 _FOLDS = 3
 _CLEAREST = 1 / 3  # the share of a class's examples that its size is estimated from
-_ALLOWANCE = 1.5  # for an estimate that is too low
-# The rows have their full weight where the classes are about equally common, and very little where one class dominates.
+_ALLOWANCE = 1.5  # a class may take this many times its estimated size, in case the estimate is too low
+# The rows get their full weight if the classes are about equally common, and very little if one class dominates.
 _UNEVEN, _EVEN, _LEAST_TRUST = 0.7, 0.9, 0.02
 
 
@@ -48,7 +49,10 @@ def with_unlabelled(labelled: FoldVectors, unlabelled: Any) -> FoldVectors:
 
 
 def surest_rows(leads: Floats, share: float, most_rows: Floats) -> tuple[Integers, Integers]:
-    """For each class, that share of the rows that it wins, or of its `most_rows`, by their lead; and their classes."""
+    """Choose each class's rows with the largest leads. Return the rows, and their classes.
+
+    A class takes `share` of the rows that are predicted as it, but no more than `share` of its `most_rows`.
+    """
     taken = []
     for lead, most in zip(leads.T, most_rows, strict=True):
         count = int(share * min((lead > 0).sum(), most))
@@ -57,15 +61,17 @@ def surest_rows(leads: Floats, share: float, most_rows: Floats) -> tuple[Integer
 
 
 def _leads(training: FoldVectors, rows: Any) -> Floats:
-    """(rows, classes): each class's margin less that of the best other class."""
+    """Return each class's margin minus the margin of the best other class. The shape is (rows, classes)."""
     margins = svm(training).margins(rows)
     second, first = np.split(np.sort(margins, axis=1)[:, -2:], 2, axis=1)
     return margins - np.where(margins == first, second, first)
 
 
 def _estimated_sizes(labelled: FoldVectors, unlabelled: Any) -> Floats:
-    """How many unlabelled rows each class has. If 20 rows look more like the class than all but a third of its
-    held-out examples do, then about 60 belong to it. A class's only example can't be held out, so it gets few.
+    """Estimate how many unlabelled rows belong to each class.
+
+    For example, suppose that 20 rows look as much like the class as the clearest third of its held-out examples. Then
+    about 60 rows belong to it. If a class has only one example, that can't be held out, so its estimate is small.
     """
     classes = labelled.classes
     members = [np.flatnonzero(classes == number) for number in range(classes.max() + 1)]
@@ -73,7 +79,7 @@ def _estimated_sizes(labelled: FoldVectors, unlabelled: Any) -> Floats:
     for rows in members:
         if len(rows) > 1:
             fold[rows] = np.arange(len(rows)) % _FOLDS
-    ahead = np.zeros(len(classes))  # for each example, the unlabelled rows with a larger lead for its class
+    ahead = np.zeros(len(classes))  # for each example, how many unlabelled rows have a larger lead for its class
     for number in range(fold.max() + 1):
         held, kept = np.flatnonzero(fold == number), fold != number
         part = replace(labelled, train=labelled.train[kept], classes=classes[kept], weights=labelled.weights[kept])
@@ -84,5 +90,6 @@ def _estimated_sizes(labelled: FoldVectors, unlabelled: Any) -> Floats:
 
 
 def _trust(sizes: Floats) -> float:
+    """Return a factor for the unlabelled rows' weight: 1 if the class sizes are even, and less if they are not."""
     evenness = entr((sizes + 0.5) / (sizes + 0.5).sum()).sum() / np.log(len(sizes))
     return float(_LEAST_TRUST ** np.clip((_EVEN - evenness) / (_EVEN - _UNEVEN), 0, 1))

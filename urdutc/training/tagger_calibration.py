@@ -1,4 +1,4 @@
-"""Turning a tagger's margins into probabilities, fitted on documents that it didn't see."""
+"""Turns a tagger's margins into probabilities. This is fitted on documents that the tagger was not trained on."""
 
 from dataclasses import replace
 
@@ -19,8 +19,9 @@ from urdutc.training.recipe import Recipe
 from urdutc.training.tagger_fitting import fit_tagger, tag_places
 
 _TYPICAL_SHARPNESS, _TYPICAL_THRESHOLD = 4.0, 0.4
-_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)  # for true probabilities, the best is half of the F1 that it gives
-_LARGEST_ROUNDING = 0.35  # of the weights' step, in log-odds. The rounding error is under a third of it
+# With true probabilities, the best threshold is half of the F1 that it gives.
+_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+_LARGEST_ROUNDING = 0.35  # The largest weight step, in log-odds. The rounding error is under a third of it.
 
 
 def calibrate_tagger(dataset: Dataset, groups: Integers, recipe: Recipe, vector_length: float) -> Calibrated:
@@ -35,7 +36,8 @@ def calibrate_tagger(dataset: Dataset, groups: Integers, recipe: Recipe, vector_
 
     truth, is_scored = dataset.membership[held.documents][:, places], held.known_terms > 0
     calibration, tagging = _fit(held.margins[is_scored], held.known_terms[is_scored], truth[is_scored])
-    probabilities = tagging.probabilities(held.margins, held.known_terms, calibration) * held.is_answered[:, None]
+    probabilities = tagging.probabilities(held.margins, held.known_terms, calibration)
+    probabilities[~held.is_answered] = 0
     probabilities, truth = probabilities[held.is_whole], truth[held.is_whole]
     step = _weight_step(float(calibration.factor(held.known_terms).mean()), vector_length)
     tagging = replace(tagging, threshold=_best_threshold(probabilities, truth), weight_step=step)
@@ -60,21 +62,23 @@ def _scores(held: HeldOut, micro_f1: float, by_label: list[float]) -> dict[str, 
 
 
 def _weight_step(factor: float, vector_length: float) -> float:
-    """A power of two, so that its multiples are exact."""
+    """Return the step to which the weights are rounded. It is a power of two, so that its multiples are exact."""
     return float(2 ** np.floor(np.log2(_LARGEST_ROUNDING / (factor * vector_length))))
 
 
 def _best_threshold(probabilities: Floats, truth: NDArray[np.bool_]) -> float:
-    """The one with the best micro-F1. Of several that tie, the middle one is the farthest from any held-out row."""
+    """Return the threshold with the best micro-F1. If several tie, take the middle one."""
     given = (probabilities >= threshold for threshold in _THRESHOLDS)
     f1 = np.array([(each & truth).sum() / max(each.sum() + truth.sum(), 1) for each in given])
     return _THRESHOLDS[middle_of_best(f1)]
 
 
 def _fit(margins: Floats, matches: Integers, truth: NDArray[np.bool_]) -> tuple[Calibration, Tagging]:
-    """Least log loss. The targets are softened as in Platt scaling, so that a flawless sample has an optimum.
+    """Find the calibration and the offsets with the lowest log loss.
 
-    All labels share one offset. An offset for each would learn how common the label is in the held-out sources.
+    The targets are softened as in Platt scaling. Otherwise a sample without errors would have no optimum.
+
+    All labels share one offset. A separate offset would learn how common its label is in the held-out sources.
     """
     positives, negatives = truth.sum(), (~truth).sum()
     targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))

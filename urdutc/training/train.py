@@ -1,4 +1,4 @@
-"""The public `train`, and the choice between training from the start and building on a base."""
+"""The public `train`, and the choice between training from scratch and building on a base."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -16,7 +16,10 @@ from urdutc.validation import check_switch
 
 
 class Training:
-    """It checks the settings and loads the base at once, so that a mistake is found before a large corpus is read."""
+    """One training run.
+
+    It checks the settings and loads the base first, to find mistakes before a large corpus is read.
+    """
 
     def __init__(
         self, settings: Mapping[str, Any], base: BaseModel | None, independent: bool, source_field: str | None
@@ -49,17 +52,21 @@ def train(
     independent: bool = False,
     **settings: Any,
 ) -> Model:
-    """A calibrated model: naive Bayes for under 1,000 texts, else a linear SVM, over terms selected by IG.
+    """Train a calibrated model.
 
-    A label may be a list, the main one first; the model can then give several. `settings` are the options of
-    `urdutc train`, with underscores: `scorer="chi"`, `title_rows=True`. `preset="few"` is the best for up to about
-    100 examples a class, and learns from texts whose label is None too. `sources` names each text's outlet, for
-    balancing and calibration. What is left out is a warning on the "urdutc" logger; `model.card` says what was chosen.
+    By default it is naive Bayes for under 1,000 texts, and otherwise a linear SVM. It selects its terms by information
+    gain.
 
-    With `base` (a ready model's name, a path or a Model), the result keeps all the labels and knowledge of that model,
+    A text's label may be a list, with the main label first. The model can then give several labels. `settings` are the
+    options of `urdutc train`, with underscores: `scorer="chi"`, `title_rows=True`. `preset="few"` is the best for up to
+    about 100 examples per class, and it also learns from texts whose label is None. `sources` names each text's outlet,
+    for balancing and calibration. Any text that is left out is reported as a warning on the "urdutc" logger.
+    `model.card` shows the settings that were used.
+
+    `base` is a ready model's name, a path or a Model. The new model keeps all the labels and knowledge of the base,
     learns your corrections, and gains any new labels. Texts whose label is None show it what ordinary stories are like.
 
-    With `independent`, it is a tagger: a text gets any number of labels, and [] marks an example that has none.
+    With `independent`, the model is a tagger: a text gets any number of labels. [] marks an example that has none.
     """
     training = Training(settings, base, independent, None if sources is None else "source")
     label_sets = list(map(_as_tags if training.is_tagger else as_labels, as_list(labels)))
@@ -82,7 +89,7 @@ def train(
 
 
 def _as_tags(value: Any) -> list[str]:
-    """A tagger's labels have no order, so a set will do."""
+    """Convert a value to a tagger's labels. They have no order, so a set is accepted too."""
     value = sorted(value) if isinstance(value, set | frozenset) else value
     is_list = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
     return as_labels(value) or ([NO_LABEL] if is_list else [])

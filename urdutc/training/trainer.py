@@ -1,4 +1,4 @@
-"""From labelled documents to a model."""
+"""Trains a model from scratch on labelled documents."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -47,7 +47,10 @@ def train_documents(
     held_out_field: str | None = None,
     progress: Progress = ignore,
 ) -> Model:
-    """With a `held_out_field`, calibration holds out each of its values in turn, however many documents that is."""
+    """Train and calibrate a model.
+
+    With a `held_out_field`, calibration holds out each value of that field in turn, with no limit on the documents.
+    """
     unlabelled: list[str] = []
     if asked.self_training and not is_tagger:
         documents, unlabelled = set_unlabelled_aside(documents, asked.seed, warn)
@@ -108,7 +111,8 @@ def _parameters(
         weights = calibrated.tagging.in_steps(linear.weights.T)
         scale = np.maximum(space.scale, 1e-4).astype(np.float16).astype(float)
     else:
-        # A weight for every word of the vectors makes a large file, which half precision halves.
+        # With word vectors, the model has a weight for every word that has a vector. Half precision halves that large
+        # file.
         weights = np.ascontiguousarray(
             linear.weights.T.astype(np.float16 if recipe.vectors else np.float32), np.float32
         )
@@ -136,7 +140,7 @@ def _declined_among(documents: Sequence[Document], predictor: Predictor, places:
 def _idle_on_this_data(dataset: Dataset, recipe: Recipe, is_tagger: bool, warn: Callable[[str], None]) -> set[str]:
     idle = {}
     if recipe.title_rows and (dataset.short_row < 0).all():
-        idle["title_rows"] = "no document has a title, or a text long enough to open with"
+        idle["title_rows"] = "no document has a title, or a text long enough to use its first words instead"
     if recipe.self_training and not len(dataset.unlabelled_rows):
         idle["self_training"] = "a tagger doesn't use it" if is_tagger else "there is no unlabelled text to use"
     for name, reason in idle.items():

@@ -20,13 +20,18 @@ from urdutc.training.recipe import Recipe
 from urdutc.training.self_training import with_unlabelled
 
 FURTHER_LABEL_WEIGHT = 0.35
-_SMALLEST_CELL = 0.004  # of the documents: a rarer class-and-source cell isn't weighted up any further
+# A cell is one class within one source. A cell with less than this share of the documents is weighted as if it had this
+# share.
+_SMALLEST_CELL = 0.004
 _LEAST_CONCENTRATION = 0.02
-_LEAST_UNLABELLED_ROWS = 3  # for a word that no labelled row has to be a term
+_LEAST_UNLABELLED_ROWS = 3  # A word that is in no labelled row becomes a term if this many unlabelled rows have it.
 
 
 def document_weights(dataset: Dataset, documents: Integers, recipe: Recipe) -> Floats:
-    """size ^ -balance for the document's class within its source, times its class weight; mean 1."""
+    """Return each document's weight, scaled to a mean of 1.
+
+    The weight is size ^ -balance times the class weight, where size counts the document's class within its source.
+    """
     classes = dataset.classes[documents]
     cells = dataset.sources[documents] * len(dataset.labels) + classes
     weights = np.maximum(np.bincount(cells)[cells], _SMALLEST_CELL * len(documents)) ** -recipe.balance
@@ -51,9 +56,9 @@ def _entropy_of_rates(table: CountTable) -> Floats:
 
 
 class TrainingPart:
-    """One set of training documents, ranked by one scorer. Any number of feature counts and classifiers share it.
+    """One set of training documents, with its terms ranked by one scorer. Feature counts and classifiers can share it.
 
-    A document with several labels is an example of each, with less weight for all but the main one.
+    A document with several labels is an example of each. Its further labels get less weight than its main one.
     """
 
     def __init__(self, dataset: Dataset, documents: Integers, recipe: Recipe) -> None:
@@ -70,9 +75,9 @@ class TrainingPart:
     def ranking(self) -> Ranking:
         ranking = rank_terms(self.table, self._recipe.scorer, self._recipe.scorer_options())
         if not len(ranking.order):
-            advice = "Check {text_column} and {language}" + (
-                ", and lower {min_df}." if self._recipe.min_df > 1 else "."
-            )
+            advice = "Check {text_column} and {language}."
+            if self._recipe.min_df > 1:
+                advice = "Check {text_column} and {language}, and lower {min_df}."
             raise InputError(Message("The training documents have no terms to select.", advice))
         return ranking
 
@@ -86,7 +91,8 @@ class TrainingPart:
             columns = distinct(np.r_[columns, prior.columns])
         scale = inverse_document_frequency(self.table.document_frequency[columns], self.table.documents)
         if prior:
-            # A word without a vector is as rare as the vectors' rarest, unless the examples show it to be common.
+            # A word without a vector counts as being as rare as the rarest word that has one, unless the examples show
+            # that it is common.
             rarest = inverse_document_frequency(np.array(1), self.table.documents)
             scale[columns < len(dataset.terms.singles)] *= prior.unknown_scale / rarest
             scale[columns.searchsorted(prior.columns)] = prior.scale
@@ -122,7 +128,10 @@ class TrainingPart:
         return vectors
 
     def fit_linear(self, recipe: Recipe) -> tuple[FeatureSpace, Linear]:
-        """The weights are over the space's term vectors, so its projection, which is large, is let go."""
+        """Train a linear classifier.
+
+        Its weights are folded onto the term vectors, so the large projection is dropped.
+        """
         space = self.feature_space(recipe)
         linear = space.folded(classifier_named(recipe.classifier).fit(self.fold_vectors(space, recipe)))
         return replace(space, projection=None), linear

@@ -1,5 +1,6 @@
 """What is known about words before any example is seen: their vectors, and their weights in the ready models."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,24 +17,26 @@ from urdutc.plugins import Plugin
 from urdutc.text.stem import own_stemmer
 from urdutc.training.recipe import Recipe
 
-_HINT_SHARE = 0.4  # the length of the topics' block and of the tags', against that of the vectors'
+_HINT_SHARE = 0.4  # the length of the topics' block and of the tags' block, relative to the word vectors' block
 _OVERLAP_SAMPLE = 5000
 _OVERLAP_BY_CHANCE = 0.01
 
 
 @dataclass(frozen=True)
 class WordPrior:
-    columns: Integers  # of the vocabulary's words that have a vector, in order
-    scale: Floats  # (columns,): takes the place of the IDF that a few examples can't give
-    unknown_scale: float  # for any other word
-    rows: Integers  # (columns,): each one's row in the blocks
-    blocks: list[tuple[Floats, float]]  # each (rows, dimensions), with the mean length that its features get
+    columns: Integers  # the columns of the words that have a vector, in order
+    scale: Floats  # (columns,): replaces the IDF, which a few examples can't estimate
+    unknown_scale: float  # the scale of a word that has no vector
+    rows: Integers  # (columns,): each word's row in the blocks
+    # Pairs of a matrix (rows, dimensions) and the relative mean length that its features get.
+    blocks: list[tuple[Floats, float]]
 
 
 def _rows_by_word(recipe: Recipe) -> dict[str, int]:
     vectors = shipped_vectors()
     if isinstance(recipe.stem, Plugin):
-        forms = sorted(vectors.forms, key=lambda form: vectors.frequency[vectors.forms[form]])  # the commonest wins
+        # If several forms have the same stem, the most common one comes last and wins.
+        forms = sorted(vectors.forms, key=lambda form: vectors.frequency[vectors.forms[form]])
         return dict(zip(own_stemmer(recipe.stem)(forms), map(vectors.forms.__getitem__, forms), strict=True))
     return vectors.stems if recipe.stem else vectors.forms
 
@@ -43,7 +46,10 @@ def prior_words(recipe: Recipe) -> Sequence[str]:
 
 
 def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
-    """`terms` is a whole vocabulary, in which a word's position is its column."""
+    """Return the prior for a dataset's terms.
+
+    `terms` must be a whole vocabulary, where a word's position is its column.
+    """
     vectors = shipped_vectors()
     known = _rows_by_word(recipe)
     row = np.array([known.get(word, -1) for word in terms.words])
@@ -59,7 +65,10 @@ def word_prior(terms: Terms, recipe: Recipe) -> WordPrior:
 
 @cache
 def topic_hints() -> tuple[Floats, Floats]:
-    """For each row of the vectors: its weights by topic, and how much it says about any topic, 1 being usual."""
+    """For each row of the vectors, return its weights in the ready model `topics`, and its emphasis.
+
+    The emphasis is how much the word says about any topic. The median word has 1.
+    """
     weights = _ready_weights("topics")
     weights = shipped_vectors().centred(weights - weights.mean(axis=1, keepdims=True))
     emphasis = np.linalg.norm(weights, axis=1) ** 0.5
@@ -68,15 +77,16 @@ def topic_hints() -> tuple[Floats, Floats]:
 
 @cache
 def tag_hints() -> Floats:
-    """For each row of the vectors: its weight for each ready tag and place."""
+    """For each row of the vectors, return its weight for each label of the ready models `tags` and `places`."""
     return shipped_vectors().centred(np.hstack([_ready_weights(name) for name in READY_TAGGERS]))
 
 
 def _ready_weights(name: str) -> Floats:
-    """(rows of the vectors, the model's labels)"""
+    """Return a ready model's word weights, with a row for each row of the vectors and a column for each label."""
     vectors, model = shipped_vectors(), read_model(ready_path(name))[0]
     words = [model.terms.words[position] for position in model.terms.singles]
-    # Several spellings may share a row. The stem itself was trained on, and so has the largest weights.
+    # Several spellings may share a row. Take the one with the largest weights: that is the stem, which the model was
+    # trained on.
     order = np.argsort(np.linalg.norm(model.weights[:, : len(words)], axis=0), kind="stable")
     column_of_row = {vectors.stems[words[column]]: column for column in order if words[column] in vectors.stems}
     weights = np.zeros((len(vectors.steps), len(model.labels)))
@@ -85,8 +95,8 @@ def _ready_weights(name: str) -> Floats:
 
 
 def overlap_warning(documents: Sequence[Document]) -> str | None:
-    """For scores that are measured on these documents with the vectors on."""
-    sample = documents[:: -(-len(documents) // _OVERLAP_SAMPLE)]
+    """Return a warning if the word vectors learned from some of these documents, which can inflate the scores."""
+    sample = documents[:: math.ceil(len(documents) / _OVERLAP_SAMPLE)]
     found = shipped_vectors().were_learned_from([document.full_text for document in sample])
     if found.sum() < 2 or found.mean() < _OVERLAP_BY_CHANCE:
         return None

@@ -1,4 +1,4 @@
-"""What building on a base has changed: the new model's card, and advice for the user."""
+"""Reports what building on a base has changed, in the new model's card and in advice for the user."""
 
 import difflib
 from collections import Counter
@@ -72,7 +72,7 @@ def _has_same_tags(given: list[str], wanted: list[str]) -> bool:
 
 
 def _has_tags(added: set[str], given: list[str], wanted: list[str]) -> bool:
-    """An example that has only added tags says nothing about the others."""
+    """True if the given tags are right. If an example has only added tags, it says nothing about the other tags."""
     has_only_added = bool(wanted) and added.issuperset(wanted)
     return _has_same_tags([tag for tag in given if tag in added or not has_only_added], wanted)
 
@@ -91,7 +91,7 @@ def _summary(added: dict[str, Any], examples: int, what: str) -> str:
 
 
 def _inherited_sections(base: Base) -> dict[str, str]:
-    """The first base's figures, limits and terms still matter, but the headings must say whose they are."""
+    """Return the card sections of the first base. They still apply, but their headings must name the base."""
     card = base.model.card
     sections = dict(card.get("sections", {}))
     if "base" in card:
@@ -105,7 +105,7 @@ def advise(model: Model, base: Base, warn: Callable[[str], None]) -> None:
     added, sizes, examples = model.card["base"], model.card["data"]["labels"], model.card["data"]["documents"]
     for label in added["new_labels"]:
         for similar in difflib.get_close_matches(label.casefold(), base.model.labels, 1, cutoff=_ALIKE):
-            warn(f"{label!r} became a new label, beside {similar!r}. If they are the same, fix the spelling.")
+            warn(f"{label!r} became a new label, but it looks like {similar!r}. If it is the same, fix the spelling.")
     if thin := [label for label in added["new_labels"] if sizes[label] < ENOUGH_EXAMPLES]:
         warn(f"A new label needs about {ENOUGH_EXAMPLES} examples to work well. These have fewer: {', '.join(thin)}.")
     if added["unlabelled"] < _ENOUGH_UNLABELLED and examples < _MANY_EXAMPLES:
@@ -113,18 +113,18 @@ def advise(model: Model, base: Base, warn: Callable[[str], None]) -> None:
             f"It would help to add {_ENOUGH_UNLABELLED} or more of your usual stories, with no label. They show the "
             f"model what ordinary stories look like. It had {added['unlabelled']:,}."
         )
-    afresh = "remove {base} and set {preset} to few"
+    from_scratch = "remove {base} and set {preset} to few"
     if is_tagger(model):
         return
     if len(added["new_labels"]) > 1 and not any(sizes[label] for label in base.model.labels):
         fact = f"No example has a label of {base.name}, but the new model can still give those labels."
-        warn(Message(fact, f"If your labels are meant to replace them, {afresh}. That is also more accurate."))
+        warn(Message(fact, f"If your labels are meant to replace them, {from_scratch}. That is also more accurate."))
     elif _lacks_word_vectors(base) and min(sizes.values()) >= _FEW_EXAMPLES and examples < _CATCHES_UP_AT:
         fact = (
             f"{base.name} has no word vectors. With examples of every label, and under about {_CATCHES_UP_AT:,} in "
-            "all, a model that is trained from the start with word vectors is often more accurate."
+            "all, a model that is trained from scratch with word vectors is often more accurate."
         )
-        warn(Message(fact, f"To try one, {afresh}."))
+        warn(Message(fact, f"To try one, {from_scratch}."))
 
 
 def _lacks_word_vectors(base: Base) -> bool:

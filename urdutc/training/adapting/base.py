@@ -19,7 +19,7 @@ BaseModel = Model | str | os.PathLike[str]
 class Base:
     model: Model
     name: str
-    sha256: str | None = None  # of its file
+    sha256: str | None = None  # the hash of its file
 
     @classmethod
     def of(cls, given: BaseModel) -> "Base":
@@ -35,17 +35,17 @@ class Base:
 
     @property
     def documents(self) -> int:
-        """How many labelled documents it has learned from, with those of its own base."""
+        """How many labelled documents the model has learned from, including those of its own base."""
         card = self.model.card
         return card["data"]["documents"] + card.get("base", {}).get("documents", 0)
 
     @property
     def added_labels(self) -> list[str]:
-        """The labels that it, or a model before it, added to a base."""
+        """The labels that this model, or an earlier model that it builds on, added to a base."""
         return self.model.card.get("base", {}).get("added_labels", [])
 
     def check_settings(self, settings: Mapping[str, Any], independent: bool) -> None:
-        """The new model reads and weighs words as the base does, so a setting can only repeat the base's."""
+        """Raise if a setting differs from the base's. The new model must read and weight words as the base does."""
         if independent and not is_tagger(self.model):
             fact = f"{self.name} gives every text one main label, so a model that builds on it can't be a tagger."
             raise SettingError(Message(fact, "Remove {independent}, or set {base} to a tagger, such as tags."))
@@ -54,4 +54,4 @@ class Base:
         for name in settings:
             if name != "seed" and asked[name] != own[name]:
                 fact = f"A new model keeps the settings of its base, and {self.name} has {name} = {own[name]}."
-                raise SettingError(Message(fact, f"Remove {{{name}}}, or remove {{base}} to train from the start."))
+                raise SettingError(Message(fact, f"Remove {{{name}}}, or remove {{base}} to train from scratch."))

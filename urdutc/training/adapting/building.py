@@ -1,4 +1,4 @@
-"""From a base model and examples to a new model."""
+"""Builds a new model from a base model and examples."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -21,15 +21,15 @@ from urdutc.training.adapting.tags import with_tags_learned
 from urdutc.training.further_labels import typical_rule
 from urdutc.training.preparation import one_of_each_story, set_unlabelled_aside, usable, warn_of_joined_labels
 
-_FINER_STEPS = 4  # for a tagger's weights, so that rounding doesn't undo a small correction
-_ORDINARY_ROWS = 900  # stand-ins make up the unlabelled texts to this many
-_LEAST_STAND_INS = 60  # the unlabelled texts may all be on one subject
+_FINER_STEPS = 4  # a tagger's weight step is divided by this, so that rounding doesn't undo a small correction
+_ORDINARY_ROWS = 900  # if there are fewer unlabelled texts than this, stand-ins fill the gap
+_LEAST_STAND_INS = 60  # some are always added, because the unlabelled texts may all be on one subject
 
 
 def build_on(
     base: Base, documents: Iterable[Document], warn: Callable[[str], None], seed: int = 0, progress: Progress = ignore
 ) -> Model:
-    """A model with every label of the base, and any new ones that the documents have."""
+    """Return a model with every label of the base, and any new labels that the documents have."""
     documents, unlabelled = set_unlabelled_aside(_in_names_of(base, documents, warn), seed, warn)
     examples = one_of_each_story(_learnable(base, usable(documents, warn, for_training=False), warn), warn)
     known = vocabulary_of(base.model)
@@ -45,7 +45,7 @@ def build_on(
 
 
 def _in_names_of(base: Base, documents: Iterable[Document], note: Callable[[str], None]) -> list[Document]:
-    """A file may name a label of the base by its Urdu name or its code, too."""
+    """Rename the documents' labels to the base's keys. A file may also give a label by its Urdu name or its code."""
     documents, vocabulary = with_usual_spellings(documents), vocabulary_of(base.model)
     names = {}
     for given in sorted({label for document in documents for label in document.labels}):
@@ -57,7 +57,10 @@ def _in_names_of(base: Base, documents: Iterable[Document], note: Callable[[str]
 
 
 def _learnable(base: Base, examples: list[Document], note: Callable[[str], None]) -> list[Document]:
-    """No weight can give a label to a text that the language check declines, or that has only stopwords."""
+    """Leave out the examples that no weights could label.
+
+    Those are the texts that the language check declines, and those that have only stopwords.
+    """
     reasons = decisions_of(base.model, [example.full_text for example in examples]).reasons
     tokens = parameters_of(base.model).preprocessor
     declined = {
@@ -120,7 +123,10 @@ def _with_labels_and_corrections(
 
 
 def _further_rule(before: Parameters, after: Parameters, material: Material) -> FurtherLabels | None:
-    """New labels move the average label, and so every label's strength. The thresholds move by as much."""
+    """Return the new model's rule for further labels.
+
+    New labels change the average label, and so they shift every label's strength. The thresholds get the same shift.
+    """
     if before.further is None:
         return typical_rule(len(after.labels)) if material.membership.sum() > material.examples else None
     strengths = []

@@ -22,7 +22,7 @@ class Fit(NamedTuple):
     curvature: Callable[[Floats], Floats]  # the Hessian's product with a step in the logits
 
 
-Loss = Callable[[Floats], Fit]  # given what a change adds to the logits
+Loss = Callable[[Floats], Fit]  # its argument is what a change adds to the logits
 
 
 class WordBlock(NamedTuple):
@@ -43,11 +43,14 @@ class Directions:
 
 
 class Change:
-    """Amounts along the directions, for each of several labels. They start at zero, and each `fit` moves them."""
+    """A change to the weights of several labels, stored as an amount along each direction.
+
+    The amounts start at zero, and each call of `fit` continues from the last one.
+    """
 
     def __init__(self, material: Material, directions: Directions, labels: int) -> None:
         self._material, self._directions = material, directions
-        # Whatever the base's weighting and calibration, an average row has length 1 in these features.
+        # Scale the features so that an average row has length 1, whatever the base's weighting and calibration are.
         self._unit = 1 / _mean_length(material)
         self._bias_unit = directions.bias_length / material.sharpness.mean()
         rows = sparse.diags(material.sharpness * self._unit) @ material.vectors
@@ -58,7 +61,7 @@ class Change:
         self._amounts = np.zeros((self._sparse.shape[1] + self._dense.shape[1], labels))
 
     def logits(self) -> Floats:
-        """What the change adds to the logits of each row."""
+        """Return what the change adds to the logits of each row."""
         return self._logits(self._amounts)
 
     def fit(self, loss: Loss, penalty: float) -> None:
@@ -91,7 +94,7 @@ class Change:
         self._amounts = found.x.reshape(shape)
 
     def folded(self) -> tuple[Floats, Floats]:
-        """The same change as weights (labels, terms) and a bias (labels,), to add to the model's."""
+        """Return the change as weights (labels, terms) and a bias (labels,), which can be added to the model's own."""
         directions, material = self._directions, self._material
         by_term, by_words, [by_bias] = np.split(self._amounts, [len(directions.columns), -1])
         weights = np.zeros((material.vectors.shape[1], self._amounts.shape[1]))
@@ -115,7 +118,7 @@ def _mean_length(material: Material) -> float:
 
 
 def at_length(material: Material, word_directions: Floats, length: float) -> WordBlock:
-    """The directions, scaled so that an average row reaches `length` times its own length along them."""
+    """Scale the directions, so that an average row's projection onto them is `length` times as long as the row."""
     reach = np.linalg.norm(material.vectors[:, material.words.columns] @ word_directions, axis=1).mean()
     own = sparse.linalg.norm(material.vectors, axis=1).mean()
     return WordBlock(word_directions, length * own / reach if reach else 0)

@@ -1,4 +1,4 @@
-"""Moving a model's weights until its examples get their labels, while ordinary stories keep theirs."""
+"""Learning corrections: it changes the weights until the examples get their labels, while other stories keep theirs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,11 +15,13 @@ from urdutc.training.adapting.material import Material
 from urdutc.training.training_part import FURTHER_LABEL_WEIGHT
 
 _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.3, 0.1
-# Each of these goes from its first value to its second as the examples come to outnumber the base's own documents.
+# Each setting moves from its first value to its second as the examples' share of all the documents (the examples and
+# the base's own) goes from 0 to 1.
 _PENALTY, _VECTOR_LENGTH, _HINT_LENGTH = (0.1, 0.3), (0.3, 1.5), (0.0, 3.0)
-# An example that isn't learned yet gets more weight in the next round. Among very many, some labels are simply wrong.
+# An example that isn't learned yet gets more weight in the next round. But if very many are unlearned, some of their
+# labels are probably wrong, so there is only one round.
 _ROUNDS, _MORE_WEIGHT, _MOST_TO_INSIST_ON = 5, 4.0, 500
-LEAST_LEAD = 0.5  # in logits, so that a later round of corrections doesn't undo this one
+LEAST_LEAD = 0.5  # the lead in logits that a corrected label needs, so that later corrections don't undo it
 
 
 def with_corrections_learned(parameters: Parameters, material: Material, base_documents: int) -> Parameters:
@@ -42,10 +44,15 @@ def insistent_fit(
     loss: Callable[[Floats], Loss],
     unlearned: Callable[[Floats], NDArray[np.bool_]],
 ) -> Floats:
-    """The change to the weights. `loss` is given each row's weight, and `unlearned` what is added to the logits."""
+    """Fit the corrections in rounds, and return the change to the weights.
+
+    `loss` takes each row's weight, and returns a loss function. `unlearned` takes what the change adds to the logits,
+    and marks the examples that are still wrong. Those get more weight in the next round.
+    """
     weights, share = _row_weights(material, base_documents), material.examples / (material.examples + base_documents)
     change = Change(material, _directions(material, share), labels)
-    for _ in range(_ROUNDS if unlearned(change.logits()).sum() <= _MOST_TO_INSIST_ON else 1):
+    rounds = _ROUNDS if unlearned(change.logits()).sum() <= _MOST_TO_INSIST_ON else 1
+    for _ in range(rounds):
         change.fit(loss(weights), _between(_PENALTY, share))
         if not (is_unlearned := unlearned(change.logits())).any():
             break
@@ -54,7 +61,10 @@ def insistent_fit(
 
 
 def _row_weights(material: Material, base_documents: int) -> Floats:
-    """Ordinary stories hold the base's answers in place. Together they never weigh more than its own documents."""
+    """Return each row's weight.
+
+    Ordinary stories keep the base's answers from changing. Together, they never weigh more than the base's documents.
+    """
     weights = material.by_kind(1, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT)
     weights[material.examples :] *= min(1, base_documents / weights[material.examples :].sum())
     return weights
@@ -72,7 +82,7 @@ def _between(ends: tuple[float, float], share: float) -> float:
 
 
 def _example_targets(material: Material) -> Floats:
-    targets = material.membership * FURTHER_LABEL_WEIGHT
+    targets = np.where(material.membership, FURTHER_LABEL_WEIGHT, 0.0)
     targets[np.arange(material.examples), material.main] = 1
     return targets / targets.sum(axis=1, keepdims=True)
 
@@ -94,7 +104,7 @@ def _cross_entropy(start: Floats, targets: Floats, weights: Floats) -> Loss:
 
 
 def _unlearned(material: Material, before: Floats, after: Floats, further: FurtherLabels | None) -> NDArray[np.bool_]:
-    """The examples whose main label is still wrong, or that keep the label that was corrected as a further one."""
+    """Mark the examples whose main label is still wrong, or that keep their old, wrong label as a further label."""
     rows = np.arange(material.examples)
     others = np.where(material.membership, -np.inf, after)
     is_wrong = (after.argmax(axis=1) != material.main) | (after[rows, material.main] < others.max(axis=1) + LEAST_LEAD)

@@ -1,4 +1,4 @@
-"""What a base model learns from: the examples and ordinary stories, as vectors over its terms and the new ones."""
+"""The data for building on a base: the examples and ordinary stories, as vectors over the old and the new terms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ _NEW_SCALE_PERCENTILE = 25
 
 
 def with_terms_of(base: Parameters, texts: Sequence[str], drop_numbers: bool) -> Parameters:
-    """The base with a column of zero weights for each new term. It gains only the kinds of term that it has."""
+    """Add the texts' new terms to the base, with zero weights. Pairs and subwords are added only if it has some."""
     has_pairs, has_subwords = len(base.terms.pairs) > 0, len(base.terms.subwords) > 0
     found, counts = count_all_terms(texts, base.preprocessor, has_pairs, has_subwords, drop_numbers)
     terms, (old, of_texts) = merged([base.terms, found])
@@ -32,7 +32,7 @@ def with_terms_of(base: Parameters, texts: Sequence[str], drop_numbers: bool) ->
     commonest_first = np.argsort(-counts.getnnz(axis=0)[is_new], kind="stable")
     kept = np.union1d(old, of_texts[is_new][commonest_first[:_MOST_NEW_TERMS]])
     old = kept.searchsorted(old)
-    # With tfidf, a new term's scale lowers the values of a text's other terms. A small one disturbs them little.
+    # With tfidf, a new term lowers the values of a text's other terms. A low scale keeps that effect small.
     scale = np.full(len(kept), np.percentile(base.scale, _NEW_SCALE_PERCENTILE, method="lower"), np.float32)
     weights = np.zeros((len(base.labels), len(kept)), np.float32)
     scale[old], weights[:, old] = base.scale, base.weights
@@ -45,7 +45,7 @@ class WordSpace:
 
     columns: Integers  # the terms that have a vector
     vectors: Floats  # (columns, dimensions)
-    by_topic: Floats  # (columns, ready topics): what the ready model knows about each word
+    by_topic: Floats  # (columns, ready topics): each word's weights in the ready model `topics`
     by_tag: Floats  # (columns, ready tags and places)
 
     @classmethod
@@ -65,18 +65,18 @@ class WordSpace:
 
 @dataclass(frozen=True)
 class Material:
-    """The rows are the examples, then the user's unlabelled texts, then the stand-ins."""
+    """The rows to learn from: first the examples, then the user's unlabelled texts, and then the stand-ins."""
 
     vectors: Any  # sparse, (rows, terms)
     sharpness: Floats  # (rows,): the calibration's factor from margins to logits
-    main: Integers  # (examples,): each one's main label
+    main: Integers  # (examples,): each example's main label
     membership: NDArray[np.bool_]  # (examples, labels)
     unlabelled: int
     words: WordSpace
     progress: Progress = ignore
 
     def one_by_one(self, labels: list[int]) -> Iterator[int]:
-        """The labels, while reporting the progress. One more step, for the corrections, follows them."""
+        """Yield each label, and report the progress. The total includes one more step, for the corrections."""
         for done, label in enumerate(labels):
             self.progress(done, len(labels) + 1)
             yield label
@@ -116,10 +116,10 @@ class Material:
         )
 
     def logits(self, weights: NDArray[Any], bias: NDArray[Any]) -> Floats:
-        """(rows, labels), from weights that are (labels, terms)."""
+        """Return the logits, of shape (rows, labels). `weights` has the shape (labels, terms)."""
         return (self.vectors @ weights.T + bias) * self.sharpness[:, None]
 
     def by_kind(self, example: float, unlabelled: float, stand_in: float) -> Floats:
-        """One of the three values for each row."""
+        """Return a value for each row, according to whether it is an example, an unlabelled text or a stand-in."""
         sizes = self.examples, self.unlabelled, self.rows - self.examples - self.unlabelled
         return np.repeat([example, unlabelled, stand_in], sizes).astype(float)

@@ -1,4 +1,4 @@
-"""Learning a label from examples of it alone. Ordinary stories serve as weak examples of what it is not."""
+"""Learns a new label from only its own examples. Ordinary stories serve as weak negative examples."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ _PENALTY = 0.14
 _NEGATIVE_WEIGHT, _ORDINARY_WEIGHT, _STAND_IN_WEIGHT = 0.5, 0.07, 0.15
 _PROBABLY_BELONGS = -1.5  # log-odds above which an ordinary story is no longer a negative example
 _ROUNDS = 3
-_MOST_ROWS_IN_ALL = 120_000  # rows times labels, which is what the time depends on
+_MOST_ROWS_IN_ALL = 120_000  # a limit on rows times labels, because the time depends on that product
 _TERM_LENGTH, _LEAST_TERM_LENGTH, _VECTOR_LENGTH, _NEIGHBOUR_LENGTH, _BIAS_LENGTH = 3.0, 0.9, 3.0, 6.0, 3.0
 _TAG_LENGTH, _LIKE_TAGS_LENGTH = 4.5, 4.0
 _LEAD_POWER = 5  # so that only the one or two tags that are most like the label count
@@ -24,7 +24,7 @@ _NEIGHBOUR_POWER = 3  # of the cosine, so that only close neighbours of a key wo
 
 
 def with_new_labels(parameters: Parameters, names: list[str], material: Material) -> Parameters:
-    """Each starts as the mix of the labels that its examples get now."""
+    """Add the new labels. Each one's weights start as a mix of the weights of the labels that its examples get now."""
     logits = material.logits(parameters.weights, parameters.bias)[: material.examples]
     examples = material.membership[:, len(parameters.labels) :].T
     mixes = examples @ softmax(logits, axis=1) / examples.sum(axis=1, keepdims=True)
@@ -37,7 +37,7 @@ def with_new_labels(parameters: Parameters, names: list[str], material: Material
 
 
 def with_labels_learned(parameters: Parameters, material: Material, places: list[int], base: Parameters) -> Parameters:
-    """Each of the labels at `places` is learned on its own, against the base's other labels."""
+    """Learn each of the labels at `places` separately, against the base's other labels."""
     weights, bias = parameters.weights.copy(), parameters.bias.copy()
     logits, emphasis = material.logits(weights, bias), term_emphasis(base)
     for place in material.one_by_one(places):
@@ -53,7 +53,7 @@ def with_labels_learned(parameters: Parameters, material: Material, places: list
 def learn_label(
     material: Material, start: Floats, place: int, emphasis: Floats, is_new: bool, labels: int
 ) -> tuple[Floats, float]:
-    """The change to one label's weights and bias. `start` has its log-odds now, for each row.
+    """Return the change to one label's weights and bias. `start` has the label's current log-odds for each row.
 
     If very many `labels` are being learned, each sees its own examples and only a sample of the other rows.
     """
@@ -68,8 +68,8 @@ def learn_label(
     change = Change(material, _directions(material, targets > 0, emphasis), 1)
     for turn in range(_ROUNDS):
         is_unknown = is_new and turn == 0
-        counts = is_example | is_unknown | (start + change.logits()[:, 0] < _PROBABLY_BELONGS)
-        change.fit(logistic_loss(start, targets, weights * counts), _PENALTY)
+        is_used = is_example | is_unknown | (start + change.logits()[:, 0] < _PROBABLY_BELONGS)
+        change.fit(logistic_loss(start, targets, np.where(is_used, weights, 0.0)), _PENALTY)
     [by_term], [bias] = change.folded()
     return by_term, bias
 
@@ -85,13 +85,18 @@ def logistic_loss(start: Floats, targets: Floats, weights: Floats) -> Loss:
 
 
 def term_emphasis(base: Parameters) -> Floats:
-    """How much each term says about any of the base's labels, 1 being usual. A term that is new to it is usual."""
+    """Return how much each term says about any of the base's labels. The median term has 1, and so has a new term."""
     spread = np.linalg.norm(base.weights - base.weights.mean(axis=0), axis=0)
-    return np.sqrt(np.where(spread > 0, spread / np.median(spread[spread > 0]), 1)) if spread.any() else spread + 1
+    if not spread.any():
+        return np.ones_like(spread)
+    return np.sqrt(np.where(spread > 0, spread / np.median(spread[spread > 0]), 1))
 
 
 def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Floats) -> Directions:
-    """It costs least to raise the label's key words, their close neighbours, whole subjects and the ready tags."""
+    """Return the directions in which the label's weights may change.
+
+    The cheapest changes are to the label's key words, their close neighbours, whole subjects and the ready tags.
+    """
     keyness = _keyness(material, is_positive) * emphasis
     keyness /= keyness.max() or 1
     columns = np.unique(material.vectors[: material.examples].indices)
@@ -109,14 +114,17 @@ def _directions(material: Material, is_positive: NDArray[np.bool_], emphasis: Fl
 
 
 def _like_tags(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
-    """One direction: a mix of the ready tags on which the label's examples stand out from the other rows."""
+    """Return one direction: a mix of the ready tags on which the label's examples score higher than the other rows."""
     margins = material.vectors[:, material.words.columns] @ material.words.by_tag
     lead = np.maximum(margins[is_positive].mean(axis=0) - margins[~is_positive].mean(axis=0), 0)
     return material.words.by_tag @ (lead**_LEAD_POWER)[:, None]
 
 
 def _keyness(material: Material, is_positive: NDArray[np.bool_]) -> Floats:
-    """For each term, p ln(p / q), where p is the share of the label's examples that have it, and q of other rows."""
+    """Return p ln(p / q) for each term.
+
+    p is the share of the label's examples that have the term, and q is the share of the other rows that have it.
+    """
     inside = material.vectors[is_positive].getnnz(axis=0) / is_positive.sum()
     outside = (material.vectors[~is_positive].getnnz(axis=0) + 2) / max((~is_positive).sum(), 1)
     return inside * np.log(np.maximum(inside / outside, 1))

@@ -4,9 +4,11 @@ import numpy as np
 
 from urdutc.features.arrays import Floats, Integers
 
-ENOUGH_EXAMPLES = 10  # for a first model with the label
+ENOUGH_EXAMPLES = 10  # enough for a first model that has the new label
 NEXT_CHECKS = 20
-_MOST_DOUBTFUL_LEAD = 0.5  # a little inside the label, since a story that belongs teaches more than one that doesn't
+# The best stories to check have this lead. It is a little above 0, because a story that belongs to the label teaches
+# more than one that doesn't.
+_MOST_DOUBTFUL_LEAD = 0.5
 
 
 def distance_from_border(probabilities: Floats, place: int) -> Floats:

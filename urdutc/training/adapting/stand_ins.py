@@ -1,4 +1,4 @@
-"""Random texts that stand in for ordinary stories, where the user gives too few unlabelled ones."""
+"""Stand-ins: random texts that take the place of ordinary stories if the user gives too few unlabelled ones."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from urdutc.text.preprocessor import analyzer_of
 
 _WORDS = 16
 _CANDIDATES = 400
-_FOCUS = 6.0  # how strongly a text keeps to the subject of its first word
+_FOCUS = 6.0  # how closely a text stays on the subject of its first word
 
 
 def stand_in_texts(base: Parameters, count: int, seed: int) -> list[str]:
@@ -20,10 +20,14 @@ def stand_in_texts(base: Parameters, count: int, seed: int) -> list[str]:
 
 
 def _like_urdu_news(count: int, random: np.random.RandomState) -> list[str]:
-    """Words are drawn by their frequency in the news, and by how near their vectors are to the first word's."""
+    """Make random texts.
+
+    Words are drawn by their frequency in news, and by their vectors' nearness to the first word's.
+    """
     vectors = shipped_vectors()
     spelling = {row: word for word, row in sorted(vectors.forms.items(), key=lambda item: -len(item[0]))}
-    frequency = vectors.frequency * np.isin(np.arange(len(vectors.frequency)), list(spelling))
+    has_spelling = np.isin(np.arange(len(vectors.frequency)), list(spelling))
+    frequency = np.where(has_spelling, vectors.frequency, 0)
     texts = []
     for rows in random.choice(len(frequency), (count, _CANDIDATES), p=frequency / frequency.sum()):
         nearness = vectors.matrix[rows] @ vectors.matrix[rows[0]]

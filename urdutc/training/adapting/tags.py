@@ -1,4 +1,4 @@
-"""Building on a tagger. Its labels are independent, so only those that the examples dispute are changed."""
+"""Building on a tagger. Its labels are independent, so only those that disagree with the examples are changed."""
 
 from dataclasses import replace
 
@@ -18,7 +18,10 @@ _NEW_TAG_LEAD = -4.0  # a new tag starts as one that few stories have
 def with_tags_learned(
     base: Parameters, tagging: Tagging, material: Material, names: list[str], added: list[int], base_documents: int
 ) -> Parameters:
-    """`names` has the base's labels and then the new ones. `added` are the places of those with few examples."""
+    """Learn the added tags, and then the corrections.
+
+    `names` has the base's labels and then the new ones. `added` has the indices of the added tags that have examples.
+    """
     old, new = len(base.labels), len(names) - len(base.labels)
     weights = np.vstack([base.weights, np.zeros((new, len(base.terms)), np.float32)])
     bias, matches = np.r_[base.bias, np.zeros(new)], np.maximum(material.vectors.getnnz(axis=1), 1)
@@ -26,7 +29,7 @@ def with_tags_learned(
     tagging = replace(tagging, offsets=(*tagging.offsets, *[round(float(offset), 4)] * new))
 
     def leads() -> Floats:
-        """The log-odds above those of the threshold."""
+        """Return how far each row's log-odds are above the threshold, for each tag."""
         margins = material.vectors @ weights.T + bias
         return tagging.log_odds(margins, matches, base.calibration) - logit(tagging.threshold)
 
