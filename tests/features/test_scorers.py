@@ -88,7 +88,7 @@ def test_aggregations():
     assert scores("chi-max") == pytest.approx(chi.max(axis=1))
     assert scores("chi-avg") == pytest.approx(chi @ SIZES / N)
     assert scores("chix", aggregation="avg") == pytest.approx(chi.sum(axis=1))
-    with pytest.raises(SettingError, match="every term 1"):
+    with pytest.raises(SettingError, match="every term the score 1"):
         scores("diax", aggregation="avg")
 
 

@@ -1,1 +1,1 @@
-"""The classifiers of both papers. `catalog` has them by name."""
+"""The classifiers of both papers. `catalog` lists them by name."""

@@ -17,8 +17,8 @@ from urdutc.validation import check_number, check_switch
 class C45Classifier(ClassifierMixin, BaseEstimator):
     """Quinlan's C4.5 as Weka's J48 builds it: gain ratio, pessimistic pruning and subtree raising.
 
-    A matrix of 0 and 1 is taken as nominal attributes, unless `numeric` is set; any other is split at
-    thresholds. After `fit`, `tree_size_` and `n_leaves_` count the nodes and leaves.
+    If the matrix has only 0 and 1, its columns are nominal attributes, unless `numeric` is set. Any other matrix is
+    split at thresholds. After `fit`, `tree_size_` and `n_leaves_` count the nodes and leaves.
     """
 
     def __init__(

@@ -23,12 +23,12 @@ def _gain(side: Floats, counts: Floats) -> Floats:
 
 
 def _choose(gain: Floats, side_size: Floats, size: float) -> int | None:
-    """Among tests with at least the average gain, the one with the highest gain ratio."""
+    """Return the test with the highest gain ratio, among those that have at least the average gain."""
     if not len(gain):
         return None
     ratio = gain / (-x_log_x(side_size / size) - x_log_x(1 - side_size / size))
     eligible = np.flatnonzero((gain >= gain.mean() - 1e-3) & (ratio > _SMALL))
-    # Only a test that beats all before it can take the lead, so the scan need see no other.
+    # A test can become the best only if it beats all the tests before it, so the loop skips the others.
     leaders = eligible[ratio[eligible] >= np.maximum.accumulate(ratio[eligible])]
     best, best_ratio = None, 0.0
     for candidate in leaders.tolist():
@@ -52,7 +52,7 @@ class Splitter:
         return np.bincount(self._classes[rows], minlength=self._class_count).astype(float)
 
     def presence(self, rows: Rows) -> Floats:
-        """How many of the rows have each column non-zero, by class: shape (K, V)."""
+        """Count the rows of each class in which each column is not zero. The shape is (K, V)."""
         part, width = self._matrix[rows], self._matrix.shape[1]
         cells = np.repeat(self._classes[rows], np.diff(part.indptr)) * width + part.indices
         return np.bincount(cells, minlength=self._class_count * width).reshape(-1, width).astype(float)
@@ -93,7 +93,7 @@ class Splitter:
         gain = _gain(below[:, cuts], counts)
         _, firsts, choices = np.unique(column[cuts], return_index=True, return_counts=True)
         best_cuts = np.lexsort((-gain.round(9), column[cuts]))[firsts]
-        gain = gain[best_cuts] - np.log2(choices) / len(rows)  # the cost of naming the threshold
+        gain = gain[best_cuts] - np.log2(choices) / len(rows)  # the penalty for choosing one of many thresholds
         cuts = cuts[best_cuts][gain > _SMALL]
         best = _choose(gain[gain > _SMALL], size_below[cuts], len(rows))
         if best is None:

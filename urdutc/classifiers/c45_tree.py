@@ -1,4 +1,4 @@
-"""Growing and pruning a C4.5 tree. Trees over words run thousands deep, so nothing here recurses."""
+"""Growing and pruning a C4.5 tree. A tree over words can be thousands of levels deep, so nothing here is recursive."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ class Node:
 
 
 def top_down(root: Node) -> Iterator[Node]:
-    """Parents before children. A node that the caller makes a leaf isn't entered."""
+    """Yield the nodes, parents before children. If the caller turns a node into a leaf, its children are skipped."""
     stack = [root]
     while stack:
         node = stack.pop()
@@ -69,7 +69,7 @@ def _collapse(root: Node) -> None:
 
 
 def error_estimator(confidence: float) -> Callable[[list[float]], float]:
-    """A leaf's pessimistic number of errors: the upper end of a binomial confidence interval."""
+    """Return a function for a leaf's pessimistic number of errors: the upper end of a binomial confidence interval."""
     z = NormalDist().inv_cdf(1 - confidence)
 
     @cache
@@ -91,7 +91,10 @@ def row_values(matrix: Any) -> list[dict[int, float]]:
 
 
 def prune(root: Node, values: list[dict[int, float]], classes: list[int], confidence: float, raising: bool) -> None:
-    """Bottom up, replace a subtree by a leaf, or by its larger branch, where that is estimated no worse."""
+    """Work from the bottom up.
+
+    Replace a subtree by a leaf, or by its larger branch, if the estimated error is no worse.
+    """
     estimate = error_estimator(confidence)
     stack = list(top_down(root))
     while stack:

@@ -1,4 +1,4 @@
-"""The one table of classifiers.
+"""The table of all the classifiers.
 
 Their functions import scikit-learn only when they run, so that the command line's help can read this table quickly.
 """
@@ -19,7 +19,7 @@ from urdutc.validation import check_choice, unusable
 
 SWEPT = ("neighbours", "degree", "gamma")  # a benchmark takes several values of each
 _WEIGHTS = ("balance", "class_weights")
-_VECTORS = ("vectors", "vector_weight", "topic_hints")  # NB takes no negative feature, and C4.5 only 0 and 1
+_VECTORS = ("vectors", "vector_weight", "topic_hints")  # NB can't use negative features, and C4.5 uses only 0 and 1
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Classifier:
 
     title: str
     function: Callable[[FoldVectors], Any]
-    settings: tuple[str, ...] = ()  # the fields of `Recipe` that it reads, apart from those that all read
+    settings: tuple[str, ...] = ()  # the fields of `Recipe` that it uses, except those that every classifier uses
     is_linear: bool = False  # only then can it be saved as a model
-    weighting: str = "tfidf"  # unless the recipe names another
+    weighting: str = "tfidf"  # the default, if the recipe names no weighting
     has_fixed_weighting: bool = False
-    features: int = 5000  # unless the recipe gives another count
+    features: int = 5000  # the default, if the recipe gives no feature count
     margins_are_logs: bool = False  # the margins are logs of probabilities, apart from a constant for each row
-    typical_calibration: tuple[float, float] = (1.0, 0.0)  # the fields of `Calibration`, where none can be fitted
+    typical_calibration: tuple[float, float] = (1.0, 0.0)  # the `Calibration` to use if none can be fitted
 
     def fit(self, vectors: FoldVectors) -> Linear:
         assert self.is_linear
@@ -44,7 +44,7 @@ class Classifier:
         if not self.is_linear:
             return self.function(vectors)
         margins = self.fit(vectors).margins(vectors.test)
-        # Naive Bayes' likelihoods fall with a document's length. Only posteriors can rank documents for AUC.
+        # Naive Bayes' likelihoods fall with a document's length. So AUC needs the posteriors to rank the documents.
         return nonlinear.by_score(log_softmax(margins, axis=1) if self.margins_are_logs else margins)
 
 
@@ -89,7 +89,7 @@ def linear_names() -> list[str]:
 
 
 def classifier_name(setting: str, value: Any) -> str:
-    """A built-in classifier's name or, for an estimator or `module:name`, a `Plugin`."""
+    """Check a classifier. Return its name if it is built in, or a `Plugin` for an estimator or `module:name`."""
     if not (hasattr(value, "fit") or is_reference(value) or isinstance(value, Plugin)):
         return check_choice(setting, value, CLASSIFIERS)
     plugin = as_plugin(setting, value)

@@ -1,4 +1,4 @@
-"""One training set and one test set as vectors, with the products that several classifiers share."""
+"""One training set and one test set as vectors. It also caches the dot products, which several classifiers share."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from urdutc.features.arrays import Floats
 
-# Above this many training rows, the kernel matrix (8 bytes times their square) isn't kept whole.
+# The kernel matrix takes 8 bytes times the square of the training rows. Above this many rows, it isn't precomputed.
 MOST_KERNEL_ROWS = 10_000
-_DENSE_ABOVE = 0.03  # the share of rows that a column must fill for a dense product to be the faster
+_DENSE_ABOVE = 0.03  # a dense product is faster for a column that is non-zero in more than this share of the rows
 
 
 class Settings(Protocol):
@@ -33,18 +33,18 @@ class Settings(Protocol):
 @dataclass(frozen=True)
 class FoldVectors:
     train: Any  # sparse, (rows, terms)
-    classes: NDArray[np.int64]  # 0 .. K - 1, each present
+    classes: NDArray[np.int64]  # from 0 to K - 1. Every class occurs
     weights: Floats
     settings: Settings
     test: Any = None
     shared: dict[str, Floats] = field(default_factory=dict)
 
     def under(self, settings: Settings) -> "FoldVectors":
-        """The same vectors and shared products, for another classifier."""
+        """Return the same vectors and cached products with the settings of another classifier."""
         return replace(self, settings=settings)
 
     def products(self, name: str) -> Floats:
-        """The dot products of the "train" or "test" rows with the training rows, computed once."""
+        """Return the dot products of the "train" or "test" rows with the training rows. They are computed once."""
         if name not in self.shared:
             self.shared[name] = dot_products(getattr(self, name), self.train)
         return self.shared[name]

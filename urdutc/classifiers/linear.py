@@ -23,7 +23,7 @@ class Linear:
 
 
 def svm(vectors: FoldVectors) -> Linear:
-    """One class against the rest, with the squared hinge loss."""
+    """Train a linear SVM for each class against the rest, with the squared hinge loss."""
     if vectors.classes.max() >= MANY_CLASSES:
         return Linear(*fit_all_classes(vectors, _TOLERANCE))
     from sklearn.svm import LinearSVC
@@ -41,7 +41,8 @@ def _fitted(estimator: Any, vectors: FoldVectors) -> Linear:
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # unscaled counts reach the limit on iterations
+        # With unscaled counts, the solver reaches its limit on iterations.
+        warnings.simplefilter("ignore", ConvergenceWarning)
         estimator.fit(vectors.train, vectors.classes, sample_weight=vectors.weights)
     bias = np.zeros(len(estimator.coef_)) + estimator.intercept_
     if len(estimator.classes_) == 2:
@@ -64,7 +65,7 @@ def complement(vectors: FoldVectors) -> Linear:
 
 
 def _prior(vectors: FoldVectors) -> Floats:
-    """Laplace-smoothed, as in Weka."""
+    """Return the class priors, with Laplace smoothing as in Weka."""
     sizes = np.bincount(vectors.classes, vectors.weights) + 1
     return sizes / sizes.sum()
 
@@ -77,7 +78,10 @@ def multinomial(vectors: FoldVectors) -> Linear:
 
 
 def bernoulli(vectors: FoldVectors) -> Linear:
-    """Linear in 0/1 vectors: the bias takes every term as absent, and a weight corrects for its presence."""
+    """Train Bernoulli naive Bayes, which is linear in 0/1 vectors.
+
+    The bias assumes that every term is absent. A term's weight corrects that when the term is present.
+    """
     from sklearn.naive_bayes import BernoulliNB
 
     present = BernoulliNB().fit(vectors.train, vectors.classes, sample_weight=vectors.weights).feature_log_prob_.T

@@ -13,14 +13,17 @@ from scipy import sparse
 
 from urdutc.classifiers.fold_vectors import FoldVectors
 
-MANY_CLASSES = 60  # with more than this, it is faster than LIBLINEAR
+MANY_CLASSES = 60  # with more classes than this, this solver is faster than LIBLINEAR
 _BLOCK_ROWS, _MOST_PASSES = 64, 1000
-_DENSE_ABOVE = 0.2  # a column that is filled in this share of the rows is faster in a dense matrix
+_DENSE_ABOVE = 0.2  # a dense matrix is faster for a column that is non-zero in more than this share of the rows
 Singles = NDArray[np.float32]
 
 
 def fit_all_classes(vectors: FoldVectors, tolerance: float) -> tuple[Any, Any]:
-    """The weights, of shape (terms, classes), and the biases. As in LIBLINEAR, a bias is the weight of a constant 1."""
+    """Return the weights, of shape (terms, classes), and the biases.
+
+    As in LIBLINEAR, a bias is the weight of a constant 1.
+    """
     settings, classes = vectors.settings, int(vectors.classes.max()) + 1
     constant = np.full((len(vectors.classes), 1), settings.intercept, np.float32)
     rows = sparse.hstack([vectors.train, sparse.csr_matrix(constant)], format="csr", dtype=np.float32)
@@ -43,7 +46,7 @@ def fit_all_classes(vectors: FoldVectors, tolerance: float) -> tuple[Any, Any]:
 
 
 class _Block:
-    """Some rows, with their dual variables: how much of each row is in each class's weights."""
+    """A block of rows with their dual variables, which say how much each row adds to each class's weights."""
 
     def __init__(self, rows: Any, is_dense: NDArray[np.bool_], signs: Singles, costs: Any) -> None:
         self._columns = np.flatnonzero((rows.getnnz(axis=0) > 0) & ~is_dense)

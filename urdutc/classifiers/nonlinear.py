@@ -17,8 +17,13 @@ def by_score(scores: Floats) -> Outcome:
     return scores.argmax(axis=1), scores
 
 
+def _with_a_column_per_class(scores: Floats) -> Floats:
+    """With two classes, scikit-learn gives only the score of the second. The first class gets its negative."""
+    return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+
 def nearest_neighbours(vectors: FoldVectors) -> Outcome:
-    """By Euclidean distance. As in Weka's IBk, every row that ties with the k-th nearest votes too."""
+    """Run k-NN with Euclidean distance. As in Weka's IBk, every row that ties with the k-th nearest votes too."""
     ballots = np.eye(vectors.classes.max() + 1)[vectors.classes] * vectors.weights[:, None]
     last = min(vectors.settings.neighbours, len(ballots)) - 1
     votes = []
@@ -35,7 +40,7 @@ def nearest_neighbours(vectors: FoldVectors) -> Outcome:
 
 
 def kernel_svm(kernel: str, vectors: FoldVectors) -> Outcome:
-    """LIBSVM's C-SVC, with its default gamma of 1 / terms."""
+    """Run LIBSVM's C-SVC. As in LIBSVM, the default gamma is 1 / terms."""
     from sklearn import config_context
     from sklearn.svm import SVC
 
@@ -50,13 +55,14 @@ def kernel_svm(kernel: str, vectors: FoldVectors) -> Outcome:
         return np.exp(np.multiply(matrix, -gamma, out=matrix), out=matrix)
 
     if max(vectors.train.shape[0], vectors.test.shape[0]) <= MOST_KERNEL_ROWS:
-        svm, train, test = (SVC(C=settings.cost, kernel="precomputed"), kernel_matrix("train"), kernel_matrix("test"))
+        svm = SVC(C=settings.cost, kernel="precomputed")
+        train, test = kernel_matrix("train"), kernel_matrix("test")
     else:
         svm = SVC(C=settings.cost, kernel=kernel, gamma=gamma, degree=settings.degree)
         train, test = vectors.train, vectors.test
     with config_context(assume_finite=True):
         scores = svm.fit(train, vectors.classes, sample_weight=vectors.weights).decision_function(test)
-        return svm.predict(test), np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+        return svm.predict(test), _with_a_column_per_class(scores)
 
 
 def tree(vectors: FoldVectors) -> Outcome:
@@ -66,7 +72,7 @@ def tree(vectors: FoldVectors) -> Outcome:
 
 
 def own_classifier(plugin: Plugin, vectors: FoldVectors) -> Outcome:
-    """Any scikit-learn classifier, or its class, or a function that makes one."""
+    """Run the user's classifier. It may be a scikit-learn classifier, its class, or a function that makes one."""
     from sklearn import clone
 
     with plugin.blamed("classifier"):
@@ -88,4 +94,4 @@ def own_classifier(plugin: Plugin, vectors: FoldVectors) -> Outcome:
         scores = np.eye(vectors.classes.max() + 1)[predicted]
         if scoring := getattr(estimator, "predict_proba", None) or getattr(estimator, "decision_function", None):
             scores = scoring(test)
-        return predicted, np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+        return predicted, _with_a_column_per_class(scores)

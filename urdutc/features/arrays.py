@@ -1,4 +1,4 @@
-"""The array types and idioms that the hot path is built from. Needs numpy only."""
+"""Array types and fast array operations for the hot path. Needs numpy only."""
 
 from typing import Any
 
@@ -36,19 +36,22 @@ class GrowingArray:
 
 
 def distinct(values: Integers) -> Integers:
-    """As `np.unique`. From numpy 2.3 that uses a hash table, which takes a twentieth of the time of training."""
+    """Do the same as `np.unique`.
+
+    From numpy 2.3, that uses a hash table, which takes a twentieth of the training time.
+    """
     values = np.sort(values)
     return np.r_[values[:1], values[1:][values[1:] != values[:-1]]]
 
 
 def spans(starts: Integers, lengths: Integers) -> Integers:
-    """The ranges `start .. start + length`, one after another."""
+    """Return the concatenation of `range(start, start + length)` for each start and length."""
     ends = np.cumsum(lengths)
     return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
 def sums_of_runs(values: NDArray[Any], lengths: Integers) -> NDArray[Any]:
-    """Along the first axis. An empty run gives 0."""
+    """Split the first axis into consecutive runs of these lengths, and return each run's sum. An empty run gives 0."""
     sums, filled = np.zeros((len(lengths), *values.shape[1:]), values.dtype), np.flatnonzero(lengths)
     if len(filled):
         sums[filled] = np.add.reduceat(values, (np.cumsum(lengths) - lengths)[filled])
@@ -56,7 +59,7 @@ def sums_of_runs(values: NDArray[Any], lengths: Integers) -> NDArray[Any]:
 
 
 class KeyTable:
-    """Sorted keys behind a hash table. Only a slot that several keys share costs a binary search."""
+    """A hash table over sorted keys. If several keys share a slot, a lookup in that slot uses binary search."""
 
     def __init__(self, keys: Integers) -> None:
         self._keys = keys
@@ -68,7 +71,7 @@ class KeyTable:
         self._is_taken = self._places != _FREE  # small enough to stay in the processor's cache
 
     def find(self, wanted: Integers) -> tuple[Integers, Integers]:
-        """Which of `wanted` are keys, and their places among the keys."""
+        """Return the indices in `wanted` of the values that are keys, and their indices among the keys."""
         slots = slots_of(wanted, self._bits)
         at = np.flatnonzero(self._is_taken.take(slots))
         places, wanted = self._places.take(slots.take(at)).astype(np.int64), wanted.take(at)

@@ -20,7 +20,7 @@ class _Subset:
 
 
 def _redundancy(table: CountTable, columns: np.ndarray) -> Floats:
-    """The symmetrical uncertainty between each two of the terms."""
+    """Return the symmetrical uncertainty (SU) of each pair of these terms."""
     presence = (table.matrix[:, columns] != 0).astype(float)
     both = (presence.T @ presence).toarray()
     total, frequency = presence.shape[0], both.diagonal()
@@ -32,7 +32,10 @@ def _redundancy(table: CountTable, columns: np.ndarray) -> Floats:
 
 
 def search_subset(table: CountTable, candidates: int) -> tuple[list[int], float]:
-    """The best subset of the `candidates` terms of highest SU, in the order of addition, and its merit."""
+    """Search the `candidates` terms with the highest SU.
+
+    Return the best subset, in order of addition, and its merit.
+    """
     relevance = symmetrical_uncertainty(table)
     ranked = np.argsort(-relevance, kind="stable")
     columns = np.sort(ranked[table.document_frequency[ranked] > 0][:candidates])

@@ -1,8 +1,9 @@
-"""Numbers the chunks of texts, mostly without making a string of each. Needs numpy only.
+"""Gives each distinct chunk a number, usually without making a string for it. Needs numpy only.
 
-Splitting a text and looking its pieces up in a dict would take most of prediction's time. So texts are packed, a byte
-per character, and a chunk's bytes make an integer, its key, which is looked up in an array. Only the misses reach the
-dict, which alone gives new numbers.
+A chunk is a piece of text between spaces or separators. Splitting the texts and looking up each chunk in a dict would
+take most of the prediction time. So the texts are packed into one byte per character. A chunk's bytes make an integer,
+its key, which is looked up in an array. Only a chunk that is not found there is looked up in the dict. Only the dict
+gives out new numbers.
 """
 
 from collections import defaultdict
@@ -20,25 +21,27 @@ _SPACE, _RARE, _NO_KEY = 0, 255, 0
 _KEY_BYTES = 8
 LONGEST_KEYED = 2 * _KEY_BYTES
 _SLOT_BITS = 20
-_PACKED_AT_ONCE = 30_000  # numpy widens indices before it uses them, and so many stay in the processor's cache
+# Numpy converts indices to 64 bits before it uses them. This many still fit in the processor's cache.
+_PACKED_AT_ONCE = 30_000
 _MASK_OF_LENGTH = np.array([(1 << 8 * length) - 1 for length in range(_KEY_BYTES + 1)], np.uint64)
-# Those that have a byte of their own. The ready models' common chunks are stored in these bytes.
+# The characters that have their own byte. The ready models' common chunks are stored with these bytes.
 ALPHABET = "".join(map(chr, [*range(0x21, 0x7F), *range(0x60C, 0x670)])) + "ٰٹپچڈڑژکگںھہۂۃیےۓ۔۰۱۲۳۴۵۶۷۸۹‘’“”–…"
 _CODE_OF_BYTE = np.array(list(map(ord, f" {ALPHABET}")), "<u2")
 
 
 class Chunks(NamedTuple):
-    number: Integers  # of each chunk, text after text
+    number: Integers  # the number of each chunk, for one text after another
     per_text: Integers
-    edges: Integers  # each chunk's start and end in the texts, joined with a space before each
+    edges: Integers  # each chunk's start and end in the joined texts, where a space comes before each text
 
 
 class ChunkIndex:
-    """The `common` chunks, which `pack` gave, take the first numbers, and no other chunk takes their slots."""
+    """Numbers chunks. The `common` chunks, packed by `pack`, get the first numbers, and always keep their slots."""
 
     def __init__(self, separators: str, common: Packed | None = None) -> None:
         spaces = [code for code in [*range(0xA1), 0x1680, *range(0x2000, 0x2060), 0x3000] if chr(code).isspace()]
-        self._byte_of = np.full(0x3002, _RARE, np.uint8)  # the last stands for all later ones: none is a space
+        # The last entry stands for all higher code points. None of those is a space.
+        self._byte_of = np.full(0x3002, _RARE, np.uint8)
         self._byte_of[_CODE_OF_BYTE] = np.arange(len(_CODE_OF_BYTE))
         self._byte_of[[*spaces, *map(ord, separators)]] = _SPACE
         keys = np.empty(0, np.uint64) if common is None else _keys(common, _edges(common))
@@ -46,7 +49,8 @@ class ChunkIndex:
         self._key_of_number = GrowingArray(np.uint64)
         self._key_of_number.extend(keys)
         self._number_in_slot = np.zeros(1 << _SLOT_BITS, np.int32)
-        self._number_in_slot[slots_of(keys, _SLOT_BITS)[::-1]] = np.arange(len(keys))[::-1]  # the commoner wins
+        # Write in reverse order, so that the more common chunk wins if two share a slot.
+        self._number_in_slot[slots_of(keys, _SLOT_BITS)[::-1]] = np.arange(len(keys))[::-1]
         self.numbers: dict[str, int] = defaultdict(count(self._common).__next__)
 
     def pack(self, texts: list[str]) -> tuple[str, Packed]:
@@ -68,7 +72,7 @@ class ChunkIndex:
         return Chunks(numbers, np.diff(edges.searchsorted(text_ends, "right")) // 2, edges)
 
     def _from_dict(self, joined: str, bounds: Integers, keys: Keys) -> Integers:
-        """Each key is looked up once, and then gets its slot."""
+        """Look up the missed chunks in the dict, once for each distinct key. Then store the keys in their slots."""
         keyed, keyless = np.flatnonzero(keys), np.flatnonzero(keys == _NO_KEY)
         _, first_of_key, which_key = np.unique(keys[keyed], return_index=True, return_inverse=True)
         distinct = keyed[first_of_key]
@@ -97,9 +101,10 @@ def _edges(packed: Packed) -> Integers:
 
 
 def _keys(packed: Packed, edges: Integers) -> Keys:
-    """A short chunk's key is its bytes. A longer one's are mixed, so that two share a key once in 2 ** 64 times.
+    """Return each chunk's key.
 
-    One that is longer still, or has a character outside the alphabet, has no key.
+    A chunk of up to 8 bytes is its own key. A chunk of up to 16 bytes is hashed, and two such chunks have the same key
+    once in 2 ** 64 times. A longer chunk has no key, and neither has one with a character outside the alphabet.
     """
     starts = edges[::2].copy()
     lengths = edges[1::2] - starts

@@ -22,10 +22,10 @@ class CountTable:
     """
 
     matrix: Any  # documents x terms, CSR, without explicit zeros
-    classes: NDArray[np.int64]  # of each document, from 0
+    classes: NDArray[np.int64]  # each document's class, numbered from 0
     cells: Any  # `present` as a sparse matrix
     class_sizes: Floats
-    whole: "CountTable | None" = None  # if this table has only some of the terms
+    whole: "CountTable | None" = None  # the full table, if this one has only some of the terms
 
     @classmethod
     def count(cls, matrix: Any, classes: NDArray[np.int64], weights: Floats | None = None) -> "CountTable":
@@ -41,18 +41,19 @@ class CountTable:
         return cls(matrix, classes, membership @ presence, np.bincount(classes, weights).astype(float)[:, None])
 
     def for_each_term(self, function: Callable[["CountTable"], Floats]) -> Floats:
-        """The same as `function(self)`, for a function that gives each term a value from that term's own counts.
+        """Return the same as `function(self)`, for a function that computes each term's value from its own counts.
 
-        With hundreds of classes, a dense table would take gigabytes. So it is given a few terms at a time. Most terms
-        occur in one class only, and those with the same class and the same count are computed once.
+        With hundreds of classes, a dense table would take gigabytes. So the function gets a few terms at a time. Most
+        terms occur in only one class, and those with the same class and the same count are computed once.
         """
         classes, terms = self.cells.shape
         if classes * terms <= _MOST_CELLS:
             return function(self)
         cells = self.cells.tocsc()
         filled = np.diff(cells.indptr)
-        like = np.where(filled > 0, np.arange(terms), filled.argmin())  # for each term, one with the same counts
+        like = np.where(filled > 0, np.arange(terms), filled.argmin())  # for each term, a term with the same counts
         single = np.flatnonzero(filled == 1)
+        # A complex number holds both values, so that `np.unique` can compare the pairs.
         class_and_count = cells.indices[cells.indptr[single]] + 1j * cells.data[cells.indptr[single]]
         _, first, kind = np.unique(class_and_count, return_index=True, return_inverse=True)
         like[single] = single[first[kind]]
@@ -101,23 +102,27 @@ class CountTable:
         return divide(self.present_elsewhere, self.documents - self.class_sizes)
 
     def prior(self, kind: str) -> Floats:
-        """By documents; by mass, the sum of the terms' document frequencies; or by the sum of their frequencies."""
+        """Return each class's share of the corpus.
+
+        `kind` says what is counted: "documents", "mass" (the sum of the terms' document frequencies), or "frequency"
+        (the sum of the terms' counts).
+        """
         sizes = self.mass if kind == "mass" else self.class_sizes
         if kind == "frequency":
             sizes = np.bincount(self.classes, np.asarray(self.matrix.sum(axis=1)).ravel())[:, None].astype(float)
         return divide(sizes, sizes.sum())
 
     def favoured_class(self) -> NDArray[np.intp]:
-        """For each term, the class in which the largest share of documents has it."""
+        """For each term, return the class in which the largest share of the documents has it."""
         return np.asarray(self.for_each_term(lambda part: part.true_positive_rate.argmax(axis=0)), np.intp)
 
 
 def divide(numerator: Any, denominator: Any) -> Floats:
-    """A zero denominator gives 0."""
+    """Divide, and give 0 where the denominator is 0."""
     denominator = np.asarray(denominator, float)
     return numerator / np.where(denominator == 0, np.inf, denominator)
 
 
 def x_log_x(counts: Any) -> Floats:
-    """In bits, with 0 log 0 = 0."""
+    """Return x * log2(x), which is 0 where x is 0."""
     return counts * np.log2(np.maximum(counts, 1e-300))

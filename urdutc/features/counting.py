@@ -1,4 +1,4 @@
-"""Texts to a sparse matrix of term counts."""
+"""Turns texts into a sparse matrix of term counts."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ _NONE = np.empty(0, np.int64)
 
 
 class _Tokens(NamedTuple):
-    """`text` and `word` run over all the tokens, and `word` numbers the `words`."""
+    """`text` and `word` have an entry for each token: the index of its text, and its index in `words`."""
 
     text: Integers
     word: Integers
@@ -33,7 +33,7 @@ def count_all_terms(
     drop_numbers: bool = False,
     further_words: Sequence[str] = (),
 ) -> tuple[Terms, Any]:
-    """Every term of the texts, and any `further_words`, with its count in each text.
+    """Return all the terms of the texts, plus any `further_words`, and each term's count in each text.
 
     Nothing is pruned or ordered by frequency, so no row's counts depend on another row: the matrix can be
     made once and then split into folds.
@@ -54,7 +54,7 @@ def count_known_terms(texts: Sequence[str], preprocessor: Preprocessor, lookup: 
 
 def _tokens(texts: Sequence[str], preprocessor: Preprocessor) -> _Tokens:
     encoder, text, word = Encoder(preprocessor), [_NONE], [_NONE]
-    for batch in batches(texts):  # all at once would take some 30 bytes for each character
+    for batch in batches(texts):  # encoding them all at once would take about 30 bytes for each character
         encoded = encoder.encode(texts[batch])
         text.append(encoded.text + batch.start)
         word.append(encoded.word)

@@ -1,4 +1,4 @@
-"""Texts to flat arrays of word numbers, analyzing each distinct chunk once. Needs numpy only."""
+"""Turns texts into flat arrays of word numbers. Each distinct chunk is analyzed only once. Needs numpy only."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,11 +12,11 @@ from urdutc.features.chunks import ChunkIndex, Chunks, Packed
 from urdutc.text.preprocessor import Preprocessor, analyzer_of
 from urdutc.text.tokenize import PIECE_CHARACTERS
 
-_BATCH_CHARACTERS = PIECE_CHARACTERS  # a batch's arrays still fit the processor's cache
+_BATCH_CHARACTERS = PIECE_CHARACTERS  # small enough that a batch's arrays fit in the processor's cache
 
 
 class Encoded(NamedTuple):
-    """A batch of texts. `text` and `word` run over all its tokens."""
+    """A batch of texts. `text` and `word` have an entry for each token: the index of its text, and its word number."""
 
     text: Integers
     word: Integers
@@ -35,16 +35,19 @@ class Analyzed(NamedTuple):
 
 
 class Encoder:
-    """Gives each new chunk and word the next number. Those of `analyzed` come first, its words below `first_word`."""
+    """Gives each new chunk and each new word the next free number.
+
+    The chunks of `analyzed` have the first numbers, and its words have the numbers below `first_word`.
+    """
 
     def __init__(self, preprocessor: Preprocessor, analyzed: Analyzed | None = None, first_word: int = 0) -> None:
         self._analyzer = analyzer_of(preprocessor)
         self._index = ChunkIndex(self._analyzer.separators, analyzed.chunks if analyzed else None)
         self.chunks = self._index.numbers
         self.words: dict[str, int] = defaultdict(count(first_word).__next__)
-        self._first_word = GrowingArray(np.int32)  # by chunk, or -1
+        self._first_word = GrowingArray(np.int32)  # for each chunk, its first word, or -1 if it has none
         self._word_count = GrowingArray(np.int32)
-        self._start = GrowingArray(np.int64)  # of its words in `_words_of_chunks`
+        self._start = GrowingArray(np.int64)  # for each chunk, where its words start in `_words_of_chunks`
         self._words_of_chunks = GrowingArray(np.int64)
         if analyzed:
             self._add(analyzed.word_counts.astype(np.int64), analyzed.words.astype(np.int64))
@@ -63,7 +66,10 @@ class Encoder:
         return Encoded(text, word, chunks, sizes, new_chunks, _last_keys(self.words, known_words))
 
     def _words_of(self, numbers: Integers, sizes: Integers, places: Integers) -> tuple[Integers, Integers]:
-        """The chunks' words, and how many come before each of the `places`. Few chunks have more than one."""
+        """Return the chunks' words, and the number of words before each chunk index in `places`.
+
+        Few chunks have more than one word. So it takes all the first words, and then inserts the others.
+        """
         filled, several = np.flatnonzero(sizes > 0), np.flatnonzero(sizes > 1)
         more = sizes[several].astype(np.int64) - 1
         later_words = self._words_of_chunks.rows[spans(self._start.rows[numbers[several]] + 1, more)]
@@ -73,6 +79,7 @@ class Encoder:
         return words, filled.searchsorted(places) + owners.searchsorted(places)
 
     def _learn(self, chunks: list[str]) -> None:
+        """Analyze new chunks, all in one call. A line break marks the end of each chunk's words."""
         tokens = self._analyzer.tokens("\n".join(chunks) + "\n")
         self.words["\n"] = -1
         numbers = np.fromiter(map(self.words.__getitem__, tokens), np.int64, len(tokens))
@@ -88,13 +95,15 @@ class Encoder:
 
 
 def batches(texts: Sequence[str]) -> Iterator[slice]:
-    """As much as is best encoded at once. A text that is longer than a batch is alone in its own."""
+    """Yield slices of the texts that are a good size to encode at once. A longer text gets a batch to itself."""
     ends, start = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1), 0
     while start < len(texts):
-        end = max(int(ends.searchsorted((ends[start - 1] if start else 0) + _BATCH_CHARACTERS)), start + 1)
+        characters_before = ends[start - 1] if start else 0
+        end = max(int(ends.searchsorted(characters_before + _BATCH_CHARACTERS)), start + 1)
         yield slice(start, end)
         start = end
 
 
 def _last_keys(numbers: dict[str, int], known: int) -> list[str]:
+    """Return the keys that were added after the first `known` ones, in order."""
     return list(islice(reversed(numbers), len(numbers) - known))[::-1]

@@ -23,10 +23,10 @@ from urdutc.validation import check_choice, check_feature_count, check_switch
 
 
 class UrduVectorizer(TransformerMixin, BaseEstimator):
-    """Texts to a sparse matrix. `weighting` is binary, counts or tfidf (sublinear, rows of unit length).
+    """Converts texts to a sparse matrix. `weighting` is binary, counts or tfidf (sublinear, with rows of unit length).
 
-    `pairs` adds neighbouring words, and `subwords` character 2- to 5-grams. The other parameters are
-    `Preprocessor`'s. After `fit`, `vocabulary_` maps terms to columns and `idf_` has their weights.
+    `pairs` adds pairs of neighbouring words, and `subwords` adds character 2- to 5-grams. The other parameters are
+    those of `Preprocessor`. After `fit`, `vocabulary_` maps terms to columns, and `idf_` has their weights.
     """
 
     def __init__(
@@ -78,7 +78,7 @@ class UrduVectorizer(TransformerMixin, BaseEstimator):
         return np.array(list(self.vocabulary_), object)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds the vocabulary alone, so that the lookup is free to change."""
+        """Leave the lookup out of a pickle, so that later releases can change it. It is rebuilt from the vocabulary."""
         return {name: value for name, value in super().__getstate__().items() if name != "_lookup"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -94,10 +94,10 @@ class UrduVectorizer(TransformerMixin, BaseEstimator):
 
 
 class TermSelector(SelectorMixin, BaseEstimator):
-    """Keeps the `k` best columns (or "all") by any scorer, or by a function f(X, y). A value other than 0 means that
-    a term is present. One that fewer than `min_df` rows have is never kept.
+    """Keeps the `k` best columns, or "all". `scorer` is a scorer's name, or a function f(X, y).
 
-    After `fit`, `scores_` has one score per column. A column that is all zeros is never kept.
+    Any value other than 0 means that the term is present. A column is never kept if it is all zeros, or if fewer than
+    `min_df` rows have its term. After `fit`, `scores_` has one score per column.
     """
 
     min_df = 1  # for pickles of 1.0

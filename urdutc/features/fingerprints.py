@@ -1,4 +1,4 @@
-"""A small number for each text, which its copies and most of its near copies share: one MinHash."""
+"""Fingerprints of texts. Each is one MinHash: a small number that a text's copies and most of its near copies share."""
 
 import zlib
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _NONE = -1
 
 
 def fingerprints(texts: Sequence[str]) -> Integers:
-    """The low bits of the least hash of five words in a row. A shorter text gets -1."""
+    """Hash every five consecutive words, and return the low bits of each text's lowest hash. A shorter text gets -1."""
     encoded = Encoder(Preprocessor(stem=True)).encode(texts)
     codes = np.array([zlib.crc32(word.encode(errors="replace")) for word in encoded.new_words], np.int64)[encoded.word]
     count = max(len(codes) - _SHINGLE_WORDS + 1, 0)

@@ -38,7 +38,7 @@ def symmetrical_uncertainty(table: CountTable) -> Floats:
 
 
 def chi_square(table: CountTable) -> Floats:
-    """The two cells of a class deviate from their expected counts by the same amount."""
+    """Return chi-square. A class's two cells differ from their expected counts by the same amount, so one is enough."""
     share = table.document_frequency / table.documents
     deviations = ((table.present - table.class_sizes * share) ** 2 / table.class_sizes).sum(axis=0)
     return divide(deviations, share * (1 - share))
@@ -94,7 +94,7 @@ def orthogonal_centroid(table: CountTable) -> Floats:
 
 
 def poisson_deviation(table: CountTable) -> Floats:
-    """With 0/1 vectors, so that a term's total frequency is its document frequency."""
+    """Return the deviation from Poisson. It assumes 0/1 vectors, so a term's total count is its document frequency."""
     absence = np.exp(-table.document_frequency / table.documents)
     inside, outside = table.class_sizes, table.documents - table.class_sizes
     deviations = (table.present - inside * (1 - absence)) ** 2 / inside
@@ -113,7 +113,10 @@ def expected_cross_entropy(table: CountTable, prior: Floats) -> Floats:
 
 def binormal_separation(table: CountTable) -> Floats:
     def quantile(rate: Floats) -> Floats:
-        """Most rates lie at the lower clip, so the costly function runs on the others only."""
+        """Return the normal quantiles of the clipped rates.
+
+        Most are at the lower limit, so only the rest need `ndtri`.
+        """
         lowest = 0.0005
         result = np.full(rate.shape, ndtri(lowest))
         above = np.flatnonzero(rate > lowest)

@@ -22,7 +22,7 @@ CFS_CANDIDATES = 1000
 
 @dataclass(frozen=True)
 class ScorerOptions:
-    """`prior` and `aggregation` override those of a scorer that has them."""
+    """If they are set, `prior` and `aggregation` override the scorer's own defaults."""
 
     prior: str | None = None
     aggregation: str | None = None
@@ -35,6 +35,8 @@ Scorer = Callable[[CountTable, ScorerOptions], Floats]
 
 @dataclass(frozen=True)
 class _Whole:
+    """A scorer whose formula gives one score for each term, from the whole table."""
+
     formula: Callable[[CountTable], Floats]
 
     def __call__(self, table: CountTable, options: ScorerOptions) -> Floats:
@@ -43,17 +45,22 @@ class _Whole:
 
 @dataclass(frozen=True)
 class _Local:
+    """A scorer whose formula scores each term for each class. The scores of the classes are then aggregated."""
+
     formula: Callable[[CountTable], Floats]
     aggregation: str = "max"
-    imbalance_aware: bool = False  # Yang's X form: the local score over the class's prior
+    imbalance_aware: bool = False  # Yang's X form: the local score is divided by the class's prior
 
     def __call__(self, table: CountTable, options: ScorerOptions) -> Floats:
-        prior = table.prior(options.prior or ("mass" if self.imbalance_aware else "documents"))
+        default_prior = "mass" if self.imbalance_aware else "documents"
+        prior = table.prior(options.prior or default_prior)
         local = divide(self.formula(table), prior) if self.imbalance_aware else self.formula(table)
         aggregation = options.aggregation or self.aggregation
         if aggregation == "max":
             return local.max(axis=0)
-        return (local * prior if aggregation == "avg" else local).sum(axis=0)
+        if aggregation == "avg":
+            return (local * prior).sum(axis=0)
+        return local.sum(axis=0)
 
 
 def _cross_entropy(table: CountTable, options: ScorerOptions) -> Floats:
@@ -61,7 +68,10 @@ def _cross_entropy(table: CountTable, options: ScorerOptions) -> Floats:
 
 
 def _subset(table: CountTable, options: ScorerOptions) -> Floats:
-    """Members score n, n - 1, ..., 1 in the order in which the search added them. Other terms score 0."""
+    """Score by CFS.
+
+    The subset's n terms score n, n - 1, ..., 1 in the order that they were added. The others score 0.
+    """
     members, _ = search_subset(table, options.cfs_candidates)
     scores = np.zeros(table.matrix.shape[1])
     scores[members] = np.arange(len(members), 0, -1)
@@ -101,7 +111,7 @@ SCORERS: dict[str, Scorer] = {
 
 
 def scorer_name(setting: str, value: Any) -> str:
-    """A built-in scorer's name or, for a function or `module:name`, a `Plugin`."""
+    """Check a scorer. Return its name if it is built in, or a `Plugin` for a function or `module:name`."""
     if not (callable(value) or is_reference(value) or isinstance(value, Plugin)):
         return check_choice(setting, value, SCORERS)
     if not callable((plugin := as_plugin(setting, value)).target):
@@ -110,21 +120,26 @@ def scorer_name(setting: str, value: Any) -> str:
 
 
 def _own_scores(plugin: Plugin, table: CountTable, options: ScorerOptions) -> Floats:
-    """It sees the counts of the terms that can be selected. Of a pair, as `chi2` gives, the first is the scores."""
+    """Run the user's scorer on the counts of the terms that can be selected.
+
+    If it returns a tuple, as scikit-learn's `chi2` does, the first item has the scores.
+    """
     columns, scores = _frequent(table, options), np.zeros(table.matrix.shape[1])
     with plugin.blamed("scorer"):
         found = plugin.target(table.matrix[:, columns].astype(np.float64), table.classes.copy()) if len(columns) else []
         found = np.asarray(found[0] if isinstance(found, tuple) else found, float)
     if found.size != len(columns):
-        raise SettingError(f"{plugin} gave scores of shape {found.shape} for {len(columns)} terms. Give one a term.")
+        raise SettingError(
+            f"{plugin} gave scores of shape {found.shape} for {len(columns)} terms. It must give one score per term."
+        )
     scores[columns] = np.where(np.isnan(found), -np.inf, found).ravel()
     return scores
 
 
 def _frequent(table: CountTable, options: ScorerOptions) -> NDArray[np.intp]:
-    return np.flatnonzero(
-        table.document_frequency >= options.min_df if options.min_df > 1 else table.document_frequency
-    )
+    if options.min_df > 1:
+        return np.flatnonzero(table.document_frequency >= options.min_df)
+    return np.flatnonzero(table.document_frequency)  # with weighted documents, a frequency can be below 1
 
 
 def check_scorer(name: str, options: ScorerOptions) -> None:
@@ -136,12 +151,12 @@ def check_scorer(name: str, options: ScorerOptions) -> None:
     if options.aggregation is not None:
         check_choice("aggregation", options.aggregation, AGGREGATIONS)
     if (name, options.aggregation) in (("diax", "avg"), ("dia", "sum")):
-        fact = f"{name} with the aggregation {options.aggregation} gives every term 1."
+        fact = f"{name} with the aggregation {options.aggregation} gives every term the score 1."
         raise SettingError(Message(fact, "Set {aggregation} to max."))
 
 
 def options_read(name: str, options: ScorerOptions) -> set[str]:
-    """The options that can change this scorer's scores."""
+    """Return the names of the options that can change this scorer's scores."""
     if isinstance(name, Plugin):
         return set()
     scorer = SCORERS[name]
@@ -153,18 +168,18 @@ def options_read(name: str, options: ScorerOptions) -> set[str]:
 
 @dataclass(frozen=True)
 class Ranking:
-    """`order` lists the terms that can be selected, best first; of equals, the earlier column first."""
+    """`order` lists the terms that can be selected, the best first. If scores tie, the earlier column comes first."""
 
     scores: Floats
     order: NDArray[np.intp]
 
     def top(self, count: int | str) -> NDArray[np.intp]:
-        """The best `count` terms, or "all", in column order."""
+        """Return the best `count` terms, or "all" of them, in column order."""
         return np.sort(self.order if isinstance(count, str) else self.order[:count])
 
 
 def score_terms(table: CountTable, name: str, options: ScorerOptions) -> Floats:
-    """Shape (V,). A term that is in no document scores 0."""
+    """Return a score for each term, of shape (V,). A term that is in no document scores 0."""
     check_scorer(name, options)
     if isinstance(name, Plugin):
         return _own_scores(name, table, options)

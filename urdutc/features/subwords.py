@@ -8,13 +8,13 @@ import numpy as np
 from urdutc.features.arrays import Integers
 
 SHORTEST, LONGEST = 2, 5
-_BITS = 12  # holds the Latin and Arabic scripts exactly; later scripts share codes
+_BITS = 12  # bits per character. Latin and Arabic letters fit exactly, and higher code points share codes
 _MASK = (1 << _BITS) - 1
 _LETTERS_READ = 30
 
 
 def subwords(words: Sequence[str]) -> tuple[Integers, Integers]:
-    """The word's position and the key of each n-gram, in words that have a space added at both ends."""
+    """Return each n-gram's index in `words`, and its key. A space is added at both ends of each word first."""
     padded = [f" {word[:_LETTERS_READ]} " for word in words]
     codes = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), np.uint32).astype(np.int64) & _MASK
     owner = np.repeat(np.arange(len(padded)), list(map(len, padded)))
@@ -29,7 +29,7 @@ def subwords(words: Sequence[str]) -> tuple[Integers, Integers]:
 
 
 def subword_name(key: int) -> str:
-    """In brackets, with an underscore for the edge of the word."""
+    """Return the n-gram in square brackets, with an underscore for the edge of the word."""
     codes = [key >> _BITS * place & _MASK for place in reversed(range(LONGEST))]
     return "[" + "".join(chr(code) for code in codes if code).replace(" ", "_") + "]"
 

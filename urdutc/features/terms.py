@@ -1,4 +1,4 @@
-"""A vocabulary of three kinds of term. Needs numpy only."""
+"""A vocabulary with three kinds of term: words, pairs of words, and character n-grams. Needs numpy only."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Terms:
 
     @classmethod
     def from_names(cls, names: Sequence[str]) -> "Terms":
-        """From the `name` of every column of a whole vocabulary, in order."""
+        """Rebuild a whole vocabulary from the `name` of each of its columns, in order."""
         grams = [name for name in names if name[0] == "[" and name[-1] == "]"]
         others = [name.split(" ") for name in names[: len(names) - len(grams)]]
         words = [parts[0] for parts in others if len(parts) == 1]
@@ -33,7 +33,7 @@ class Terms:
         return len(self.singles) + len(self.pairs) + len(self.subwords)
 
     def subset(self, columns: Integers) -> "Terms":
-        """Only these columns, given in order, and only the words that they use."""
+        """Return a vocabulary with only these columns, which must be sorted, and only the words that they use."""
         singles, pairs, subwords = np.split(
             columns, np.searchsorted(columns, [len(self.singles), len(self.singles) + len(self.pairs)])
         )
@@ -57,7 +57,7 @@ class Terms:
 
 
 def merged(vocabularies: Sequence[Terms]) -> tuple[Terms, list[Integers]]:
-    """All the terms of the vocabularies, and for each vocabulary the new place of each of its columns."""
+    """Return the union of the vocabularies. For each vocabulary, also return where its columns are in the union."""
     words = sorted({word for terms in vocabularies for word in terms.words})
     position = dict(zip(words, range(len(words)), strict=True))
     renumbered = []

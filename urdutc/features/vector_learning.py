@@ -1,4 +1,4 @@
-"""Word vectors from unlabelled text: positive PMI between stems that share a passage, and a truncated SVD."""
+"""Learns word vectors from unlabelled text: a truncated SVD of the positive PMI between stems that share a passage."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -39,7 +39,7 @@ def learn_vectors(texts: Sequence[str], dimensions: int = DIMENSIONS) -> WordVec
     form_rows = {
         form: stem_rows[base] for form, base, count in counted if base in stem_rows and count >= _LEAST_FORM_COUNT
     }
-    # Some keyboards and sites write ہ for ھ. Such a spelling, if it is no word of its own, shares the word's row.
+    # Some keyboards and sites write ہ for ھ. Such a spelling shares the word's row, unless it is a separate word.
     misspelled = {form.replace(ASPIRATE, HEH): row for form, row in form_rows.items() if ASPIRATE in form}
     misspelled_stems = dict(zip(stem(list(misspelled)), misspelled.values(), strict=True))
     known = np.unique(fingerprints(texts))
@@ -54,7 +54,7 @@ def learn_vectors(texts: Sequence[str], dimensions: int = DIMENSIONS) -> WordVec
 
 
 def _passages(text: Integers, stem: Integers, stems: int) -> Any:
-    """Given each token's text and stem: passages by stems, with 1 where the passage has the stem."""
+    """Return a matrix of passages by stems, with 1 where the passage has the stem. `text` and `stem` are per token."""
     position = np.arange(len(text)) - np.searchsorted(text, text)
     passage = np.cumsum(position % PASSAGE_TOKENS == 0) - 1
     presence = sparse.coo_matrix((np.ones(len(text), np.float32), (passage, stem)), (passage[-1] + 1, stems)).tocsr()

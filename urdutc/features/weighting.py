@@ -1,4 +1,4 @@
-"""From counts to vector values. Training and prediction share this code. Needs numpy only."""
+"""Turns counts into feature values. Training and prediction share this code. Needs numpy only."""
 
 from typing import Any
 
@@ -13,9 +13,9 @@ def inverse_document_frequency(frequency: NDArray[Any], documents: float) -> NDA
 
 
 def weigh(weighting: str, rows: NDArray[Any], counts: NDArray[Any], scale: NDArray[Any]) -> NDArray[np.float64]:
-    """The value of each entry of a sparse matrix, given its row, its count and its term's scale.
+    """Return the value of each entry of a sparse matrix, given its row, its count and its term's scale.
 
-    tfidf is sublinear, (1 + ln count) times the scale, with each row then brought to unit length.
+    tfidf is sublinear: (1 + ln count) times the scale. Each row is then normalized to unit length.
     """
     if weighting == "binary":
         return np.ones(len(counts))
@@ -26,7 +26,7 @@ def weigh(weighting: str, rows: NDArray[Any], counts: NDArray[Any], scale: NDArr
 
 
 def weigh_matrix(weighting: str, counts: Any, scale: NDArray[Any]) -> Any:
-    """The same for a CSR matrix, with one scale per column."""
+    """Apply `weigh` to a CSR matrix. `scale` has one value for each column."""
     vectors = counts.astype(np.float64)
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(vectors.indptr))
     vectors.data = weigh(weighting, rows, vectors.data, scale[vectors.indices])

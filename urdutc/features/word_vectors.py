@@ -23,14 +23,14 @@ _ARRAYS = ("steps", "frequency", "fingerprint_gaps")
 
 @dataclass(frozen=True)
 class WordVectors:
-    """A row for each stem. `stems` and `forms` give the row of a token that was stemmed, and of one that wasn't."""
+    """Word vectors, with a row for each stem. `stems` maps stemmed tokens to rows, and `forms` maps unstemmed ones."""
 
     stems: dict[str, int]
     forms: dict[str, int]
     passages: int
     steps: NDArray[np.int8]  # (rows, dimensions): vectors of unit length, times STEPS_PER_UNIT
-    frequency: NDArray[np.int32]  # (rows,): the passages that have the stem
-    fingerprint_gaps: NDArray[np.uint32]  # between the sorted fingerprints of the texts that they were learned from
+    frequency: NDArray[np.int32]  # (rows,): how many passages have the stem
+    fingerprint_gaps: NDArray[np.uint32]  # the differences between the training texts' sorted fingerprints
 
     @cached_property
     def matrix(self) -> Floats:
@@ -41,12 +41,16 @@ class WordVectors:
         return inverse_document_frequency(self.frequency, self.passages)
 
     def centred(self, rows: Floats) -> Floats:
-        """In place: less the mean over running text, which says nothing about any one text."""
+        """Subtract the frequency-weighted mean row, in place. That mean says nothing about any one text."""
         rows -= self.frequency @ rows / self.frequency.sum()
         return rows
 
     def were_learned_from(self, texts: Sequence[str]) -> NDArray[np.bool_]:
-        """A near copy is found as often as its Jaccard index says, and another text once in a thousand times."""
+        """Mark the texts that the vectors were learned from.
+
+        The chance of marking a near copy equals its Jaccard index. An unrelated text is marked once in a thousand
+        times.
+        """
         return np.isin(fingerprints(texts), np.cumsum(self.fingerprint_gaps))
 
     def save(self, path: Path) -> None:
