@@ -12,7 +12,7 @@ from urdutc.text.values import as_text
 
 
 class _NewDict:
-    """The default of `meta`. It prints as a dataclass's default factory does."""
+    """The default of `meta`, which stands for a new empty dict. Signatures show it like a dataclass's factory."""
 
     def __repr__(self) -> str:
         return "<factory>"
@@ -21,14 +21,14 @@ class _NewDict:
 _NEW_DICT: Any = _NewDict()
 _ITS_LABELS: Any = property(lambda document: document.labels)
 _SKETCHED = 100
-_ROW_OF_0_AND_1 = "A row of 0 and 1 is no list of labels. Give the labels' names, the main one first."
+_ROW_OF_0_AND_1 = "A row of 0 and 1 is not a list of labels. Give the labels' names, the main one first."
 
 
 @dataclass(init=False)
 class Document:
     """One text. `label` is its main label, and `labels` is the list of all its labels, the main one first.
 
-    You can give, set or change either of the two, and the other follows.
+    You can set either of the two, and the other is updated to match.
     `meta` holds the source's other fields, such as outlet, url and date. `row` holds a table's row as it was read.
     """
 
@@ -50,14 +50,15 @@ class Document:
         label: str | None = None,
         meta: dict[str, Any] = _NEW_DICT,
         row: dict[str, Any] | None = None,
-        _further: tuple[str, ...] = (),  # in 1.1, `dataclasses.asdict` gave the labels after the first under this name
+        _further: tuple[str, ...] = (),  # 1.1's `dataclasses.asdict` used this name for the labels after the first
         *,
         labels: Sequence[str] | None = None,
-        _row: dict[str, Any] | None = None,  # in 1.0, it gave `row` under this name
+        _row: dict[str, Any] | None = None,  # 1.0's `dataclasses.asdict` used this name for `row`
         _labels_before: list[str] | None = None,
     ) -> None:
         self.id, self.text, self.title = id, text, title
-        self.meta, self.row = {} if meta is _NEW_DICT else meta, _row or row
+        self.meta = {} if meta is _NEW_DICT else meta
+        self.row = _row or row
         if isinstance(label, list | tuple):
             self.labels = label
         elif labels is None:
@@ -69,7 +70,10 @@ class Document:
                 self.label = label
 
     def __setstate__(self, state: Any) -> None:
-        """Pickles of 1.0 and 1.1 hold a pair. Its second item has the arguments of `__init__`."""
+        """Restore a pickle.
+
+        In those of 1.0 and 1.1, the state is a pair whose second item has `__init__`'s arguments.
+        """
         if isinstance(state, tuple):
             Document.__init__(self, **state[1])
         else:
@@ -103,7 +107,7 @@ class Document:
         return f"{self.title}\n{self.text}" if self.title else self.text
 
     def to_record(self) -> dict[str, Any]:
-        """It has `labels` only if there are several."""
+        """Return the document as a dict. It has the key `labels` only if the document has several labels."""
         record: dict[str, Any] = {"id": self.id, "title": self.title, "text": self.text, "label": self.label}
         if len(self.labels) > 1:
             record["labels"] = self.labels
@@ -112,7 +116,7 @@ class Document:
 
 @dataclass(slots=True)
 class Unreadable:
-    """Stands where a document would have been. The message names the file, the place and the remedy."""
+    """Takes the place of a document that can't be read. The message names the file, the place and the remedy."""
 
     id: str | int
     message: str
@@ -123,14 +127,14 @@ Item = Document | Unreadable
 
 
 class TextBlock(NamedTuple):
-    """The ids and the full texts of some documents that follow each other. See `files/blocks.py`."""
+    """The ids and the full texts of consecutive documents. See `files/blocks.py`."""
 
     ids: list[str | int]
     texts: list[str]
 
 
 def as_labels(value: Any) -> list[str]:
-    """One label, a list of them, or a missing value, as a list."""
+    """Convert one label, a list of labels or a missing value to a list of labels."""
     if isinstance(value, set | frozenset | dict):
         raise SettingError("Several labels should be a list, with the main one first.")
     several = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
@@ -141,16 +145,20 @@ def as_labels(value: Any) -> list[str]:
 
 
 def is_indicator_row(labels: list[str]) -> bool:
+    """True for a list such as ["0", "1", "0"], which marks labels by position instead of naming them."""
     return len(set(labels)) < len(labels) and set(labels) <= {"0", "1"}
 
 
 def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
-    """The documents, with a copy in place of each whose labels had to be respelled or made strings."""
+    """Return the documents, with each label as a string in its most common spelling.
+
+    A document whose labels have to change is copied, so the caller's documents stay as they are.
+    """
     if isinstance(documents, str) or hasattr(documents, "columns"):
-        raise SettingError("Give a list of Documents, such as read_corpus gives, not a path or a table.")
+        raise SettingError("Give a list of Documents, not a path or a table. read_corpus returns such a list.")
     documents = list(documents)
     if not all(isinstance(document, Document) for document in documents):
-        raise SettingError("Give a list of Documents, such as read_corpus gives, or make each: Document(id, text).")
+        raise SettingError("Give a list of Documents. Use read_corpus, or make each one with Document(id, text).")
     given = [as_labels(document.labels) for document in documents]
     if any(given) and all(set(labels) == {"0", "1"} for labels in given if labels):
         raise SettingError(_ROW_OF_0_AND_1)
@@ -179,5 +187,8 @@ def text_hashes(documents: Iterable[Document]) -> set[str]:
 
 
 def sketch(documents: Iterable[Document]) -> str:
-    """The lowest of the texts' hashes. They are a random sample, by which a model can recognize its training data."""
+    """Return the lowest hashes of the texts.
+
+    They are a random sample, by which a model can recognize its training data.
+    """
     return " ".join(sorted(text_hashes(documents))[:_SKETCHED])

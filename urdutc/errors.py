@@ -8,10 +8,10 @@ _SETTING = re.compile(r"\{(\w+)\}")
 
 
 class Message(str):
-    """A fact, then advice that names settings in braces: `Message("No text column.", "Give {text_column}.")`.
+    """A fact, and then advice that names settings in braces: `Message("No text column.", "Give {text_column}.")`.
 
-    As a string it names them as Python's keywords. The command line and the web page word it for their users.
-    Users' text belongs in the fact alone, where braces mean nothing.
+    As a string, it shows each setting as a Python keyword argument. The command line and the web page reword the
+    settings for their own users. Put any text that comes from the user in the fact, because braces mean nothing there.
     """
 
     fact: str
@@ -36,6 +36,7 @@ class Message(str):
         return _worded(self.fact, self.advice, name_setting)
 
     def at(self, place: str) -> "Message":
+        """Return the message with a location, such as a file's name, in front of it."""
         return Message(f"{place}: {self.fact}", self.advice)
 
 
@@ -43,35 +44,35 @@ def _worded(fact: str, advice: str, name_setting: Callable[[str], str]) -> str:
     return " ".join(filter(None, (fact, _SETTING.sub(lambda found: name_setting(found[1]), advice))))
 
 
-Progress = Callable[[int, int], None]  # it is told how many steps are done, and how many there will be
+Progress = Callable[[int, int], None]  # called with the number of steps that are done, and the total
 Severity = Literal["note", "warning", "error", "result"]
 
 
 class Notice(NamedTuple):
-    """Something to tell the user during a run. An "error" is an input that failed. The run goes on after it."""
+    """A message for the user during a run. An "error" means that one input failed. The run continues after it."""
 
     severity: Severity
     message: str
 
 
 def reporter(tell: Callable[[Notice], None], severity: Severity) -> Callable[[str], None]:
-    """A function that takes a message, and passes it to `tell` with this severity."""
+    """Return a function that takes a message, and passes it to `tell` with this severity."""
     return lambda message: tell(Notice(severity, message))
 
 
 def ignore(*told: object) -> None:
-    """Takes the place of a handler that the caller didn't give."""
+    """Do nothing. This is the default for optional callbacks."""
 
 
 def log_warning(message: str) -> None:
-    """How the public functions report what they pass over."""
+    """Log a warning on the "urdutc" logger. The public functions use it, for example to report what they skip."""
     import logging
 
     logging.getLogger("urdutc").warning(message)
 
 
 class UrdutcError(Exception):
-    """A fault that the user can fix. The message says how, and `setting` names the argument to change, if any."""
+    """An error that the user can fix. The message says how, and `setting` names the argument to change, if any."""
 
     @property
     def setting(self) -> str | None:
@@ -83,15 +84,15 @@ class SettingError(UrdutcError, ValueError):
 
 
 class InputError(UrdutcError, ValueError):
-    """A file or corpus can't be read, or can't serve the purpose."""
+    """A file or corpus can't be read, or is not suitable for the task."""
 
 
 class WorkerError(UrdutcError, RuntimeError):
-    """Another process, which had a share of the work, has died."""
+    """A worker process has died."""
 
 
 class ModelFileError(UrdutcError, ValueError):
-    """A model file is missing, damaged, foreign or too new."""
+    """A model file is missing, damaged or too new, or it is not a urdutc model."""
 
 
 class MissingExtraError(UrdutcError, ImportError):

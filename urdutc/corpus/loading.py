@@ -1,4 +1,4 @@
-"""Reading a corpus from Python, and the dialects of tables that every reader of corpora knows."""
+"""The public `read_corpus`, and the list of table dialects: the export layouts of other tools and of the desk."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -38,11 +38,11 @@ def read_corpus(
     categories: Sequence[str] | None = None,
     on_error: Callable[[str], None] | None = None,
 ) -> list[Document]:
-    """The documents of a file, folder or archive in any supported format, or of a list of those.
+    """Read the documents of a file, folder or archive in any supported format, or of a list of those.
 
-    A file or row that can't be read raises `InputError`, unless `on_error` is given: that is then called
-    with the message, and the rest is read. What is passed over, such as a hidden sheet, is a warning on the
-    "urdutc" logger. `per_file` gives some files options of their own: `{"*.xlsx": {"text_column": "body"}}`.
+    If a file or row can't be read, it raises `InputError`. But if `on_error` is given, it calls that with the message,
+    and reads the rest. Anything that it skips, such as a hidden sheet, is logged as a warning on the "urdutc" logger.
+    `per_file` gives some files their own options: `{"*.xlsx": {"text_column": "body"}}`.
     """
     options = ReadOptions(
         format=format,

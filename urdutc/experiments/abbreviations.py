@@ -1,4 +1,4 @@
-"""The short names in a report, spelled out."""
+"""The full names of the abbreviations that a report uses."""
 
 from collections.abc import Iterable
 

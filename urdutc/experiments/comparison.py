@@ -1,4 +1,4 @@
-"""Saved models side by side, on the same documents."""
+"""Comparing saved models on the same documents."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -24,11 +24,14 @@ _CORRECTED = "The p-values, but not the intervals, are corrected by Holm's metho
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Comparison:
-    """`scores` has a row for each model. `pairs` has one for each two: the second's lead in macro-F1 by a paired
-    bootstrap, and McNemar's exact test of their accuracy. The p-values are corrected by Holm's method.
+    """The result of `compare`.
 
-    Where there are sets of labels, `set_scores` and `set_pairs` have the same for micro-F1 over those. If a model is a
-    tagger, there are only those two.
+    `scores` has a row for each model. `pairs` has a row for each pair of models. It gives the second model's lead in
+    macro-F1 with a paired bootstrap test, and McNemar's exact test of their accuracy. The p-values are corrected by
+    Holm's method.
+
+    If there are sets of labels, `set_scores` and `set_pairs` give the same for micro-F1 over those sets. If any model
+    is a tagger, only those two tables are filled.
     """
 
     documents: int
@@ -50,10 +53,13 @@ class Comparison:
 def compare(
     models: Sequence[Model] | Mapping[str, Model], documents: Iterable[Document], labels: Sequence[str] | None = None
 ) -> Comparison:
-    """By the main label as in `evaluate`, and over any sets of labels. A mapping gives the models their names."""
+    """Compare models on their main labels, as `evaluate` scores them, and on sets of labels if there are any.
+
+    To name the models, give a mapping from names to models.
+    """
     named = dict(models) if isinstance(models, Mapping) else {f"model {n}": m for n, m in enumerate(listed(models), 1)}
     if len(named) < 2:
-        raise SettingError(Message("There is nothing to compare.", "Give {model} two or more different ones."))
+        raise SettingError(Message("There is nothing to compare.", "Give two or more different models as {model}."))
     documents = with_usual_spellings(documents)
     evaluations = {name: evaluate(model, documents, labels) for name, model in named.items()}
     warnings = [warning for name, model in named.items() if (warning := _training_data_warning(name, model, documents))]
@@ -71,12 +77,15 @@ def compare(
 
 
 def _training_data_warning(name: str, model: Model, documents: list[Document]) -> str | None:
-    """A card from before the sketch was added has only a hash of the whole corpus."""
+    """Return a warning if the model, or its word vectors, learned from some of these documents.
+
+    An older card has no sketch. It has only a hash of the whole training corpus.
+    """
     data, hashes = model.card["data"], text_hashes(documents)
     sampled = set(data.get("sketch", "").split())
     whole = corpus_hash(document for document in documents if document.label and document.full_text.strip())
     if data["sha256"] == whole or sampled & hashes:
-        # The sketch has every training text whose hash is as low as its own.
+        # The sketch has all the training hashes up to its highest one, so only hashes in that range can be compared.
         comparable = [each for each in hashes if each <= max(sampled, default="")]
         share = len(sampled & hashes) / len(comparable) if data["sha256"] != whole else 1
         return f"{name} was trained on about {share:.0%} of these documents, so its scores are too high."
@@ -100,9 +109,12 @@ def _over_sets(named: dict[str, Model], documents: list[Document], labels: Seque
     truth, *given = marks_of_names(truths, *([p.labels for p in m.predict(texts, labels)] for m in named.values()))
     found = {name: set_scores(truth, marks) for name, marks in zip(named, given, strict=True)}
     resampled = {name: resampled_scores(truth, marks) for name, marks in zip(named, given, strict=True)}
-    scores = [
-        [name, *(x for m in SET_METRICS for x in (found[name][m], *interval(resampled[name][m])))] for name in named
-    ]
+    scores = []
+    for name in named:
+        row: list[Any] = [name]
+        for metric in SET_METRICS:
+            row += [found[name][metric], *interval(resampled[name][metric])]
+        scores.append(row)
     header = ["model", *(f"{metric}{end}" for metric in SET_METRICS for end in ("", "_ci_low", "_ci_high"))]
     metric, rows = "set_micro_f1", []
     for first, second in combinations(named, 2):
@@ -127,11 +139,13 @@ def _by_main_label(evaluations: dict[str, Evaluation], kept: list[Document]) -> 
 
     rows = []
     for first, second in combinations(evaluations, 2):
-        resampled = bootstrap(truth, [predicted[first], predicted[second]], "macro_f1") @ [-1, 1]
-        lead = from_resamples(evaluations[second].macro_f1 - evaluations[first].macro_f1, resampled)
-        right = predicted[first] == truth, predicted[second] == truth
-        only = int((right[0] & ~right[1]).sum()), int((right[1] & ~right[0]).sum())
-        rows.append([first, second, lead.mean, lead.low, lead.high, lead.p_value, *only, mcnemar(*only)])
+        of_first, of_second = bootstrap(truth, [predicted[first], predicted[second]], "macro_f1").T
+        lead = from_resamples(evaluations[second].macro_f1 - evaluations[first].macro_f1, of_second - of_first)
+        first_is_right, second_is_right = predicted[first] == truth, predicted[second] == truth
+        only_first = int((first_is_right & ~second_is_right).sum())
+        only_second = int((second_is_right & ~first_is_right).sum())
+        p_mcnemar = mcnemar(only_first, only_second)
+        rows.append([first, second, lead.mean, lead.low, lead.high, lead.p_value, only_first, only_second, p_mcnemar])
     columns = ["difference", "ci_low", "ci_high", "p_bootstrap", "only_first_right", "only_second_right", "p_mcnemar"]
     pairs = _with_verdicts(pd.DataFrame(rows, columns=["first", "second", *columns]), ["p_bootstrap", "p_mcnemar"])
     scores = [
@@ -184,7 +198,7 @@ def _main_label_tables(found: Comparison) -> list[Table]:
         for row in found.scores.itertuples()
     ]
     lacking = [
-        f"{row.model} has no {', '.join(row.unknown_labels)}: these count as wrong."
+        f"{row.model} has no {', '.join(row.unknown_labels)}: these labels count as wrong."
         for row in found.scores.itertuples()
         if row.unknown_labels
     ]

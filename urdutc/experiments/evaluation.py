@@ -1,4 +1,4 @@
-"""A model against labelled documents."""
+"""Scoring a model on labelled documents."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -30,12 +30,15 @@ _NAMES_SHOWN = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
-    """Scores from 0 to 1. All are of the main label but `set_micro_f1` and `set_macro_f1`, which are over sets of
-    labels, and None unless the model or a document has several.
+    """The result of `evaluate`. Scores go from 0 to 1.
 
-    `errors` has each document whose main label was missed, with its prediction, the most confident first.
+    `set_micro_f1` and `set_macro_f1` score each document's whole set of labels. They are None unless the model can
+    give several labels, or a document has several. All the other scores are for the main label.
+
+    `errors` has each document that got a wrong main label or none, with its prediction, the most confident first.
     `intervals` has the 95% bootstrap interval of `macro_f1`, of `accuracy` and of any scores over sets.
-    `precision` says, for each precision that the model can reach, what share passes and whether the promise holds.
+    `precision` has a row for each precision that was checked. It says what share of the documents need no review, and
+    whether their labels really reach that precision.
 
     A tagger's scores are all over sets of labels. Its `accuracy` is the share of documents whose whole set is right,
     and its `confusion` is empty.
@@ -59,7 +62,7 @@ class Evaluation:
     precision: list[dict[str, Any]] | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures, as `urdutc evaluate` prints them in JSON."""
+        """Return the figures in the form that `urdutc evaluate` prints as JSON."""
         figures = {figure.name: getattr(self, figure.name) for figure in fields(self) if figure.name != "errors"}
         return {name: value for name, value in figures.items() if value is not None}
 
@@ -67,9 +70,11 @@ class Evaluation:
 def evaluate(
     model: Model, documents: Iterable[Document], labels: Sequence[str] | None = None, *, precision: float | None = None
 ) -> Evaluation:
-    """A declined document counts as wrong. With `labels`, documents whose main label is another are left out.
+    """Score a model on labelled documents.
 
-    For a tagger, a document without a label counts as having none. `precision` is checked beside the usual ones.
+    A declined document counts as wrong. With `labels`, a document is left out if its main label is not among them. For
+    a tagger, a document without a label counts as an example that has none of the labels. `precision` is checked in
+    addition to the usual precisions.
     """
     if not isinstance(model, Model):
         raise unusable("model", model, "a Model, from urdutc.load or urdutc.train")
@@ -79,7 +84,7 @@ def evaluate(
         return _evaluate_tagger(model, documents, known, bool(labels), precision)
     labelled = [document for document in documents if document.label]
     kept = [document for document in labelled if not labels or document.labels[0] in known]
-    # In the model's spelling. A further label that the model wasn't asked for is no miss.
+    # The true labels, in the model's spelling. A further label that is not among `labels` doesn't count as missed.
     truths = [[known.spelled(label) for label in document.labels if not labels or label in known] for document in kept]
     if not any(main in known for main, *_ in truths):
         raise _no_known_label(known, documents)
@@ -124,8 +129,8 @@ def evaluate(
 def _no_known_label(known: Vocabulary, documents: list[Document]) -> InputError:
     found = ", ".join(sorted({document.labels[0] for document in documents if document.label})[:10]) or "none"
     names = ", ".join(known.names[:_NAMES_SHOWN]) + (", ..." if len(known) > _NAMES_SHOWN else "")
-    fact = f"No document has one of the labels {names}. The corpus's labels: {found}."
-    return InputError(Message(fact, "Check the model, and {label_column}."))
+    fact = f"No document has one of the labels {names}. The corpus has these labels: {found}."
+    return InputError(Message(fact, "Check that you chose the right model and the right {label_column}."))
 
 
 def _evaluate_tagger(
@@ -134,10 +139,8 @@ def _evaluate_tagger(
     truths = [known.all_spelled(label for label in d.labels if not only_known or label in known) for d in documents]
     if not any(label in known for truth in truths for label in truth):
         raise _no_known_label(known, documents)
-    texts, unknown = (
-        [d.full_text for d in documents],
-        sorted({label for own in truths for label in own} - {*known.names}),
-    )
+    texts = [document.full_text for document in documents]
+    unknown = sorted({label for own in truths for label in own} - {*known.names})
     decisions, names = decisions_of(model, texts, known.names), [*known.names, *unknown]
     predictions, marks = decisions.predictions(), MultiLabelBinarizer(classes=names).fit_transform
     truth, given = marks(truths) > 0, marks(decisions.label_sets()) > 0
@@ -156,7 +159,7 @@ def _evaluate_tagger(
 
 
 def write_errors(evaluation: Evaluation, path: Path, as_sets: bool = False) -> None:
-    """`as_sets` is for a tagger: the cells then have lists of labels."""
+    """Write the mistakes to a table. `as_sets` is for a tagger: each label cell then has a list of labels."""
 
     def row(document: Document, prediction: Prediction) -> list[Any]:
         truth, given = (document.labels, prediction.labels) if as_sets else (document.label, prediction.label)
@@ -173,6 +176,6 @@ def write_errors(evaluation: Evaluation, path: Path, as_sets: bool = False) -> N
 
 
 def marks_of_names(*label_sets: Sequence[Sequence[str]]) -> list[Marks]:
-    """Each list of label sets as marks, over the same columns."""
+    """Convert each list of label sets to marks. A label has the same column in all the results."""
     vocabulary = Vocabulary(label for each in label_sets for labels in each for label in labels)
     return [marks_of([list(map(vocabulary.place, labels)) for labels in each], len(vocabulary)) for each in label_sets]

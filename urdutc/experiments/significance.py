@@ -1,4 +1,4 @@
-"""Intervals and paired tests, over folds or over documents."""
+"""Confidence intervals and paired significance tests, over folds or over documents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,21 +31,23 @@ def corrected_t_test(differences: Floats, test_to_train: float) -> Difference:
     count, mean = len(differences), float(np.mean(differences))
     error = float(np.sqrt(np.var(differences, ddof=1) * (1 / count + test_to_train)))
     if error < 1e-12:
-        return Difference(mean, mean, mean, float(abs(mean) < 1e-12))
+        p_value = 1.0 if abs(mean) < 1e-12 else 0.0
+        return Difference(mean, mean, mean, p_value)
     reach = float(stats.t.ppf(1 - ALPHA / 2, count - 1)) * error
     return Difference(mean, mean - reach, mean + reach, float(2 * stats.t.sf(abs(mean) / error, count - 1)))
 
 
 def bootstrap(truth: Integers, predictions: Sequence[Integers], metric: str) -> Floats:
-    """(resamples, predictions): each one's score on the same resamples of the documents.
+    """Score each set of predictions on the same resamples of the documents. The shape is (resamples, predictions).
 
-    Documents with the same labels throughout are interchangeable, so only the sizes of those kinds are drawn.
+    Documents that have the same true label and the same predictions are of one kind, and are interchangeable. So a
+    resample only has to draw the number of documents of each kind.
     """
     kinds, sizes = np.unique(np.column_stack([truth, *predictions]), axis=0, return_counts=True)
     draws = np.random.RandomState(0).multinomial(len(truth), sizes / len(truth), RESAMPLES).T.astype(np.float64, "C")
 
     def by_class(classes: Integers, counted: Any = 1.0) -> Floats:
-        """(resamples, classes): the documents drawn of each class, among the kinds that are `counted`."""
+        """Count the drawn documents of each class, for the `counted` kinds only. The shape is (resamples, classes)."""
         cells = np.ones(len(kinds)) * counted, (classes, np.arange(len(kinds)))
         return (sparse.csr_matrix(cells, (kinds.max() + 1, len(kinds))) @ draws).T
 
@@ -61,10 +63,10 @@ def bootstrap(truth: Integers, predictions: Sequence[Integers], metric: str) -> 
 
 
 def from_resamples(observed: float, resampled: Floats) -> Difference:
-    """A percentile interval, and the two-sided p-value that agrees with it.
+    """Return a percentile interval, and the two-sided p-value that agrees with it.
 
-    Counting samples can't give a p-value under 0.001, which Holm's correction for 50 tests would raise to 0.05. So
-    where no sample is on the other side of 0, the p-value is that of a normal curve with the samples' spread.
+    Counting resamples can't give a p-value under 0.001, and Holm's correction for 50 tests would raise that to 0.05.
+    So if all the resamples are on one side of 0, the p-value comes from a normal distribution with their spread.
     """
     low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
     rarer_side = min(np.sum(resampled <= 1e-12), np.sum(resampled >= -1e-12))
@@ -75,7 +77,7 @@ def from_resamples(observed: float, resampled: Floats) -> Difference:
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
-    """The exact test's p-value, from the numbers of documents that only one of the two got right."""
+    """Return the p-value of McNemar's exact test, from the numbers of documents that only one model got right."""
     return min(2 * float(stats.binom.cdf(min(only_first, only_second), only_first + only_second, 0.5)), 1.0)
 
 

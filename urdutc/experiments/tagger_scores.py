@@ -1,4 +1,4 @@
-"""A tagger's scores, from which labels each document has and which it was given."""
+"""A tagger's scores, computed from each document's true labels and the labels that it was given."""
 
 from typing import Any
 
@@ -6,15 +6,18 @@ from urdutc.experiments.label_sets import Marks, interval, resampled_scores, set
 from urdutc.experiments.metrics import calibration_error
 from urdutc.features.arrays import Floats
 
-_LEAST_PROBABILITY = 0.1  # nearly all are close to 0, and would hide the error of those that matter
+# The calibration error ignores probabilities below this. Nearly all are close to 0, and they would hide the error of
+# the ones that matter.
+_LEAST_PROBABILITY = 0.1
 
 
 def tagger_scores(names: list[str], truth: Marks, given: Marks, probabilities: Floats) -> dict[str, Any]:
-    """The fields of an Evaluation."""
+    """Return the scores as a dict of fields for an `Evaluation`."""
     scores, resampled = set_scores(truth, given), resampled_scores(truth, given)
     same_as = {"micro_f1": "set_micro_f1", "macro_f1": "set_macro_f1", "accuracy": "whole_set"}
     matters = probabilities >= _LEAST_PROBABILITY
-    counts = (marks.sum(axis=0).tolist() for marks in (truth & given, given, truth))
+    right_counts = (truth & given).sum(axis=0).tolist()
+    given_counts, true_counts = given.sum(axis=0).tolist(), truth.sum(axis=0).tolist()
     return scores | {
         "micro_f1": scores["set_micro_f1"],
         "macro_f1": scores["set_macro_f1"],
@@ -28,7 +31,7 @@ def tagger_scores(names: list[str], truth: Marks, given: Marks, probabilities: F
                 "f1": 2 * hits / max(count + support, 1),
                 "support": support,
             }
-            for name, hits, count, support in zip(names, *counts, strict=True)
+            for name, hits, count, support in zip(names, right_counts, given_counts, true_counts, strict=True)
         },
         "confusion": {"rows": [], "columns": [], "counts": []},
     }

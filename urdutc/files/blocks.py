@@ -1,7 +1,7 @@
 """Reading many rows at once, for a caller that needs only ids and texts. On headlines, this saves a fifth of the
 time that `classify` takes.
 
-A reader gives a block only where every row in it is ordinary. It reads any other stretch row by row, so the results
+A reader yields a block only if no row in it has a problem. It reads all other rows one by one, so the results
 and the messages are the same either way.
 """
 
@@ -23,6 +23,8 @@ ItemOrBlock = Item | TextBlock
 
 
 class LineRun(NamedTuple):
+    """Consecutive lines of a file, not yet decoded."""
+
     first: int  # the number of its first line
     lines: list[bytes]
 
@@ -31,18 +33,19 @@ class LineRun(NamedTuple):
         return range(self.first, self.first + len(self.lines))
 
     def numbered(self) -> Iterator[tuple[int, str]]:
-        """As `Source.lines` gives them."""
+        """Yield each line's number and text, with the text in the same form as `Source.lines` gives it."""
         return ((number, decode(line, "utf-8") + "\n") for number, line in enumerate(self.lines, self.first))
 
 
 def is_sound(texts: list[str]) -> bool:
+    """True if none of the texts is damaged."""
     return not any(map(damage, texts))
 
 
 def lines_or_runs(source: Source) -> Iterator[LineRun | tuple[int, str]]:
-    """Runs of lines, if blocks are wanted and the source is a UTF-8 file. Otherwise, lines with their numbers.
+    """Yield runs of lines if blocks are wanted and the source is a UTF-8 file. Otherwise, yield numbered lines.
 
-    It changes to single lines for the rest of the file where the lines are very long or very short.
+    If the lines become very long or very short, it yields single lines for the rest of the file.
     """
     number = 1
     is_utf_8 = codecs.lookup(source.encoding).name.startswith("utf-8")

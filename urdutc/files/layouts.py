@@ -1,4 +1,4 @@
-"""What the paths in a folder or archive say: a known corpus, a class, an outlet, or nothing to read."""
+"""Uses the paths in a folder or archive to recognize known corpora, classes, outlets, and files to skip."""
 
 import re
 from pathlib import PurePosixPath
@@ -17,7 +17,7 @@ _NOT_A_CLASS = re.compile(rf"{SPLIT_NAME.pattern}|\.\.?|/", re.I)
 
 
 def choose_members(name: str, members: list[Member], options: ReadOptions) -> tuple[list[Member], str | None]:
-    """The members to read, and the corpus's format if it is a known one."""
+    """Return the members to read, and the corpus's format if it is a known corpus."""
     data = [member for member in members if not _NOT_DATA.search(member.path)]
     if left := [member.path for member in members if _NOT_DATA.search(member.path)]:
         options.warn(f"{name}: skipped {len(left)} hidden, lock or README file(s), such as {left[0]}.")
@@ -33,12 +33,20 @@ def choose_members(name: str, members: list[Member], options: ReadOptions) -> tu
 
 
 def label_in_name(path: str, pattern: str) -> str | None:
-    """What the pattern's first group, or the whole pattern, matches in the file's own name."""
+    """Return what the pattern's first group matches in the file's name, or the whole match if it has no group."""
     found = re.search(pattern, PurePosixPath(path).name)
-    return spelling_as_read(found[min(found.re.groups, 1)] or "") if found else None
+    if not found:
+        return None
+    label = found[1] if found.re.groups else found[0]
+    return spelling_as_read(label or "")
 
 
 def class_and_outlet(path: str) -> tuple[str | None, str | None]:
-    """The innermost folder is the class, and the one above it the outlet. Splits and dates are neither."""
+    """Return the class and the outlet: the innermost folder, and the folder above it.
+
+    Folders that are named after a date, or after a split such as "train", don't count.
+    """
     folders = [part for part in PurePosixPath(_DATE.sub("", path)).parts[:-1] if not _NOT_A_CLASS.fullmatch(part)]
-    return spelling_as_read(folders[-1]) if folders else None, folders[-2] if len(folders) > 1 else None
+    label = spelling_as_read(folders[-1]) if folders else None
+    outlet = folders[-2] if len(folders) > 1 else None
+    return label, outlet

@@ -1,4 +1,4 @@
-"""How to read, and the limits that every reader keeps."""
+"""The options for reading files, and the limits that every reader obeys."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,19 +14,19 @@ MAX_DOCUMENT = 32 * MEGABYTE  # bytes of a text file or page, and characters of 
 MAX_WHOLE_FILE = 1024 * MEGABYTE  # JSON, XML, spreadsheets and PDF, which are parsed in one piece
 MAX_NESTING = 100  # of JSON and XML
 MAX_COLUMNS = 2000
-MAX_BLANK_ROWS = 1_100_000  # a whole Excel sheet of them, and then three for each row that isn't blank
+MAX_BLANK_ROWS = 1_100_000  # more than a whole Excel sheet. Each row that isn't blank allows three more
 MAX_ARCHIVE_DEPTH = 4  # archives and compression inside one another
 MAX_MEMBERS = 1_000_000
-MAX_EXPANSION = 200  # times the packed size ...
-FREE_EXPANSION = 256 * MEGABYTE  # ... once an archive has unpacked to more than this,
-FREE_WHOLE_EXPANSION = 32 * MEGABYTE  # or a file that is parsed in one piece to more than this
+MAX_EXPANSION = 200  # the unpacked size may be this many times the packed size
+FREE_EXPANSION = 256 * MEGABYTE  # an archive may always unpack to this size
+FREE_WHOLE_EXPANSION = 32 * MEGABYTE  # the same for a file that is parsed in one piece
 
 TOO_LARGE = Message(
     f"it is over the limit of {MAX_DOCUMENT // MEGABYTE} MB for one document.", "Split it, or use {lines}."
 )
 SAVE_AGAIN = "Copy it again, or save it in another format."
 TOO_LONG = f"over the limit of {MAX_DOCUMENT:,} characters"
-NONE = "none"  # as a column or the header row: there is no such
+NONE = "none"  # as the value of a column option or of `header_row`, it means that there is none
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 FILE_OPTIONS = (  # those that can differ from file to file
     *("format", "encoding", "lines", "split", "stories", "sheet", "header_row", "delimiter"),
@@ -43,7 +43,7 @@ class ReadOptions:
     format: str | None = None
     encoding: str | None = None
     lines: bool = False
-    split: str | None = None  # a pattern for what stands between the documents of a text
+    split: str | None = None  # a pattern that matches the separators between the documents of a text
     stories: bool = False  # each story of an InPage file is a document
     sheet: str | int | None = None
     header_row: int | str | None = None
@@ -54,20 +54,22 @@ class ReadOptions:
     label_column: str | None = None
     label_separator: str | None = None
     label_pattern: str | None = None  # finds a file's label in its name
-    per_file: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a glob, to options for its files
-    # Asked for each file, with no columns, and then for each table in it. It gives further options for that one.
+    per_file: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # maps a glob to its files' options
+    # A callback that returns further options for one file or table. It is called for each file with None as the
+    # columns, and then for each table in the file with that table's columns.
     choose: Callable[[str, Sequence[str] | None], Mapping[str, Any]] = no_choices
     dialects: tuple[type[Dialect], ...] = ()
-    # Labels are wanted: look for a label column by content too, and say if the choice is unclear.
+    # True if the caller needs labels. The reader then also looks for a label column by its content, and reports it if
+    # the choice is unclear.
     labelled: bool = False
-    # For a tagger, which empty label cells say "none of the labels": "lists" for [] alone, or "all".
+    # For a tagger, which empty label cells mean "none of the labels": "lists" (only cells with []) or "all".
     empty_is_no_label: str | None = None
     categories: tuple[str, ...] | None = None
-    note: Callable[[str], None] = ignore  # how a file was read
-    warn: Callable[[str], None] = ignore  # what was passed over, or is in doubt
-    lost: Callable[[str], None] = ignore  # told the name of a file that gave nothing, or broke off
+    note: Callable[[str], None] = ignore  # receives notes on how a file was read
+    warn: Callable[[str], None] = ignore  # receives warnings about what was skipped or is uncertain
+    lost: Callable[[str], None] = ignore  # receives the name of a file that gave no document, or ended in an error
     in_blocks: bool = False  # a reader may give a `TextBlock` in place of many documents
-    # Told each table's columns, and those that were given a role, even if that leaves it without a text.
+    # Receives each table's columns and the roles that they were given, even if no column got the role of the text.
     see_columns: Callable[[Sequence[str], dict[str, str]], None] = ignore
     globs_used: set[str] = field(default_factory=set)
 
@@ -99,7 +101,7 @@ class ReadOptions:
             replace(self, **{check_choice("per_file", name, FILE_OPTIONS): value for name, value in own.items()})
 
     def for_file(self, name: str) -> "ReadOptions":
-        """A glob is matched against the end of the path."""
+        """Return the options for one file. Each glob of `per_file` is matched against the end of its path."""
         chosen = self.choose(name, None)
         options = replace(self, **chosen) if chosen else self
         for glob, own in self.per_file.items():

@@ -1,4 +1,4 @@
-"""The one way in: any path to a stream of documents."""
+"""The entry point for all reading: it turns any path into a stream of documents."""
 
 import os
 import sys
@@ -30,6 +30,10 @@ Reader = Callable[[str, Opener, ReadOptions], Iterator[Found]]
 
 
 def gather(items: Iterable[Item], on_error: Callable[[str], None] | None = None) -> list[Document]:
+    """Collect the documents in a list.
+
+    An unreadable item raises `InputError`, or goes to `on_error` if that is given.
+    """
     documents = []
     for item in items:
         if isinstance(item, Document):
@@ -42,12 +46,15 @@ def gather(items: Iterable[Item], on_error: Callable[[str], None] | None = None)
 
 
 def read_paths(paths: Sequence[PathName], options: ReadOptions) -> Iterator[Item]:
-    """One item per document, in order. Whatever can't be read is an item too, and reading goes on."""
+    """Yield one item for each document, in order. What can't be read becomes an `Unreadable`, and reading continues."""
     return walk_paths(paths, options, read_stream)
 
 
 def walk_paths(paths: Sequence[PathName], options: ReadOptions, read: Reader[Found]) -> Iterator[Found | Item]:
-    """What `read` makes of each file on disk. Several folders side by side are classes, as inside one folder."""
+    """Call `read` on each file in the paths, and yield what it yields.
+
+    If there are several paths, each folder among them is a class, as subfolders are.
+    """
     options.check_per_file()
     for format in filter(None, [options.format, *(own.get("format") for own in options.per_file.values())]):
         check_choice("format", format, FORMATS)
@@ -65,7 +72,8 @@ def walk_paths(paths: Sequence[PathName], options: ReadOptions, read: Reader[Fou
 
 @contextmanager
 def _standard_input() -> Iterator[IO[bytes]]:
-    stdin = sys.stdin  # held, or the exit would try to close it under a thread that is still waiting for a line
+    # Keep a reference. Otherwise Python would try to close it at exit, while a thread is still waiting for a line.
+    stdin = sys.stdin
     yield stdin.buffer
 
 
@@ -129,10 +137,10 @@ def _read_members(
     if not members:
         options.lost(name)
         yield Unreadable(name, f"{name}: there is no file to read in it. Check the path.")
-    # Where the folders are classes, no column is taken for the label on a guess.
+    # If the folders are classes, don't guess that a column has the labels.
     has_classes = len({class_and_outlet(member.path)[0] for member in members} - {None}) > 1
     options = replace(options, format=corpus or options.format, labelled=options.labelled and not has_classes)
-    # A lone folder around tables that have labels of their own is a corpus's name, and no class.
+    # If there is only one folder and its tables have their own labels, its name is the corpus's name and not a class.
     is_a_name = options.labelled and _some_table_has_labels(members, options, depth)
     for member in members:
         items = read(f"{name}/{member.path}", member.open, options)
@@ -148,7 +156,7 @@ def _some_table_has_labels(members: list[Member], options: ReadOptions, depth: i
 
 
 def _labelled(items: Iterable[Found], label: str | None, outlet: str | None = None) -> Iterator[Found]:
-    """A document without a label of its own takes its folder's."""
+    """Give the label and the outlet to each document that has no label of its own."""
     for item in items:
         if isinstance(item, Document) and item.label is None:
             item.label = label

@@ -1,4 +1,4 @@
-"""Small files that worker processes read for themselves, with the same result as one reader has."""
+"""Small files that the worker processes read themselves. The result is the same as when one process reads them all."""
 
 import io
 import os
@@ -35,19 +35,20 @@ class SmallFile:
         return self.data is not None or self.stamp == _stamp(self.path)
 
     def loaded(self) -> Self:
+        """Return a copy that holds the file's bytes. If the file has changed or can't be read, return this one."""
         with suppress(OSError), open(self.path, "rb") as file:  # `read` will report the error
             return replace(self, data=file.read(self.size + 1)) if self.is_visible() else self
         return self
 
     def read(self, notices: list[Notice]) -> Iterator[ItemOrBlock]:
-        """Its notes and warnings are added to `notices`."""
+        """Read the file's documents, and append its notes and warnings to `notices`."""
         note, warn = reporter(notices.append, "note"), reporter(notices.append, "warning")
         options = replace(self.options, note=note, warn=warn)
         return read_stream(self.name, lambda: io.BytesIO(self.data) if self.data else open(self.path, "rb"), options)
 
 
 def read_large_files(paths: Sequence[str], options: ReadOptions) -> Iterator[SmallFile | ItemOrBlock]:
-    """As `read_paths`, but each small file is given unread."""
+    """Like `read_paths`, but yield each small file as an unread `SmallFile`."""
     return walk_paths(paths, options, _unread_if_small)
 
 
@@ -60,7 +61,7 @@ def _unread_if_small(name: str, opener: Opener, options: ReadOptions) -> Iterato
 
 
 def _stamp(path: str) -> Stamp | None:
-    """None unless it is a readable file."""
+    """Return the file's size and modification time, or None if the path is not a readable file."""
     with suppress(OSError):
         if os.path.isfile(path) and os.access(path, os.R_OK):
             status = os.stat(path)
