@@ -210,8 +210,9 @@ def test_a_folder_of_stories_beside_corrections_is_no_new_label(given, tmp_path)
     assert "inbox" in urdutc.load(tmp_path / "m").labels  # here the folder has the only examples
 
 
-def test_an_output_of_classify_gets_a_hint_about_its_labels(tmp_path):
+def test_an_output_of_classify_can_be_edited_and_learned_from(tmp_path):
     (tmp_path / "a.csv").write_text(f"text\n{SPORTS}\n", encoding="utf-8")
     run("classify", "a.csv", "--keep-columns", "--also", "places", "--model", "topics", "-o", "b.csv", cwd=tmp_path)
-    done = run("train", "b.csv", "--base", "topics", "-o", "m", cwd=tmp_path, code=1)
-    assert "checked the column urdutc_label, give that as --label-column" in done.stderr
+    (tmp_path / "b.csv").write_bytes((tmp_path / "b.csv").read_bytes().replace(b",sport,", b",health,", 1))
+    assert "has a model's labels" in run("train", "b.csv", "--base", "topics", "-o", "m", cwd=tmp_path).stderr
+    assert urdutc.load(tmp_path / "m").predict([SPORTS])[0].label == "health"

@@ -223,7 +223,7 @@ def _main_label_tables(found: Comparison) -> list[Table]:
         ),
         Table(
             "Paired tests",
-            ["Pair", "Macro-F1", "95% interval", "p (bootstrap)", "Alone right", "p (McNemar)", "Verdict"],
+            ["Pair", "Macro-F1", "95% interval", "p (bootstrap)", "Only this one right", "p (McNemar)", "Verdict"],
             pairs,
             [_CORRECTED + (" These are scores of the main label." if found.set_scores is not None else "")],
         ),

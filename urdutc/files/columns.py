@@ -217,7 +217,9 @@ class _Choice:
         free = self._free()
         if "label" in self._settled() or not self._source.options.labelled or any(has_role(n, "label") for n in free):
             return
-        self._settle("label", [name for name in free if "." not in name and look_like_labels(self._values(name))])
+        own = [name for name in free if "." not in name and not name.startswith(KEPT_PREFIX)]
+        from_classify = [name for name in free if name == f"{KEPT_PREFIX}label"]
+        self._settle("label", [name for name in own if look_like_labels(self._values(name))] + from_classify)
 
     def _named(self, role: str) -> dict[str, NamedRole]:
         """Return the unassigned columns whose names suggest the role, unless their content doesn't fit it."""

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from urdutc.corpus.copies import first_copies
 from urdutc.documents import Document, relabelled, with_usual_spellings
 from urdutc.errors import InputError, Message, SettingError
-from urdutc.files.column_names import KEPT_PREFIX
 from urdutc.labels import NO_LABEL, label_key
 from urdutc.text.language import bundled_check
 from urdutc.training.recipe import Recipe
@@ -25,8 +24,6 @@ def usable(documents: Iterable[Document], note: Callable[[str], None], for_train
     labelled = [document for document in documents if document.label]
     if not labelled:
         advice = "Give a table with a label column (see {label_column}), or a folder per class."
-        if any(f"{KEPT_PREFIX}label" in document.meta for document in documents):
-            advice = f"If a person has checked the column {KEPT_PREFIX}label, give that as {{label_column}}."
         raise InputError(Message("No document has a label.", advice))
     kept = [document for document in labelled if document.full_text.strip()]
     without_label = [document for document in documents if not document.label]
