@@ -25,7 +25,7 @@ Identity = dict[str, str]  # a hash of each thing that the output depends on, un
 
 class Journal:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._database, self._due = database, 0.0
+        self._database, self._due = database, time.monotonic() + _SECONDS_AT_RISK
 
     def start(self, identity: Identity, resume: bool, say: Callable[[str], None]) -> None:
         """Keep the saved pieces if the run resumes and nothing has changed. Otherwise, start an empty journal."""

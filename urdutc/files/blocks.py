@@ -6,6 +6,7 @@ and the messages are the same either way.
 """
 
 import codecs
+import io
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -34,7 +35,7 @@ class LineRun(NamedTuple):
 
     def numbered(self) -> Iterator[tuple[int, str]]:
         """Yield each line's number and text, with the text in the same form as `Source.lines` gives it."""
-        return ((number, decode(line, "utf-8") + "\n") for number, line in enumerate(self.lines, self.first))
+        return ((number, decode(line, "utf-8")) for number, line in enumerate(self.lines, self.first))
 
 
 def is_sound(texts: list[str]) -> bool:
@@ -52,9 +53,8 @@ def lines_or_runs(source: Source) -> Iterator[LineRun | tuple[int, str]]:
     if source.options.in_blocks and is_utf_8 and source.is_whole_file() and not source.has_lone_returns:
         stream = source.stream
         while run := stream.read(_RUN_BYTES) + stream.readline(8 * _RUN_BYTES):
-            lines = run.split(b"\n")
-            unfinished = lines.pop()
-            if unfinished or len(run) < _LEAST_MEAN_LINE * len(lines):
+            lines = io.BytesIO(run).readlines()
+            if not run.endswith(b"\n") or len(run) < _LEAST_MEAN_LINE * len(lines):
                 stream.seek(-len(run), os.SEEK_CUR)
                 break
             yield LineRun(number, lines)

@@ -65,7 +65,7 @@ class CommonChunks:
     def words(self) -> list[str]:
         return self._arrays["word_list"].tobytes().decode("utf-16-le").split("\n")
 
-    @property
+    @cached_property
     def signs(self) -> np.ndarray:
         """A row for each chunk, with the fields of `LanguageSigns`."""
         return self._arrays["evidence"].take(self._arrays["kinds"], axis=0)

@@ -44,9 +44,8 @@ def prepared(
     """Return the labelled documents that `train`, `benchmark` and `ablate` learn from."""
     check = usable_for_a_tagger if is_tagger else usable
     documents = check(documents, note)
-    if corrections:
-        # Check again, because the corrections may leave only one class.
-        documents = check(with_corrections(documents, note), note)
+    if corrections and (corrected := with_corrections(documents, note)) != documents:
+        documents = check(corrected, note)  # again, since the corrections may leave a single class
     warn_of_joined_labels(documents, note)
     return documents
 
