@@ -8,11 +8,12 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 import urdutc
-from tests.support import invented
+from tests.support import invented, run
 from urdutc.classifiers.fold_vectors import FoldVectors
 from urdutc.classifiers.many_classes import fit_all_classes
 from urdutc.features import count_table
 from urdutc.features.scorers import SCORERS, ScorerOptions, score_terms
+from urdutc.files.writing import write_jsonl
 from urdutc.training.recipe import Recipe
 from urdutc.training.train import Training
 
@@ -74,3 +75,11 @@ def test_new_labels_are_learned_from_a_sample_of_the_other_rows(monkeypatch):
     model = Training({}, "news", False, None).run(documents, print, lambda *step: steps.append(step))
     assert urdutc.evaluate(model, documents).accuracy == 1 and steps == [(done, 5) for done in range(5)]
     assert 0 < np.abs(model.predict_proba(others) - from_all).mean() < 0.04
+
+
+def test_evaluate_lists_the_most_common_mistakes_in_place_of_a_huge_matrix(tmp_path):
+    documents = [replace(d, label="sports") for d in invented(3) if d.label == "commerce"] + in_classes(40, 1)
+    write_jsonl(documents, tmp_path / "c.jsonl")
+    lines = [line.split() for line in run("evaluate", tmp_path / "c.jsonl").stdout.splitlines()]
+    assert lines[lines.index(["True", "Predicted", "Documents"]) + 2] == ["sports", "commerce", "3"]
+    assert ["politics", "-", "-", "-", "0"] in lines and max(map(len, lines)) < 20

@@ -11,6 +11,9 @@ from urdutc.cli.console import print_table, say, show
 from urdutc.cli.help import Command
 from urdutc.cli.inputs import Inputs, corpus_inputs
 
+_BY_LABEL = ("precision", "recall", "f1")
+_MOST_IN_A_MATRIX = 30  # labels
+
 
 @click.command("evaluate", cls=Command, main_options=["labels"])
 @corpus_inputs
@@ -68,7 +71,7 @@ def command(
         show(json.dumps(result, ensure_ascii=False, indent=2))
         return
     rows = [
-        [label, *(f"{scores[name]:.1%}" for name in ("precision", "recall", "f1")), scores["support"]]
+        [label, *(f"{scores[name]:.1%}" if scores["support"] else "-" for name in _BY_LABEL), scores["support"]]
         for label, scores in result["per_class"].items()
     ]
     print_table(["Label", "Precision", "Recall", "F1", "Documents"], rows)
@@ -103,6 +106,18 @@ def _show_scores(result: dict[str, Any]) -> None:
         show(f"Over sets of labels: micro-F1 {result['set_micro_f1']:.1%}, macro-F1 {result['set_macro_f1']:.1%}")
         show(f"95% intervals: micro-F1 {spans['set_micro_f1']}, macro-F1 {spans['set_macro_f1']}")
     print()
-    confusion = result["confusion"]
-    rows = [[label, *counts] for label, counts in zip(confusion["rows"], confusion["counts"], strict=True)]
-    print_table(["True \\ predicted", *confusion["columns"]], rows)
+    _show_confusion(**result["confusion"])
+
+
+def _show_confusion(rows: list[str], columns: list[str], counts: list[list[int]]) -> None:
+    if len(rows) <= _MOST_IN_A_MATRIX:
+        print_table(["True \\ predicted", *columns], [[label, *own] for label, own in zip(rows, counts, strict=True)])
+        return
+    mistakes = [
+        (true, predicted, count)
+        for true, own in zip(rows, counts, strict=True)
+        for predicted, count in zip(columns, own, strict=True)
+        if count and true != predicted
+    ]
+    print_table(["True", "Predicted", "Documents"], sorted(mistakes, key=lambda row: -row[2])[:_MOST_IN_A_MATRIX])
+    say("These are the most common mistakes. For the whole confusion matrix, use --format json.")
