@@ -241,9 +241,9 @@ def test_an_object_is_never_printed_into_a_text_and_a_history_is_refused(tmp_pat
     problems = []
     assert [d.text for d in read(tmp_path, "a.json", json.dumps(chats), on_error=problems.append)] == [SPORTS]
     assert "record 2: its 'text' holds objects" in problems[0]
-    with pytest.raises(InputError, match="wiki's history"):
+    with pytest.raises(InputError, match="wiki's dump"):
         read(
             tmp_path,
             "a.xml",
-            f"<mediawiki><page>{f'<revision><text>{SPORTS}</text></revision>' * 2}</page></mediawiki>",
+            f"<mediawiki><page><revision><text>{SPORTS}</text></revision></page></mediawiki>",
         )

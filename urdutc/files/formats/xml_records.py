@@ -58,9 +58,9 @@ def _without_slips(text: str) -> str:
 
 def read(source: Source) -> Iterator[ItemOrBlock]:
     root = parse_xml(source, source.decode(source.read_whole(marks=b"<")))
-    if any(len(page.findall("{*}revision")) > 1 for page in root.iterfind("{*}page")):
-        fact = "it is a wiki's history, which has each page several times"
-        raise source.error(fact, "Export only the current revision of each page")
+    if root.find("{*}page/{*}revision") is not None:
+        fact = "it is a wiki's dump, which has revisions in wiki markup, not plain articles"
+        raise source.error(fact, "Extract the articles' text first, for example as JSON Lines")
     records = list(_documents(source, root, {}))
     for item in read_records(source, enumerate(records, 1), "record"):
         if len(records) == 1 and not isinstance(item, TextBlock) and item.id == f"{source.name}:1":
