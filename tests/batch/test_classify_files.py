@@ -38,7 +38,16 @@ def test_a_bad_file_is_a_row_and_a_notice(tmp_path, caplog):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"text_colum": "a"}, {"top_k": 0}, {"output_format": "xml"}, {"jobs": -1}, {"also": 3}, {"summary": "o.json"}],
+    [
+        {"text_colum": "a"},
+        {"top_k": 0},
+        {"output_format": "xml"},
+        {"jobs": -1},
+        {"also": 3},
+        {"model": 3},
+        {"summary": True},
+        {"summary": "o.json"},
+    ],
 )
 def test_a_mistake_is_named_before_anything_is_written(wrong, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -71,3 +80,10 @@ def test_any_labels_and_ids_make_valid_json(names, identifier, probabilities, to
     assert first["scores"] == pytest.approx(dict(ranked), abs=5.1e-7)
     assert (first["id"], first["labels"], first["5% b"]) == (identifier, [names[best]], names)
     assert (second["label"], second["scores"], second["reason"]) == (None, {}, "empty")
+
+
+def test_a_model_in_memory_is_used_and_hashed_as_its_file_would_be(tmp_path):
+    model = urdutc.load("topics")
+    model.save(tmp_path / "m")
+    ours, saved = (urdutc.classify_files(SAMPLE, tmp_path / "o.csv", model=each) for each in (model, tmp_path / "m"))
+    assert (ours["labels"], ours["model"]["sha256"]) == (saved["labels"], saved["model"]["sha256"])

@@ -52,3 +52,8 @@ def test_version_and_completion():
     assert run("--version").stdout == f"urdutc {urdutc.__version__}\n"
     words = {"_URDUTC_COMPLETE": "bash_complete", "COMP_WORDS": "urdutc corpus ch", "COMP_CWORD": "2"}
     assert run(env=os.environ | words).stdout.strip() == "plain,check"
+
+
+def test_evaluate_warns_about_the_training_data(tmp_path):
+    run("train", SAMPLE, "-o", tmp_path / "mine")
+    assert "mine was trained on about 100%" in run("evaluate", SAMPLE, "--model", tmp_path / "mine").stderr

@@ -216,3 +216,13 @@ def test_an_output_of_classify_can_be_edited_and_learned_from(tmp_path):
     (tmp_path / "b.csv").write_bytes((tmp_path / "b.csv").read_bytes().replace(b",sport,", b",health,", 1))
     assert "has a model's labels" in run("train", "b.csv", "--base", "topics", "-o", "m", cwd=tmp_path).stderr
     assert urdutc.load(tmp_path / "m").predict([SPORTS])[0].label == "health"
+
+
+@pytest.mark.parametrize("options", ["--label-column right", "--for a.csv label-column=right --for b.csv delimiter=;"])
+def test_unlabelled_stories_need_no_label_column_and_their_folder_may_be_empty(options, tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "a.csv").write_text(f"text,right\n{SPORTS},commerce\n", encoding="utf-8")
+    (tmp_path / "b.csv").write_text(f"text\n{invented(1)[0].text}\n", encoding="utf-8")
+    arguments = ["a.csv", *options.split(), "--unlabelled", "b.csv", "--unlabelled", "empty", "--base", "news"]
+    assert "No file matches" not in run("train", *arguments, "-o", "m", cwd=tmp_path).stderr
+    assert urdutc.load(tmp_path / "m").card["base"]["unlabelled"] == 1

@@ -1,5 +1,7 @@
 """The public `classify_files`. The command `urdutc classify` calls it too."""
 
+import hashlib
+import inspect
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -11,9 +13,10 @@ from urdutc.batch.summary import check_summary_name, summary_of, write_summary
 from urdutc.errors import Message, Notice, SettingError, ignore, log_warning
 from urdutc.files.options import FILE_OPTIONS
 from urdutc.files.output import protect_inputs
-from urdutc.model.model import load
+from urdutc.model.model import Model, load, parameters_of
 from urdutc.model.panel import Panel, load_further_models
 from urdutc.model.ready import DEFAULT, model_hash
+from urdutc.model.storage import to_bytes
 from urdutc.text.values import as_texts
 from urdutc.validation import check_count, check_number, unusable
 
@@ -25,7 +28,7 @@ def classify_files(
     output: PathName | None,
     *,
     texts: Iterable[str] = (),
-    model: PathName | None = None,
+    model: PathName | Model | None = None,
     also: PathName | Iterable[PathName] = (),
     labels: Sequence[str] | None = None,
     min_confidence: float = 0.0,
@@ -54,24 +57,25 @@ def classify_files(
     errors go to the "urdutc" logger. `on_progress` is called with the number of documents that are done.
     """
     feed = Feed(_names("paths", paths), as_texts(texts), _checked(reading), on_notice or _log_problem)
-    models = [DEFAULT if model is None else _names("model", [model])[0], *_names("also", also)]
-    output_path, summary_path = (None if path is None else Path(path) for path in (output, summary))
-    _check_outputs(output_path, summary_path, [*feed.paths, *models])
+    further, model_file = _names("also", also), None if isinstance(model, Model) else _path("model", model)
+    output_path, summary_path = _path("output", output), _path("summary", summary)
+    _check_outputs(output_path, summary_path, [*feed.paths, *further, str(model_file or "")])
     check_count("jobs", jobs, 0)
     if max_declined is not None:
         check_number("max_declined", max_declined, 0, 1)
 
-    panel = Panel(load(model), load_further_models(models[1:]))
+    # The models are hashed now, because a model's file may be replaced during the run.
+    main, name, main_hash = _loaded(model)
+    panel = Panel(main, load_further_models(further))
     wishes = panel.wishes(labels, min_confidence, precision, names)
     labeller = labeller_for(panel, wishes, output_path, output_format, top_k, keep_columns)
-    # Hash the models now, because a model's file may be replaced during the run.
-    hashes = list(map(model_hash, [model, *models[1:]]))
+    hashes = [main_hash, *map(model_hash, further)]
     run = Run(labeller, hashes, feed, output_path, jobs, scheduler, resume, bool(summary or date_column), date_column)
 
     def report() -> dict[str, Any]:
         for line in run.tally.lines(has_review=bool(precision)):
             feed.tell(Notice("result", line))
-        found = summary_of(run.tally, labeller, Path(models[0]).name, hashes[0])
+        found = summary_of(run.tally, labeller, name, main_hash)
         if summary_path:
             write_summary(summary_path, found)
         if date_column and not run.tally.months:
@@ -97,6 +101,19 @@ def _log_problem(notice: Notice) -> None:
         log_warning(notice.message)
 
 
+def _loaded(model: PathName | Model | None) -> tuple[Model, str, str]:
+    """Return the model, its name for the summary, and the SHA-256 of its file."""
+    if isinstance(model, Model):
+        return model, "(in memory)", hashlib.sha256(to_bytes(parameters_of(model), model.card)).hexdigest()
+    return load(model), Path(model or DEFAULT).name, model_hash(model)
+
+
+def _path(setting: str, given: Any) -> Path | None:
+    if not isinstance(given, str | os.PathLike | None):
+        raise unusable(setting, given, "the path of a file")
+    return None if given is None else Path(given)
+
+
 def _names(setting: str, given: Any) -> list[str]:
     """Convert one path or several to a list of strings."""
     try:
@@ -106,9 +123,10 @@ def _names(setting: str, given: Any) -> list[str]:
 
 
 def _checked(reading: dict[str, Any]) -> dict[str, Any]:
-    known = (*FILE_OPTIONS, "per_file")
+    *own, _ = inspect.signature(classify_files).parameters  # the last one is **reading
+    known = (*own, *FILE_OPTIONS, "per_file")
     if unknown := [name for name in reading if name not in known]:
-        raise SettingError(f"Unknown option {unknown[0]!r}. The input options are: {', '.join(known)}.")
+        raise SettingError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(known)}.")
     return reading
 
 

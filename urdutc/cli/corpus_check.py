@@ -32,7 +32,7 @@ def command(inputs: Inputs, against: str | None, language: str, style: str) -> N
     from urdutc.corpus.checking import check_corpus
 
     with working("Checking"):
-        documents = inputs.documents()
+        documents = inputs.documents(is_last=not against)
         report = check_corpus(
             documents, inputs.documents((against,), labelled=False) if against else None, language == "ur"
         )

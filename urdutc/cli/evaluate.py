@@ -48,15 +48,20 @@ def command(
     Example:
       urdutc evaluate test.csv --model mine.urdutc
     """
+    from urdutc.experiments.comparison import training_data_warning
     from urdutc.experiments.evaluation import evaluate, write_errors
     from urdutc.experiments.promise_check import promise_table
     from urdutc.model.model import is_tagger, load
+    from urdutc.model.ready import DEFAULT
 
     if len(models) > 1:
         say(f"Only the last --model, {models[-1]}, is evaluated. To compare several models, use urdutc compare.")
     inputs.protect(errors, *models)
     model = load(models[-1] if models else None)
-    evaluation = evaluate(model, inputs.documents(), labels, precision=precision)
+    documents = inputs.documents()
+    evaluation = evaluate(model, documents, labels, precision=precision)
+    if warning := training_data_warning(Path(models[-1]).name if models else DEFAULT, model, documents):
+        say(warning)
     if errors:
         write_errors(evaluation, errors, is_tagger(model))
         say(f"Wrote {len(evaluation.errors):,} mistake(s) to {errors}.")

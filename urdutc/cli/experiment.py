@@ -85,7 +85,7 @@ def run(inputs: Inputs, test: str | None, given: dict[str, Any], work: Callable[
     if out.is_dir():
         for name in CSV_FILES:
             inputs.protect(out / f"{name}.csv", test, *also)
-    documents = inputs.documents()
+    documents = inputs.documents(is_last=not test)
     held_out = inputs.documents((test,)) if test else None
     corpus = ", ".join(Path(path).absolute().name for path in inputs.paths)
     # An option's default must not override a preset.

@@ -13,7 +13,7 @@ import click
 from urdutc.batch.feed import Feed
 from urdutc.cli.console import Messages, say
 from urdutc.cli.options import Decorator, Listed, combine
-from urdutc.documents import Document, Item
+from urdutc.documents import Document, Item, relabelled
 from urdutc.errors import ignore
 
 
@@ -108,21 +108,32 @@ class Inputs:
     passages: int | None = None
     messages: Messages = field(default_factory=Messages)
     lost: list[str] = field(default_factory=list)  # files that gave no document, or that ended in an error
-
-    def feed(self, paths: tuple[str, ...] | None = None, **reading: Any) -> Feed:
-        paths = self.paths if paths is None else paths
-        return Feed(paths, self.texts, self.reading | reading, self.messages.tell, self.lost)
+    _globs_used: set[str] = field(default_factory=set)
 
     def items(self) -> Iterator[Item]:
-        return self.feed().items()
+        return Feed(self.paths, self.texts, self.reading, self.messages.tell, self.lost).items()
 
-    def documents(self, paths: tuple[str, ...] | None = None, labelled: bool = True) -> list[Document]:
+    def documents(
+        self, paths: tuple[str, ...] | None = None, labelled: bool = True, is_last: bool = True
+    ) -> list[Document]:
+        """Read the command's main paths, or the given ones. `is_last` is False if the command will read more."""
+        documents = self._read(self.paths if paths is None else paths, labelled, is_last_reading=is_last)
+        if not documents:
+            raise click.ClickException("No document could be read.")
+        return documents
+
+    def unlabelled(self, paths: tuple[str, ...]) -> list[Document]:
+        """Read texts without any labels that they have. A folder may be empty. Call this before `documents`."""
+        filled = tuple(path for path in paths if not os.path.isdir(path) or os.listdir(path))
+        found = self._read(filled, False, is_last_reading=False, label_column=None, label_pattern=None)
+        return [relabelled(document, []) for document in found]
+
+    def _read(self, paths: tuple[str, ...], labelled: bool, **options: Any) -> list[Document]:
         from urdutc.corpus.passages import split_passages
         from urdutc.files.reading import gather
 
-        documents = gather(self.feed(paths).items(labelled), on_error=ignore)
-        if not documents:
-            raise click.ClickException("No document could be read.")
+        reading = self.reading | options | {"globs_used": self._globs_used}
+        documents = gather(Feed(paths, (), reading, self.messages.tell, self.lost).items(labelled), on_error=ignore)
         return list(split_passages(documents, self.passages)) if self.passages else documents
 
     def protect(self, output: Path | None, *also: str | None) -> None:

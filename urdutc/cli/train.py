@@ -85,9 +85,8 @@ def command(
     inputs.protect(output, *unlabelled)
     with progress("Training", at_once=True) as update:
         update(0)
-        documents = _without_a_lone_folders_label(inputs.documents(), inputs.paths, training)
-        if unlabelled:
-            documents += [relabelled(story, []) for story in inputs.documents(unlabelled, labelled=False)]
+        stories = inputs.unlabelled(unlabelled)
+        documents = _without_a_lone_folders_label(inputs.documents(), inputs.paths, training) + stories
         check_replaceable(output, documents, inputs.lost, bool(inputs.messages.failures), keeps_labels=bool(base))
         model = training.run(documents, say, update)
     model.save(output)

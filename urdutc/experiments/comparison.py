@@ -62,7 +62,7 @@ def compare(
         raise SettingError(Message("There is nothing to compare.", "Give two or more different models as {model}."))
     documents = with_usual_spellings(documents)
     evaluations = {name: evaluate(model, documents, labels) for name, model in named.items()}
-    warnings = [warning for name, model in named.items() if (warning := _training_data_warning(name, model, documents))]
+    warnings = [warning for name, model in named.items() if (warning := training_data_warning(name, model, documents))]
     for warning in warnings:
         log_warning(warning)
     if any(map(is_tagger, named.values())):
@@ -76,7 +76,7 @@ def compare(
     return Comparison(documents=len(kept), scores=scores, pairs=pairs, **over_sets, warnings=warnings)
 
 
-def _training_data_warning(name: str, model: Model, documents: list[Document]) -> str | None:
+def training_data_warning(name: str, model: Model, documents: list[Document]) -> str | None:
     """Return a warning if the model, or its word vectors, learned from some of these documents.
 
     An older card has no sketch. It has only a hash of the whole training corpus.

@@ -72,6 +72,7 @@ class ReadOptions:
     # Receives each table's columns and the roles that they were given, even if no column got the role of the text.
     see_columns: Callable[[Sequence[str], dict[str, str]], None] = ignore
     globs_used: set[str] = field(default_factory=set)
+    is_last_reading: bool = True  # False if more paths will be read with these globs, and may still match them
 
     def __post_init__(self) -> None:
         for name in ("lines", "stories"):

@@ -66,8 +66,9 @@ def walk_paths(paths: Sequence[PathName], options: ReadOptions, read: Reader[Fou
             yield from _labelled(items, spelling_as_read(Path(name).resolve().name) if len(paths) > 1 else None)
         else:
             yield from read(name, partial(_open_binary, name), options)
-    for glob in options.per_file.keys() - options.globs_used:
-        options.warn(Message(f"No file matches {glob!r}.", "Check {per_file}."))
+    if options.is_last_reading:
+        for glob in options.per_file.keys() - options.globs_used:
+            options.warn(Message(f"No file matches {glob!r}.", "Check {per_file}."))
 
 
 @contextmanager

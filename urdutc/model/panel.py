@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from urdutc.errors import Message, SettingError
+from urdutc.errors import Message, ModelFileError, SettingError
 from urdutc.model.deciders import decider_of
 from urdutc.model.decisions import Choice, Decisions
 from urdutc.model.model import Model, choice_for, is_tagger, load, parameters_of, predictor_of, vocabulary_of
 from urdutc.model.parameters import Parameters
 from urdutc.model.prediction import UNREADABLE
 from urdutc.model.predictor import Predictor, Scores, read_alike
+from urdutc.model.ready import READY_MODELS, model_path
 from urdutc.text.values import as_texts
 from urdutc.validation import check_choice
 
@@ -127,5 +128,8 @@ def load_further_models(names_or_paths: Iterable[str]) -> dict[str, Model]:
         if name in models or name in _OWN_KEYS or name.startswith(("score_", "label_", "confidence_")):
             fact = f"The labels of {given} would be written under {name!r}, and the output already uses that name."
             raise SettingError(Message(fact, "Rename the file that you give as {also}."))
+        if not Path(model_path(given)).exists():
+            fact = f"{given}: can't open the model. It is not a file, and not one of {', '.join(READY_MODELS)}."
+            raise ModelFileError(Message(fact, "Give {also} once for each model."))
         models[name] = load(given)
     return models
