@@ -97,7 +97,7 @@ def section_trial(base: Model, batch: Documents, others: Documents, tag: str) ->
 
 
 def sections(base: Model, test: Documents, draws: int) -> str:
-    """The nine commonest tags stand in for new sections."""
+    """The nine most common tags stand in for new sections."""
     tags = [tag for tag, _ in Counter(tag for d in test for tag in d.meta["tags"]).most_common(9)]
     means = np.mean([section_trial(base, *parts, tag) for tag in tags for parts in halves(test, draws)], axis=0)
     names = [

@@ -54,8 +54,8 @@ class Claim:
         groups: dict[str, list[str]] = {}
         for name, outcome in self._outcomes().items():
             groups.setdefault(outcome, []).append(name)
-        *few, (commonest, _) = sorted(groups.items(), key=lambda group: len(group[1]))
-        text = "; ".join([*(f"{outcome} for {', '.join(names)}" for outcome, names in few), commonest])
+        *few, (most_common, _) = sorted(groups.items(), key=lambda group: len(group[1]))
+        text = "; ".join([*(f"{outcome} for {', '.join(names)}" for outcome, names in few), most_common])
         return text[0].upper() + text[1:] + (" for the rest" if few else "")
 
     def figures(self) -> str:

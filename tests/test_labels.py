@@ -15,8 +15,8 @@ def test_the_first_spelling_stays_and_gains_the_details_of_later_ones():
     assert vocabulary.place(" money") == 1 and vocabulary.urdu_names == {"Sport": "کھیل"}
 
 
-def test_the_commonest_spelling_wins():
-    assert Vocabulary.of_commonest(["money", "Money", "Money", "كھيل", "کھیل", "کھیل"]).names == ["کھیل", "Money"]
+def test_the_most_common_spelling_wins():
+    assert Vocabulary.of_most_common(["money", "Money", "Money", "كھيل", "کھیل", "کھیل"]).names == ["کھیل", "Money"]
 
 
 @pytest.mark.parametrize(

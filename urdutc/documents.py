@@ -162,7 +162,7 @@ def with_usual_spellings(documents: Iterable[Document]) -> list[Document]:
     given = [as_labels(document.labels) for document in documents]
     if any(given) and all(set(labels) == {"0", "1"} for labels in given if labels):
         raise SettingError(_ROW_OF_0_AND_1)
-    spelled = map(Vocabulary.of_commonest(label for labels in given for label in labels).all_spelled, given)
+    spelled = map(Vocabulary.of_most_common(label for labels in given for label in labels).all_spelled, given)
     return [
         document if labels == document.labels else relabelled(document, labels)
         for document, labels in zip(documents, spelled, strict=True)

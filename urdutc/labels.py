@@ -53,7 +53,7 @@ class Vocabulary:
             self._by_key[label.key] = replace(first, **details)
 
     @classmethod
-    def of_commonest(cls, spellings: Iterable[str]) -> Self:
+    def of_most_common(cls, spellings: Iterable[str]) -> Self:
         """Build a vocabulary in which each label has its most frequent spelling."""
         counts = Counter(spellings)
         return cls(sorted(counts, key=lambda spelling: (counts[spelling], -len(spelling), spelling), reverse=True))

@@ -5,8 +5,8 @@ import { t } from "./language.js";
 import { labelName, labelText } from "./names.js";
 
 export function scoreRows(scores, most) {
-  const likeliest = Object.entries(scores).sort((a, b) => b[1] - a[1]).slice(0, most);
-  return likeliest.flatMap(([label, share]) => [labelName(label), bar(share), element("span", {}, percent(share))]);
+  const highest = Object.entries(scores).sort((a, b) => b[1] - a[1]).slice(0, most);
+  return highest.flatMap(([label, share]) => [labelName(label), bar(share), element("span", {}, percent(share))]);
 }
 
 export function legend(label, rival) {

@@ -175,7 +175,7 @@ def test_the_commands_take_a_separator(tmp_path):
     assert "Over sets of labels: micro-F1" in run("evaluate", *corpus, "--model", tmp_path / "m").stdout
 
 
-def test_further_labels_come_likeliest_first(model_file):
+def test_further_labels_come_in_order_of_probability(model_file):
     parameters = parameters_of(urdutc.load(model_file))
     generous = urdutc.Model(replace(parameters, further=FurtherLabels(1.0, (-1e9,) * 4)), {})
     for prediction in generous.predict([d.full_text for d in mixed(1)[:8]]):

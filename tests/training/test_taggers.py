@@ -1,4 +1,4 @@
-"""Taggers, from training to every door."""
+"""Taggers, from training to every way of using them."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Ordering a batch's checked stories so that the likeliest mistakes come first."""
+"""Ordering a batch's checked stories so that the most likely mistakes come first."""
 
 import numpy as np
 

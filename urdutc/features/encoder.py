@@ -29,7 +29,7 @@ class Encoded(NamedTuple):
 class Analyzed(NamedTuple):
     """Chunks whose words are known already."""
 
-    chunks: Packed  # the commonest first
+    chunks: Packed  # the most common first
     word_counts: Integers
     words: Integers
 

@@ -34,8 +34,8 @@ _CAUSES = {
 def read(source: Source) -> Iterator[Item]:
     pages = list(_pages(source, source.read_whole()))
     bad = {number: cause for number, (_, cause) in enumerate(pages, 1) if cause}
-    [(commonest, _)] = Counter(bad.values()).most_common(1) or [("scan", 0)]
-    cause = _CAUSES[commonest]
+    [(most_common, _)] = Counter(bad.values()).most_common(1) or [("scan", 0)]
+    cause = _CAUSES[most_common]
     if 2 * len(bad) > len(pages) or not any(text.strip() for text, _ in pages):
         raise InputError(Message(f"{source.name}: the PDF is {cause.fact}", cause.advice))
     if bad:

@@ -29,8 +29,8 @@ def with_terms_of(base: Parameters, texts: Sequence[str], drop_numbers: bool) ->
     found, counts = count_all_terms(texts, base.preprocessor, has_pairs, has_subwords, drop_numbers)
     terms, (old, of_texts) = merged([base.terms, found])
     is_new = ~np.isin(of_texts, old)
-    commonest_first = np.argsort(-counts.getnnz(axis=0)[is_new], kind="stable")
-    kept = np.union1d(old, of_texts[is_new][commonest_first[:_MOST_NEW_TERMS]])
+    most_common_first = np.argsort(-counts.getnnz(axis=0)[is_new], kind="stable")
+    kept = np.union1d(old, of_texts[is_new][most_common_first[:_MOST_NEW_TERMS]])
     old = kept.searchsorted(old)
     # With tfidf, a new term lowers the values of a text's other terms. A low scale keeps that effect small.
     scale = np.full(len(kept), np.percentile(base.scale, _NEW_SCALE_PERCENTILE, method="lower"), np.float32)
