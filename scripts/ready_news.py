@@ -34,7 +34,7 @@ LABELS = {
 FAILURES = """\
 - Every Urdu text gets one of the five labels. Weather, religion, recipes or fiction get one too, and
   `--min-confidence` can't be relied on to catch them. The model `topics` has labels for those.
-- The commonest error is between `politics` and `commerce`. Government news about the economy belongs to both.
+- The most common error is between `politics` and `commerce`. Government news about the economy belongs to both.
 - Most labels are publishers' sections, which are not topics: a cricketer's wedding may be either of two.
 - Most training rows are Express headlines from 2012-18. Names rise and fall, so accuracy will drift.
 - Roman Urdu is declined. Punjabi and Saraiki in the Arabic script aren't checked for, and may get a label."""
