@@ -25,6 +25,7 @@ _Submit = Callable[[Any], Any]
 
 _TASKS_AHEAD = 3  # for each worker
 _CONNECT_SECONDS = 10
+_FEEDER_SECONDS = 1.0
 _DIED = "A worker process was killed. This often means that the system ran out of memory."
 _in_worker: list[Any] = []
 
@@ -130,6 +131,7 @@ def _pool(packed: str, jobs: int) -> Iterator[_Submit]:
 
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
+    earlier_threads = set(threading.enumerate())
     lifeline, held = Pipe(duplex=False)
     pool = ProcessPoolExecutor(
         jobs,
@@ -148,6 +150,7 @@ def _pool(packed: str, jobs: int) -> Iterator[_Submit]:
     finally:
         sys.setswitchinterval(usual_interval)
         _stop_at_once(pool)
+        _wait_for_feeder(set(threading.enumerate()) - earlier_threads)
         held.close()
         lifeline.close()
 
@@ -165,6 +168,17 @@ def _stop_at_once(pool: Any) -> None:
         pool.shutdown(kill_workers=True)
     finally:
         threading.excepthook = usual
+
+
+def _wait_for_feeder(threads: set[threading.Thread]) -> None:
+    """Wait for the thread that sent the tasks to the workers, because loky doesn't.
+
+    It frees the pool's semaphores as it ends. If Python exits at that moment, loky warns about a leak. The wait has a
+    limit, because the thread never ends if it was sending a task to a worker that was killed.
+    """
+    for thread in threads:
+        if thread.name == "QueueFeederThread":
+            thread.join(_FEEDER_SECONDS)
 
 
 def _run_packed(function: Any, shared: Any, task: bytes) -> Any:

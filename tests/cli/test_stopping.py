@@ -18,9 +18,10 @@ from urdutc.files.writing import write_jsonl
 
 # The command, but that it stops itself with a signal when it has kept its second piece.
 STOPPING = """
-import os, sys, time
+import os, signal, sys, time
 from urdutc.batch import journal
 from urdutc.cli import main
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be run under nohup
 journal._SECONDS_AT_RISK, add, added, number = 0, journal.Journal.add, [], int(sys.argv.pop(1))
 def add_and_stop(self, piece):
     add(self, piece)
@@ -65,7 +66,7 @@ def test_a_killed_run_is_carried_on_to_the_same_bytes(many, options, tmp_path, m
 
 
 @pytest.mark.parametrize("changed", ["input", "model", "options"])
-def test_it_starts_afresh_after_a_change(many, changed, tmp_path):
+def test_it_starts_again_after_a_change(many, changed, tmp_path):
     source, model = shutil.copy(many, tmp_path), shutil.copy(FIXTURES / "format-1.urdutc", tmp_path / "model")
     arguments = [source, "--model", model, "-o", tmp_path / "out.csv"]
     stopped(signal.SIGKILL, *arguments)
@@ -83,7 +84,7 @@ def test_it_starts_afresh_after_a_change(many, changed, tmp_path):
     assert resumed == (tmp_path / "out.csv").read_bytes()
 
 
-def test_a_failure_that_has_been_mended_is_not_carried_on(many, tmp_path):
+def test_a_failure_that_has_been_fixed_is_not_carried_on(many, tmp_path):
     run("corpus", "convert", SAMPLE, "-o", tmp_path / "a.parquet")
     arguments = [tmp_path / "a.parquet", many, "-o", tmp_path / "out.csv"]
     run("classify", *arguments, code=1)
@@ -205,6 +206,29 @@ list(ordered_map(lambda shared, task: time.sleep(60), None, tasks(), jobs=2))
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=50)
     assert (done.returncode, done.stderr) == (143, b"")
+
+
+def test_a_slow_pool_thread_leaves_no_warning_about_semaphores():
+    """On a busy machine, the thread that feeds the workers can be the one that frees the semaphores."""
+    program = """
+import threading, time
+from joblib.externals.loky.backend import queues, resource_tracker
+from urdutc.parallel import ordered_map
+feed, unregister, freeing = queues.Queue._feed, resource_tracker.unregister, threading.Event()
+def feed_and_end_late(*arguments):
+    feed(*arguments)
+    time.sleep(0.1)
+def unregister_slowly(*arguments):
+    if threading.current_thread().name == "QueueFeederThread":
+        freeing.set()
+        time.sleep(0.05)
+    unregister(*arguments)
+queues.Queue._feed, resource_tracker.unregister = feed_and_end_late, unregister_slowly
+list(ordered_map(lambda shared, task: task, None, range(4), jobs=2))
+freeing.wait(5)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=50)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_a_kill_while_a_workbook_is_written_leaves_nothing_after_a_resume(many, tmp_path, monkeypatch):
