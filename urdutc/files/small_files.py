@@ -1,6 +1,6 @@
 """Small files that the worker processes read themselves. The result is the same as when one process reads them all.
 
-On a folder of stories, this makes `classify --jobs 2` about 1.4 times as fast.
+On a folder of stories, this makes `classify` with two workers about 1.4 times as fast.
 """
 
 import io
