@@ -121,7 +121,7 @@ def confusion(setting: str, counts: Integers, labels: list[str]) -> Figure:
         names = [textwrap.shorten(for_terminal(label), 28, placeholder="…") for label in labels]
         panel.set_xticks(range(len(labels)), names, rotation=45, ha="right", rotation_mode="anchor")
         panel.set_yticks(range(len(labels)), names)
-        for row, column in np.argwhere(counts):
+        for row, column in np.argwhere(counts).tolist():
             colour = "white" if shares[row, column] > 55 else "black"
             panel.text(column, row, counts[row, column], ha="center", va="center", color=colour, fontsize=8)
     panel.set(title=textwrap.fill(setting, 50), xlabel="Predicted", ylabel="True")

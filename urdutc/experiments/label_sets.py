@@ -33,7 +33,7 @@ def marks_of(label_sets: Sequence[Sequence[int]], labels: int) -> Marks:
 
 def set_scores(truth: Marks, given: Marks) -> dict[str, float]:
     """Return micro-F1 and macro-F1. Macro-F1 averages over the labels that the documents really have."""
-    micro, macro = _f1((truth & given).sum(axis=0), truth.sum(axis=0), given.sum(axis=0))
+    micro, macro = _f1(*(marks.sum(axis=0).astype(float) for marks in (truth & given, truth, given)))
     return {"set_micro_f1": float(micro), "set_macro_f1": float(macro)}
 
 

@@ -40,7 +40,7 @@ class CountTable:
         presence = sparse.csr_matrix((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
         return cls(matrix, classes, membership @ presence, np.bincount(classes, weights).astype(float)[:, None])
 
-    def for_each_term(self, function: Callable[["CountTable"], Floats]) -> Floats:
+    def for_each_term(self, function: Callable[["CountTable"], NDArray[Any]]) -> NDArray[Any]:
         """Return the same as `function(self)`, for a function that computes each term's value from its own counts.
 
         With hundreds of classes, a dense table would take gigabytes. So the function gets a few terms at a time. Most

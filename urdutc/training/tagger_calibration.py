@@ -69,7 +69,7 @@ def _weight_step(factor: float, vector_length: float) -> float:
 def _best_threshold(probabilities: Floats, truth: NDArray[np.bool_]) -> float:
     """Return the threshold with the best micro-F1. If several tie, take the middle one."""
     given = (probabilities >= threshold for threshold in _THRESHOLDS)
-    f1 = np.array([(each & truth).sum() / max(each.sum() + truth.sum(), 1) for each in given])
+    f1 = np.array([(each & truth).sum() / max(int(each.sum() + truth.sum()), 1) for each in given])
     return _THRESHOLDS[middle_of_best(f1)]
 
 
