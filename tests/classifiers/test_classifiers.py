@@ -117,3 +117,10 @@ def test_one_function_and_one_entry_add_a_classifier(monkeypatch, tmp_path):
     model = urdutc.load(tmp_path / "m")
     assert model.card["summary"].startswith("Centroids") and urdutc.evaluate(model, invented(seed=1)).accuracy > 0.9
     assert urdutc.benchmark(documents, classifiers=["centroid"], features=[50], folds=3).summary.score.min() > 0.8
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("cost", "expected"), [(0.01, 0), (100, 1)])
+def test_a_higher_cost_makes_logistic_regression_fit_a_rare_class(cost, expected):
+    rows, classes = [[1, 0]] * 9 + [[0, 1]], [0] * 9 + [1]
+    assert predict("logistic", rows, classes, [[0, 1]], classifier="logistic", cost=cost, intercept=True) == [expected]

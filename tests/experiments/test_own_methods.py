@@ -14,6 +14,7 @@ from sklearn.feature_selection import chi2
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import LinearSVC
 
 import urdutc
 from tests.support import COMMERCE, FIXTURES, FOUR, SPORTS, invented, run
@@ -81,7 +82,7 @@ def test_by_name_on_the_command_line_and_never_resumed_after_a_change(corpus_fil
 
 def test_nor_after_a_change_to_ours_or_to_an_objects_state(tmp_path, monkeypatch):
     def cells(cost=1):
-        urdutc.benchmark(DOCUMENTS, **SMALL | {"classifiers": [LogisticRegression(C=cost)]}, out=tmp_path / "out")
+        urdutc.benchmark(DOCUMENTS, **SMALL | {"classifiers": [LinearSVC(C=cost)]}, out=tmp_path / "out")
         return len((tmp_path / "out/cells.jsonl").read_text().splitlines())
 
     package = shutil.copytree(finished_cells.Path(urdutc.__file__).parent, tmp_path / "copy")
@@ -139,7 +140,9 @@ def test_the_files_bear_out_the_scores_and_outside_predictions_join_them(corpus_
     assert folds.groupby("fold").id.nunique().tolist() == [120] * 6
     scores = [f1_score(fold.label, fold["nb, ig, 8"], average="macro") for _, fold in predictions.groupby("fold")]
     assert results.macro_f1.tolist() == pytest.approx(scores)
-    expected = precision_recall_fscore_support(predictions.label, predictions["nb, ig, 8"], zero_division=0)
+    expected = precision_recall_fscore_support(
+        predictions.label, predictions["nb, ig, 8"], average=None, zero_division=0
+    )
     assert pytest.approx(np.array(expected)) == by_class[["precision", "recall", "f1", "support"]].to_numpy().T
 
     oracle = predictions[["fold", "id"]].assign(prediction=predictions.label.str.upper())[::-1]

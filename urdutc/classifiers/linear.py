@@ -53,7 +53,11 @@ def _fitted(estimator: Any, vectors: FoldVectors) -> Linear:
 def logistic(vectors: FoldVectors) -> Linear:
     from sklearn.linear_model import LogisticRegression
 
-    regression = LogisticRegression(C=vectors.settings.cost, fit_intercept=vectors.settings.intercept, max_iter=300)
+    regression = LogisticRegression(fit_intercept=vectors.settings.intercept, max_iter=300)
+    if "alpha" in regression.get_params():  # scikit-learn 1.10 replaces C with its inverse
+        regression.set_params(alpha=1 / vectors.settings.cost)
+    else:
+        regression.set_params(C=vectors.settings.cost)
     return _fitted(regression, vectors)
 
 
