@@ -18,6 +18,7 @@ from urdutc.training.tagger_calibration import calibrate_tagger
 from urdutc.training.tagger_fitting import fit_tagger, tag_places
 
 Marks = NDArray[np.bool_]  # shape (documents, labels): true where the document has the label
+_Counts = Integers | Floats
 SET_METRICS = ("set_micro_f1", "set_macro_f1")
 _HELD_OUT_PARTS = 4  # a fold's training part is split into this many parts, and one is used to set thresholds
 
@@ -33,7 +34,7 @@ def marks_of(label_sets: Sequence[Sequence[int]], labels: int) -> Marks:
 
 def set_scores(truth: Marks, given: Marks) -> dict[str, float]:
     """Return micro-F1 and macro-F1. Macro-F1 averages over the labels that the documents really have."""
-    micro, macro = _f1(*(marks.sum(axis=0).astype(float) for marks in (truth & given, truth, given)))
+    micro, macro = _f1((truth & given).sum(axis=0), truth.sum(axis=0), given.sum(axis=0))
     return {"set_micro_f1": float(micro), "set_macro_f1": float(macro)}
 
 
@@ -54,7 +55,7 @@ def interval(resampled: Floats) -> list[float]:
     return np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
 
 
-def _f1(right: Floats, true: Floats, given: Floats) -> tuple[Floats, Floats]:
+def _f1(right: _Counts, true: _Counts, given: _Counts) -> tuple[Floats, Floats]:
     """Return micro-F1 and macro-F1. The last axis of each argument has the count for each label."""
     by_label = 2 * right / np.maximum(true + given, 1)
     micro = 2 * right.sum(axis=-1) / np.maximum((true + given).sum(axis=-1), 1)
