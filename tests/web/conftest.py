@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -28,6 +29,9 @@ def page(browser, server):
     context, requests, errors = browser.new_context(viewport={"width": 1366, "height": 768}), [], []
     context.on("request", lambda request: requests.append(request.url))
     context.on("weberror", lambda error: errors.append(error.error))
+    # This route blocks other addresses, and it also keeps Chromium's interception on from the start. If a test's own
+    # `page.route` had to switch interception on, the page's next request could still reach the server.
+    context.route(re.compile(f"^(?!{re.escape(server.url)}/)"), lambda route: route.abort())
     page = context.new_page()
     yield page
     assert page.locator("img").count() == 0
