@@ -132,6 +132,7 @@ def test_a_new_model_leaves_the_open_story_and_refreshes_the_selection(page, ser
     assert server.desk.get("/batches/1?checked=true").json()["stories"][0]["labels"] == ["sport"]
 
     page.click("[name='filter sport    ']")
+    expect(page.locator("#filters [aria-pressed=true]")).to_contain_text("sport")
     page.locator("#rows tr").nth(3).click()
     story = page.inner_text("#story-id")
     choose_model(page, "news")
