@@ -1,0 +1,80 @@
+"""What users stored with release 1.2.0 opens whole, and gives the answers that it gave then."""
+
+import json
+import lzma
+import pickle
+
+import pytest
+
+import urdutc
+from tests.desk.support import Desk
+from tests.support import FIXTURES
+from urdutc.desk import undoing
+
+RELEASE = FIXTURES / "release-1.2.0"
+ANSWERS = json.loads((RELEASE / "answers.json").read_text(encoding="utf-8"))
+TEXTS = ANSWERS["texts"]
+CRICKET = "کرکٹ"
+
+
+def assert_answers(predictions, name):
+    for found, answer in zip(predictions, ANSWERS[name], strict=True):
+        assert (found.label, found.labels, found.reason) == (answer["label"], answer["labels"], answer["reason"])
+        assert found.scores == pytest.approx(answer["scores"], abs=1e-6)
+
+
+def checked_labels(stories):
+    return {story["id"]: story["labels"] for story in stories if story["by_person"]}
+
+
+@pytest.fixture(scope="module")
+def stored():
+    return pickle.loads(lzma.decompress((RELEASE / "objects.pickle.xz").read_bytes()))
+
+
+@pytest.fixture
+def desk(tmp_path):
+    (tmp_path / "workspace.sqlite").write_bytes(lzma.decompress((RELEASE / "workspace.sqlite.xz").read_bytes()))
+    desk = Desk(tmp_path)
+    yield desk
+    desk.workspace.close()
+
+
+@pytest.mark.parametrize("name", ["tagger", "social", "corrected"])
+def test_a_model_and_its_pickle(stored, tmp_path, name):
+    for model in (urdutc.load(RELEASE / f"{name}.urdutc"), stored[name]):
+        assert_answers(model.predict(TEXTS), name)
+        model.save(tmp_path / "again")
+        assert_answers(urdutc.load(tmp_path / "again").predict(TEXTS), name)
+
+
+def test_pickled_records(stored):
+    assert_answers(stored["predictions"], "tagger")
+    assert stored["explanation"].margin == pytest.approx(ANSWERS["margin"])
+    assert [d.labels for d in stored["documents"]] == [["sports", "commerce"], []]
+    assert stored["evaluation"].to_dict() == ANSWERS["evaluation"]
+
+
+def test_a_workspace_has_its_labels_tags_sections_and_taught_model(desk):
+    for story, answer in zip(desk.page(1)["stories"], ANSWERS["stories"], strict=True):
+        assert {key: story[key] for key in answer} == answer
+    assert desk.workspace.sections() == [CRICKET, "Money"]
+    assert desk.workspace.current_name("Cricket") == CRICKET
+    assert desk.ids(1, shortlist="next", section=CRICKET) == ANSWERS["to_check"]
+    assert_answers(desk.workspace.shelf.load("2").predict(TEXTS), "taught")
+
+
+def test_each_tab_of_a_workspace_has_its_own_steps(desk):
+    [redone] = undoing.redo(desk.workspace, 1, "two")["stories"]
+    assert (redone["number"], redone["labels"]) == (0, ["commerce"])
+    assert undoing.undo(desk.workspace, 1, "one")["step"]["kind"] == "rename"
+    [undone] = undoing.undo(desk.workspace, 1, "one")["stories"]
+    assert (undone["number"], undone["by_person"]) == (14, False)
+    assert desk.workspace.sections() == ["Cricket", "Money"]
+
+
+@pytest.mark.parametrize("name", ["export.csv", "export.jsonl", "export.xlsx"])
+def test_an_export_comes_back_with_the_labels_of_people(desk, name):
+    batch = desk.add({name: (RELEASE / name).read_bytes()})
+    found = checked_labels(desk.page(batch)["stories"])
+    assert found == checked_labels(ANSWERS["stories"]) and len(found) == 5
