@@ -8,7 +8,7 @@ import pytest
 
 import urdutc
 from tests.desk.support import Desk
-from tests.support import FIXTURES
+from tests.support import FIXTURES, json_rows
 from urdutc.desk import undoing
 
 RELEASE = FIXTURES / "release-1.2.0"
@@ -78,3 +78,13 @@ def test_an_export_comes_back_with_the_labels_of_people(desk, name):
     batch = desk.add({name: (RELEASE / name).read_bytes()})
     found = checked_labels(desk.page(batch)["stories"])
     assert found == checked_labels(ANSWERS["stories"]) and len(found) == 5
+
+
+def test_an_edit_in_an_export_is_found_from_its_record(tmp_path):
+    rows = json_rows((RELEASE / "export.jsonl").read_text(encoding="utf-8"))
+    rows[0].update(final_label="commerce", final_labels=["commerce"])
+    elsewhere = Desk(tmp_path)  # a workspace that doesn't have the stories
+    batch = elsewhere.add({"edited.jsonl": "\n".join(map(json.dumps, rows))})
+    found = checked_labels(elsewhere.page(batch)["stories"])
+    elsewhere.workspace.close()
+    assert found == checked_labels(ANSWERS["stories"]) | {"d0": ["commerce"]}
