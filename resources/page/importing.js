@@ -123,7 +123,8 @@ function next() {
 
 export async function followImport(job, showsIt = false) {
   const batch = await follow(job);
-  if (batch !== null && showsIt) await showBatch(batch);
+  // An empty desk shows its first batch as soon as it finds it, so the editor may be working in it already.
+  if (batch !== null && showsIt && batch !== state.batch) await showBatch(batch);
 }
 
 byId("import-form").onsubmit = (event) => {

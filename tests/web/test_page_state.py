@@ -45,6 +45,21 @@ def test_back_forward_reload_and_a_bookmark_keep_the_place(page, server):
     expect(page.locator("#story-id")).to_have_text("d0")
 
 
+def test_the_end_of_an_import_keeps_the_place_in_a_batch_that_is_already_shown(page, server):
+    page.goto(f"{server.url}/?token={server.token}")
+    expect(page.locator("#empty")).to_be_visible()
+    page.set_input_files("#file", STORIES)
+    expect(page.locator("#import-start")).to_have_text("Import 120 stories")
+    page.route("**/jobs/*", lambda route: route.abort())  # so that the page finds the batch before the job's end
+    page.click("#import-start")
+    page.click("#next")
+    expect(page.locator("#story-id")).to_have_text("d50")
+    page.unroute("**/jobs/*")
+    expect(page.locator("#jobs .notice")).to_have_count(0)
+    expect(page.locator("#table")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#story-id")).to_have_text("d50")
+
+
 def test_a_failed_filter_is_not_shown_as_applied_and_its_error_goes(page, server):
     bring_in(page, server, STORIES)
     page.route("**/batches/1?*", lambda route: route.fulfill(status=500))
