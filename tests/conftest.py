@@ -9,6 +9,7 @@ import urdutc
 from tests.support import ROOT, invented
 from urdutc.files.writing import write_jsonl
 
+pytest.register_assert_rewrite("tests.releases")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 

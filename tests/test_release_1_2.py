@@ -1,26 +1,19 @@
 """What users stored with release 1.2.0 opens whole, and gives the answers that it gave then."""
 
 import json
-import lzma
-import pickle
 
 import pytest
 
 import urdutc
 from tests.desk.support import Desk
-from tests.support import FIXTURES, json_rows
+from tests.releases import Release
+from tests.support import json_rows
 from urdutc.desk import undoing
 
-RELEASE = FIXTURES / "release-1.2.0"
-ANSWERS = json.loads((RELEASE / "answers.json").read_text(encoding="utf-8"))
+RELEASE = Release("1.2.0", tolerance=1e-6)
+ANSWERS = RELEASE.answers
 TEXTS = ANSWERS["texts"]
 CRICKET = "کرکٹ"
-
-
-def assert_answers(predictions, name):
-    for found, answer in zip(predictions, ANSWERS[name], strict=True):
-        assert (found.label, found.labels, found.reason) == (answer["label"], answer["labels"], answer["reason"])
-        assert found.scores == pytest.approx(answer["scores"], abs=1e-6)
 
 
 def checked_labels(stories):
@@ -29,27 +22,26 @@ def checked_labels(stories):
 
 @pytest.fixture(scope="module")
 def stored():
-    return pickle.loads(lzma.decompress((RELEASE / "objects.pickle.xz").read_bytes()))
+    return RELEASE.objects()
 
 
 @pytest.fixture
 def desk(tmp_path):
-    (tmp_path / "workspace.sqlite").write_bytes(lzma.decompress((RELEASE / "workspace.sqlite.xz").read_bytes()))
-    desk = Desk(tmp_path)
+    desk = Desk(RELEASE.copy_workspace(tmp_path))
     yield desk
     desk.workspace.close()
 
 
 @pytest.mark.parametrize("name", ["tagger", "social", "corrected"])
 def test_a_model_and_its_pickle(stored, tmp_path, name):
-    for model in (urdutc.load(RELEASE / f"{name}.urdutc"), stored[name]):
-        assert_answers(model.predict(TEXTS), name)
+    for model in (urdutc.load(RELEASE.folder / f"{name}.urdutc"), stored[name]):
+        RELEASE.assert_answers(model.predict(TEXTS), name)
         model.save(tmp_path / "again")
-        assert_answers(urdutc.load(tmp_path / "again").predict(TEXTS), name)
+        RELEASE.assert_answers(urdutc.load(tmp_path / "again").predict(TEXTS), name)
 
 
 def test_pickled_records(stored):
-    assert_answers(stored["predictions"], "tagger")
+    RELEASE.assert_answers(stored["predictions"], "tagger")
     assert stored["explanation"].margin == pytest.approx(ANSWERS["margin"])
     assert [d.labels for d in stored["documents"]] == [["sports", "commerce"], []]
     assert stored["evaluation"].to_dict() == ANSWERS["evaluation"]
@@ -61,7 +53,7 @@ def test_a_workspace_has_its_labels_tags_sections_and_taught_model(desk):
     assert desk.workspace.sections() == [CRICKET, "Money"]
     assert desk.workspace.current_name("Cricket") == CRICKET
     assert desk.ids(1, shortlist="next", section=CRICKET) == ANSWERS["to_check"]
-    assert_answers(desk.workspace.shelf.load("2").predict(TEXTS), "taught")
+    RELEASE.assert_answers(desk.workspace.shelf.load("2").predict(TEXTS), "taught")
 
 
 def test_each_tab_of_a_workspace_has_its_own_steps(desk):
@@ -75,13 +67,13 @@ def test_each_tab_of_a_workspace_has_its_own_steps(desk):
 
 @pytest.mark.parametrize("name", ["export.csv", "export.jsonl", "export.xlsx"])
 def test_an_export_comes_back_with_the_labels_of_people(desk, name):
-    batch = desk.add({name: (RELEASE / name).read_bytes()})
+    batch = desk.add({name: (RELEASE.folder / name).read_bytes()})
     found = checked_labels(desk.page(batch)["stories"])
     assert found == checked_labels(ANSWERS["stories"]) and len(found) == 5
 
 
 def test_an_edit_in_an_export_is_found_from_its_record(tmp_path):
-    rows = json_rows((RELEASE / "export.jsonl").read_text(encoding="utf-8"))
+    rows = json_rows((RELEASE.folder / "export.jsonl").read_text(encoding="utf-8"))
     rows[0].update(final_label="commerce", final_labels=["commerce"])
     elsewhere = Desk(tmp_path)  # a workspace that doesn't have the stories
     batch = elsewhere.add({"edited.jsonl": "\n".join(map(json.dumps, rows))})

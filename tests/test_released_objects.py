@@ -1,7 +1,5 @@
 """What users stored with a release, beyond the model file, loads and gives the answers that it gave then."""
 
-import json
-import lzma
 import pickle
 import tarfile
 
@@ -10,10 +8,11 @@ import pytest
 import spacy
 
 import urdutc
-from tests.support import COMMERCE, FIXTURES, SPORTS
+from tests.releases import Release
+from tests.support import COMMERCE, SPORTS
 
-RELEASE = FIXTURES / "release-1.0.0"
-ANSWERS = json.loads((RELEASE / "answers.json").read_text(encoding="utf-8"))
+RELEASE = Release("1.0.0")
+ANSWERS = RELEASE.answers
 TEXTS = ANSWERS["texts"]
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
@@ -21,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.Inconsistent
 
 @pytest.fixture(scope="module")
 def stored():
-    return pickle.loads(lzma.decompress((RELEASE / "objects.pickle.xz").read_bytes()))
+    return RELEASE.objects()
 
 
 def assert_answers(found, name):
@@ -59,7 +58,7 @@ def test_pickled_records(stored):
 
 
 def test_a_saved_spacy_pipeline(tmp_path):
-    with tarfile.open(RELEASE / "spacy.tar.xz") as archive:
+    with tarfile.open(RELEASE.folder / "spacy.tar.xz") as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):
             (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / member.name).write_bytes(archive.extractfile(member).read())

@@ -1,4 +1,3 @@
-import lzma
 import sqlite3
 import threading
 
@@ -6,7 +5,8 @@ import pytest
 
 import urdutc
 from tests.desk.support import Desk, stories_csv
-from tests.support import FIXTURES, invented
+from tests.releases import Release
+from tests.support import invented
 from urdutc.desk import correcting, exporting, formats, store
 from urdutc.desk.jobs import Job
 from urdutc.desk.store import DamagedError
@@ -20,7 +20,7 @@ def test_a_failed_migration_leaves_the_old_file_and_its_copy_and_a_good_one_remo
         raise sqlite3.OperationalError("database or disk is full")
 
     path, copy = tmp_path / "workspace.sqlite", tmp_path / "workspace-before-upgrade.sqlite"
-    path.write_bytes(lzma.decompress((FIXTURES / "release-1.1.0/workspace.sqlite.xz").read_bytes()))
+    Release("1.1.0").copy_workspace(tmp_path)
     with monkeypatch.context() as patch, pytest.raises(urdutc.SettingError, match="disk is full"):
         patch.setattr(store, "MIGRATIONS", [None, failing])
         Desk(tmp_path)
